@@ -1,0 +1,1 @@
+"""Every calculation in Likewise. Programs import the public names from `likewise`."""

@@ -1,0 +1,43 @@
+"""The kinds of column, and how names and categories are compared."""
+
+import re
+import unicodedata
+from enum import StrEnum
+from typing import Any
+
+import pandas as pd
+from pandas.api import types
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    DATE = "date"
+    ORDERED = "ordered category"
+    CATEGORY = "category"
+
+
+def kind_of(column: "pd.Series[Any]") -> Kind:
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return Kind.ORDERED if dtype.ordered else Kind.CATEGORY
+    if types.is_bool_dtype(dtype) or types.is_complex_dtype(dtype):
+        return Kind.CATEGORY
+    if types.is_numeric_dtype(dtype) or types.is_timedelta64_dtype(dtype):
+        return Kind.NUMBER
+    if types.is_datetime64_any_dtype(dtype):
+        return Kind.DATE
+    held = types.infer_dtype(column, skipna=True)
+    if held in ("integer", "floating", "mixed-integer-float", "decimal"):
+        return Kind.NUMBER
+    return Kind.DATE if held in ("date", "datetime", "datetime64") else Kind.CATEGORY
+
+
+def name_key(name: object) -> str:
+    """What stays of a column name when case, spacing, underscores and Unicode form are set aside."""
+    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
+
+
+def name_words(name: object) -> list[str]:
+    """The lower-case words of a name such as `PassengerId` or `bill_length_mm`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(name)))
+    return re.findall(r"[^\W_]+", spaced.casefold())

@@ -1,0 +1,78 @@
+"""Cells as text, before any column has a type."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.compute import Bools, Ints, sample_rows
+
+Cells = pa.Array  # Of strings, with null for an empty cell.
+
+NO_TEXT = pa.scalar(None, pa.string())
+_PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
+_BLANK_MARKER = (
+    r"(?i)^(?:[-–—―－.?？*x×…_/]{1,4}|n\.?/?a\.?|n\.?/?d\.?|k\.? ?a\.?|nan|nat|null|nil|none|missing|unknown"
+    r"|[-+]?inf(?:inity)?|<na>|\\n|\(?blank\)?|없음|해당 ?없음|미상|なし|不明|不詳"
+    r"|#+|#[\pL/0_ ]+[!?]?|err:\d+)$"
+)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every row of a file or sheet, titles and footnotes included."""
+
+    columns: list[Cells]
+    lines: Ints  # Where each row starts in the file, counting from 1.
+    widths: Ints  # How many cells each row was written with.
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def row(self, position: int) -> list[str]:
+        return [column[position].as_py() or "" for column in self.columns]
+
+    def take(self, positions: Ints) -> "Grid":
+        if len(positions) and positions[-1] - positions[0] + 1 == len(positions):
+            columns = [column.slice(positions[0], len(positions)) for column in self.columns]
+        else:
+            columns = [column.take(positions) for column in self.columns]
+        return Grid(columns, self.lines[positions], self.widths[positions])
+
+    def filled_counts(self) -> Ints:
+        counts = np.zeros(len(self), np.int64)
+        for column in self.columns:
+            counts += filled(column)
+        return counts
+
+
+def trimmed(texts: Cells) -> Cells:
+    cells = pc.utf8_trim(texts, _PADDING)
+    empty = pc.equal(pc.binary_length(cells), 0)
+    return pc.if_else(empty, NO_TEXT, cells) if empty.true_count else cells
+
+
+def filled(cells: Cells) -> Bools:
+    return np.asarray(cells.is_valid(), dtype=bool)
+
+
+def matches(cells: Cells, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False), dtype=bool)
+
+
+def blank_markers(cells: Cells) -> Bools:
+    """Cells such as `n/a`, `-` and `#DIV/0!`, which mean no value in a column of numbers or dates."""
+    return matches(cells, _BLANK_MARKER)
+
+
+def half_width(cells: Cells) -> Cells:
+    """Full-width digits and signs as their ASCII twins. Other cells stay, so that ① is not a number."""
+    wide = matches(cells, r"[\x{ff01}-\x{ff5e}\x{ffe0}-\x{ffe6}\x{a0}\x{2009}\x{202f}\x{3000}]")
+    return pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if wide.any() else cells
+
+
+def glimpse(cells: Cells) -> Cells:
+    """A few hundred filled cells from all over a column: enough to rule a reading out cheaply."""
+    present = cells.drop_null()
+    return present.take(sample_rows(len(present), 300))

@@ -1,0 +1,55 @@
+"""How values are written in sentences, rules and labels."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+BLANK = "(blank)"
+
+
+def exact(value: Any) -> str:
+    """A cell or threshold in full, with no rounding that could put it on the wrong side of a split."""
+    if pd.isna(value):
+        return BLANK
+    if isinstance(value, float | np.floating):
+        if value and not 1e-9 < abs(value) < 1e21:
+            return repr(float(value))
+        return np.format_float_positional(value + 0.0, trim="-")
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def brief(value: Any) -> str:
+    """A calculated value at reading precision: four significant digits, or all the whole ones."""
+    if isinstance(value, float | np.floating) and np.isfinite(value):
+        return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else exact(float(f"{value:.4g}"))
+    return exact(value.round("s") if isinstance(value, pd.Timestamp) else value)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], last: str = "and", most: int = 5) -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(value: object, longest: int = 60) -> str:
+    text = " ".join(exact(value).split())
+    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+
+
+def unused_name(wanted: str, taken: Iterable[object]) -> str:
+    """`wanted`, numbered if need be, so that an added column never replaces one of the user's."""
+    names = {str(name).casefold() for name in taken}
+    name, number = wanted, 1
+    while name.casefold() in names:
+        number += 1
+        name = f"{wanted} ({number})"
+    return name
