@@ -1,0 +1,120 @@
+"""The working behind one new case's answer."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.compute import Floats, Ints
+from engine.errors import InputError
+from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.search import Matches, differences, similarity
+from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights, voter_ends
+from engine.words import brief, counted, exact, listing
+
+_MOST_LISTED = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The first four frames have a row for each match listed, under its index label."""
+
+    matches: pd.DataFrame  # rank, distance, similarity, voter; with a target, answer and adjusted
+    differences: pd.DataFrame  # Each column's difference before its weight; blank where it is left out.
+    contributions: pd.DataFrame  # Each column's part of the distance; a row adds up to the distance.
+    adjustments: pd.DataFrame  # What each column adds to the match's answer; no columns when off.
+    scales: "pd.Series[float]"
+    voters: int
+    radius: float  # The distance of the farthest voter.
+    answer: Any = None
+    tally: pd.DataFrame | None = None  # class, votes, weight, share, distance_sum; the winner first
+    tie_break: str = ""
+
+
+def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
+    """`case` is one row. At least `listed` matches are shown, even where fewer of them vote."""
+    table, settings, target = retrieval.table, retrieval.settings, retrieval.base.target
+    [matches] = retrieval.voters(case, max(settings.k, listed), lambda found: found)
+    if not len(matches.rows):
+        raise InputError("No stored row passes the filters; remove one, or change the new case.")
+    voters = int(voter_ends(matches, np.array([settings.k]))[0, 0])
+    shown = min(max(voters, listed), max(_MOST_LISTED, settings.k), len(matches.rows))
+    rows, distances = matches.rows[:shown], matches.distances[:shown]
+    names, index = pd.Index(table.names, dtype=object), table.index[rows]
+
+    def by_column(unweighted: bool) -> Floats:
+        query = retrieval.distance.query(case, unweighted=unweighted)
+        return differences(table.values, query, rows[None, :])[0, : len(names)].T
+
+    parts, plain = by_column(unweighted=False), by_column(unweighted=True)
+    left_out = np.isnan(case) | (np.isnan(table.values[:, rows].T) & (settings.missing == "skip"))
+    totals = parts.sum(axis=1, keepdims=True)
+    shares = np.divide(parts, totals, out=np.zeros_like(parts), where=totals > 0)
+    measures = {"rank": matches.ranks()[:shown], "distance": distances, "similarity": similarity(distances)}
+    frame = pd.DataFrame(measures | {"voter": np.arange(shown) < voters}, index)
+    answer, tally, tie_break, adjustments = None, None, "", pd.DataFrame(index=index)
+    if target is not None:
+        frame["answer"] = target.decode(target.values[rows])
+        answer = target.decode(retrieval.answers_from(case, matches).values[:, 0])[0]
+        if target.classifies:
+            tally, tie_break = _tally(retrieval, matches, voters)
+        elif retrieval.adjuster:
+            frame["adjusted"], amounts = _adjusted(retrieval, case, rows)
+            adjustments = pd.DataFrame(amounts, index, names)
+    return Explanation(
+        matches=frame,
+        differences=pd.DataFrame(np.where(left_out, np.nan, plain), index, names),
+        contributions=pd.DataFrame(shares * np.nan_to_num(distances, posinf=0)[:, None], index, names),
+        adjustments=adjustments,
+        scales=pd.Series(retrieval.base.spread.extent(settings.scale).scale, names),
+        voters=voters,
+        radius=float(matches.distances[voters - 1]),
+        answer=answer,
+        tally=tally,
+        tie_break=tie_break,
+    )
+
+
+def _adjusted(retrieval: Retrieval, case: Floats, rows: Ints) -> tuple[Floats, Floats]:
+    """Each match's adjusted answer, and the amounts that lead there, a column at a time."""
+    assert retrieval.adjuster is not None
+    stored = retrieval.target.values[rows]
+    steps = retrieval.adjuster.steps(case, np.zeros(len(rows), np.int64), rows)
+    running = np.vstack([stored, retrieval.adjuster.apply(stored, steps.cumsum(axis=0))])
+    return running[-1], np.diff(running, axis=0).T
+
+
+def _tally(retrieval: Retrieval, matches: Matches, voters: int) -> tuple[pd.DataFrame, str]:
+    target, settings = retrieval.target, retrieval.settings
+    classes, distances = target.values[matches.rows], matches.distances[:voters]
+    votes = take_votes(matches, classes, target.class_counts, settings.vote, np.array([settings.k]))
+    winner, reason, dropped = votes.winners[0, 0], votes.decided_by[0, 0], int(votes.dropped[0, 0])
+    present, members = np.unique(classes[:voters], return_inverse=True)
+    weights = np.bincount(members, vote_weights(distances, settings.vote))
+    tally = pd.DataFrame(
+        {
+            "class": target.decode(present),
+            "votes": np.bincount(members),
+            "weight": weights,
+            "share": weights / weights.sum(),
+            "distance_sum": np.bincount(members, distances),
+        }
+    ).iloc[np.lexsort((-weights, present != winner))]
+    tied = tally[np.isclose(tally["weight"], weights.max())]
+    name, rivals = exact(tally["class"].iloc[0]), listing(map(exact, tied["class"]))
+    if reason == UNBROKEN_TIE:
+        counts = target.class_counts[present.astype(np.int64)[tied.index]]
+        why = "commoner in the table" if (counts == counts.max()).sum() == 1 else "first by name"
+        story = f"It is a tie between {rivals} that distance cannot break, so {name} wins as the {why}."
+    elif dropped:
+        story = (
+            f"{rivals} tie on votes and on summed distance. "
+            f"Without the farthest {counted(dropped, 'voter')}, {name} wins."
+        )
+    elif reason == SMALLER_DISTANCE:
+        sums = listing(map(brief, tied["distance_sum"]), "against")
+        story = f"{rivals} tie on votes, so the smaller sum of distances decides: {sums}."
+    else:
+        story = ""
+    return tally.reset_index(drop=True), story

@@ -1,0 +1,171 @@
+"""`Neighbors`: similar cases, and predictions from them."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from engine.compute import Array, Floats, Progress, quiet, stage
+from engine.encoding import encode
+from engine.errors import InputError, fitted, whole_number
+from engine.neighbors import sensitivity, validation
+from engine.neighbors.explanation import Explanation, explain
+from engine.neighbors.flags import column_flags, input_flags, match_flags
+from engine.neighbors.retrieval import Precedents, Retrieval
+from engine.neighbors.search import CaseBase, Matches, similarity
+from engine.neighbors.settings import Settings
+from engine.neighbors.tuning import Tuning, tune
+from engine.neighbors.validation import Validation
+from engine.target import encode_target
+
+
+class Neighbors:
+    """Case-based reasoning and k nearest neighbours on mixed columns with blanks."""
+
+    def __init__(
+        self,
+        k: int = 5,
+        weights: Mapping[Any, float] | None = None,
+        metric: str = "manhattan",
+        scale: str = "range",
+        missing: str = "worst",
+        *,
+        vote: str = "equal",
+        average: str = "mean",
+        adjust: str = "none",
+        same: Sequence[Hashable] = (),
+        directions: Mapping[Any, str] | None = None,
+        similarities: Mapping[Any, Mapping[tuple[Any, Any], float]] | None = None,
+        task: str | None = None,
+    ) -> None:
+        self.settings = Settings(
+            k, {} if weights is None else weights, metric, scale, missing, vote, average, adjust,
+            same, directions or {}, similarities or {},
+        )  # fmt: skip
+        self.task = task
+        self.tuning_: Tuning | None = None
+        self._retrieval: Retrieval | None = None
+        self._validation: Validation | None = None
+
+    @classmethod
+    def tuned(cls, X: Any, y: Any, **settings: Any) -> Self:
+        """A fitted model whose weights, k, vote and adjustment are chosen from the data."""
+        return cls(**{"k": max(1, min(5, len(X))), **settings}).fit(X, y).learn()
+
+    @property
+    def k(self) -> int:
+        return self.settings.k
+
+    @property
+    def weights(self) -> dict[Hashable, float]:
+        return dict(self.settings.weights)
+
+    @property
+    def retrieval(self) -> Retrieval:
+        return fitted(self._retrieval)
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        table = encode(X)
+        target = None if y is None else encode_target(y, len(table), self.task)
+        self._retrieval, self._validation = Retrieval(Precedents(CaseBase(table, target)), self.settings), None
+        return self
+
+    def with_settings(self, **changes: Any) -> Self:
+        """The same stored table under other settings, without fitting again."""
+        other = copy(self)
+        other.settings = replace(self.settings, **changes)
+        other._retrieval = Retrieval(self.retrieval.precedents, other.settings)
+        other._validation = other.tuning_ = None
+        return other
+
+    def learn(self, progress: Progress = quiet) -> Self:
+        """This table under settings learned from it; `tuning_` has the error before and after."""
+        tuning = tune(self.retrieval, progress)
+        learned = self.with_settings(**vars(tuning.settings))
+        learned.tuning_ = tuning
+        return learned
+
+    def search(self, new: Any) -> pd.DataFrame:
+        """The k nearest stored rows to each new case."""
+        retrieval, k = self.retrieval, self.k
+        cases = retrieval.table.conform(new)
+
+        def first_k(matches: Matches) -> tuple[Array, ...]:
+            kept = matches.places < k
+            found = matches.owners + matches.queries.start, matches.ranks(), matches.rows, matches.distances
+            return found if kept.all() else tuple(column[kept] for column in found)
+
+        parts = retrieval.base.search(retrieval.distance, cases.values.T, k, first_k)
+        queries, ranks, rows, distances = map(np.concatenate, zip(*parts, strict=True))
+        labels = {"query": cases.index[queries], "rank": ranks, "case": retrieval.table.index[rows]}
+        return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
+
+    def predict(self, new: Any) -> Array:
+        return self.retrieval.target.decode(self.retrieval.answers(self._cases(new)).values[:, 0])
+
+    def answers(self, new: Any, progress: Progress = quiet) -> pd.DataFrame:
+        """A row for each new case: its answer with a vote share or a range, its best match, and flags."""
+        retrieval, table = self.retrieval, self.retrieval.table.conform(new)
+        cases, target = table.values.T, retrieval.base.target
+        checked = self.validate(stage(progress, 0, 0.3)) if target and target.known.sum() > 1 else None
+        found = retrieval.answers(cases, progress=stage(progress, 0.3, 1))
+        result = pd.DataFrame(index=table.index)
+        if target:
+            result["answer"] = target.decode(found.values[:, 0])
+            if target.classifies:
+                result["share"] = found.shares[:, 0]
+            else:
+                result["low"], result["high"] = checked.ranges(found.values[:, 0]) if checked else (np.nan, np.nan)
+        best = retrieval.table.index[found.best_rows]
+        result["best_match"] = best if (found.best_rows >= 0).all() else best.astype(object).where(found.best_rows >= 0)
+        result["similarity"] = similarity(found.best_distances)
+        flags = zip(input_flags(retrieval, cases), match_flags(retrieval, found, checked), strict=True)
+        result["flags"] = [" ".join(own + matched) for own, matched in flags]
+        return result
+
+    def explain(self, case: Any, listed: int = 1) -> Explanation:
+        """One case's matches, column by column, with the vote or the adjustments."""
+        return explain(self.retrieval, self._one(case), listed)
+
+    def validate(self, progress: Progress = quiet) -> Validation:
+        """Leave-one-out error beside the baseline's."""
+        self._validation = self._validation or validation.validate(self.retrieval, progress)
+        return self._validation
+
+    def error_by_k(self, most: int = 30, progress: Progress = quiet) -> pd.DataFrame:
+        whole_number("most", most)
+        return validation.error_by_k(self.retrieval, most, progress)
+
+    def warnings(self) -> list[str]:
+        """Columns that give the target away or dominate the distance."""
+        return column_flags(self.retrieval)
+
+    def weight_ranges(self, case: Any, progress: Progress = quiet) -> pd.DataFrame:
+        return sensitivity.weight_ranges(self.retrieval, self._one(case), progress)
+
+    def sweep(self, case: Any, column: Hashable, progress: Progress = quiet) -> pd.DataFrame:
+        [at] = self._positions(column)
+        return sensitivity.sweep(self.retrieval, self._one(case), at, progress)
+
+    def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> sensitivity.DecisionMap:
+        across, up = self._positions(x, y)
+        return sensitivity.decision_map(self.retrieval, self._one(case), across, up, progress)
+
+    def neighbourhood(self, case: Any, x: Hashable, y: Hashable, radius: float) -> pd.DataFrame:
+        across, up = self._positions(x, y)
+        return sensitivity.neighbourhood(self.retrieval, self._one(case), across, up, radius)
+
+    def _positions(self, *names: Hashable) -> list[int]:
+        return [self.retrieval.table.position(name, "The request") for name in names]
+
+    def _cases(self, new: Any) -> Floats:
+        return self.retrieval.table.conform(new).values.T
+
+    def _one(self, case: Any) -> Floats:
+        cases = self._cases(case)
+        if len(cases) != 1:
+            raise InputError(f"This takes one new case, not {len(cases):,}; pick a single row.")
+        return cases

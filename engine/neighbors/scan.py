@@ -1,0 +1,246 @@
+"""The kernels of the search: each column's difference, and the k nearest rows with all their ties."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.compute import TIE, Array, Floats, Ints, kernel
+from engine.neighbors.tiles import LANES, Boxes, Tiles
+
+LEFT_OUT, NUMBER, ONE_SIDED, EQUAL, LOOK_UP = range(5)
+
+# How one column of one query is compared with stored cells.
+TERM = np.dtype(
+    [
+        ("mode", np.int64),
+        ("column", np.int64),
+        ("weight", np.float64),  # Infinite for a hard filter.
+        ("value", np.float64),
+        ("above", np.float64),  # The difference for each unit that a stored value is above the query's.
+        ("below", np.float64),
+        ("blank", np.float64),  # The difference from a stored blank.
+        ("look_up", np.int64),  # Where the differences from each category start in `Query.tables`.
+    ]
+)
+
+# Stands for the distance to a row that shares no column with the query: listed last, but listed.
+INCOMPARABLE = 1e300
+
+
+class Query(NamedTuple):
+    terms: Array  # [query, term]
+    tables: Floats
+    squared: bool
+    full_weight: float  # Above 0, stored blanks are skipped and the rest scaled up to this.
+
+
+class Scratch(NamedTuple):
+    total: Floats  # [lane]
+    present: Floats
+    tile: Floats  # [1, column, lane]
+    waiting: Ints
+    bounds: Floats
+
+
+@kernel
+def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared: bool) -> None:
+    """The one definition of a difference: add its weighted size for each lane."""
+    weight, value, above, below = term["weight"], term["value"], term["above"], term["below"]
+    blank = weight * (term["blank"] ** 2 if squared else term["blank"])
+    if term["mode"] == NUMBER and squared:
+        for lane in range(LANES):
+            gap = (cells[lane] - value) * above
+            total[lane] += weight * gap * gap if gap == gap else blank
+    elif term["mode"] == NUMBER or term["mode"] == ONE_SIDED:
+        for lane in range(LANES):
+            gap = cells[lane] - value
+            gap = gap * above if gap > 0 else -gap * below
+            total[lane] += weight * (gap * gap if squared else gap) if gap == gap else blank
+    elif term["mode"] == EQUAL:
+        for lane in range(LANES):
+            cell = cells[lane]
+            total[lane] += 0.0 if cell == value else weight if cell == cell else blank
+    elif term["mode"] == LOOK_UP:
+        for lane in range(LANES):
+            if cells[lane] == cells[lane]:
+                gap = tables[term["look_up"] + int(cells[lane])]
+                total[lane] += weight * (gap * gap if squared else gap)
+            else:
+                total[lane] += blank
+
+
+@kernel
+def differences(values: Floats, rows: Ints, query: Query, scratch: Scratch, out: Floats) -> None:
+    """out[q, t, i] is term t's share of the distance, before any root, from query q to rows[q, i]."""
+    cells, total = scratch.present, scratch.total
+    for q in range(len(rows)):
+        for t in range(out.shape[1]):
+            term = query.terms[q, t]
+            for first in range(0, rows.shape[1], LANES):
+                count = min(LANES, rows.shape[1] - first)
+                for lane in range(LANES):
+                    cells[lane] = values[term["column"], rows[q, first + min(lane, count - 1)]]
+                    total[lane] = 0.0
+                _add_term(total, cells, term, query.tables, query.squared)
+                for lane in range(count):
+                    out[q, t, first + lane] = total[lane]
+
+
+@kernel
+def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
+    total, present = scratch.total, scratch.present
+    for lane in range(LANES):
+        total[lane] = 0.0
+    for term in terms:
+        _add_term(total, tile[term["column"]], term, query.tables, query.squared)
+    if query.full_weight > 0:
+        for lane in range(LANES):
+            present[lane] = 0.0
+        for term in terms:
+            if term["mode"] != LEFT_OUT and term["weight"] < np.inf:
+                cells, weight = tile[term["column"]], term["weight"]
+                for lane in range(LANES):
+                    present[lane] += weight if cells[lane] == cells[lane] else 0.0
+        for lane in range(LANES):
+            scaled = total[lane] * (query.full_weight / present[lane])
+            total[lane] = scaled if present[lane] > 0 else max(total[lane], INCOMPARABLE)
+
+
+@kernel
+def _bound(low: Floats, high: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
+    """The distance to the nearest point of each box, which no row inside can beat."""
+    total, nearest = scratch.total, scratch.present
+    for lane in range(LANES):
+        total[lane] = 0.0
+    for term in terms:
+        if term["mode"] != LOOK_UP:
+            lows, highs, value = low[term["column"]], high[term["column"]], term["value"]
+            for lane in range(LANES):
+                least, most = lows[lane], highs[lane]
+                point = value if least <= value else least
+                nearest[lane] = most if point > most else point
+            _add_term(total, nearest, term, query.tables, query.squared)
+
+
+@kernel
+def _sink(distances: Floats, rows: Ints, at: int, size: int) -> None:
+    """Restore a heap that keeps its farthest row on top; of equals, the later row counts as farther."""
+    distance, row = distances[at], rows[at]
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        if child + 1 < size:
+            other = distances[child + 1]
+            child += (other > distances[child]) | ((other == distances[child]) & (rows[child + 1] > rows[child]))
+        if distances[child] < distance or (distances[child] == distance and rows[child] < row):
+            break
+        distances[at], rows[at], at = distances[child], rows[child], child
+    distances[at], rows[at] = distance, row
+
+
+@kernel
+def _admit(distances: Floats, rows: Ints, at: int, k: int) -> None:
+    """Let entry `at` into the heap of the first k; what it displaces takes its place."""
+    if at == k - 1:
+        for parent in range(k // 2 - 1, -1, -1):
+            _sink(distances, rows, parent, k)
+    elif at >= k and (distances[at] < distances[0] or (distances[at] == distances[0] and rows[at] < rows[0])):
+        distances[0], distances[at] = distances[at], distances[0]
+        rows[0], rows[at] = rows[at], rows[0]
+        _sink(distances, rows, 0, k)
+
+
+@kernel
+def _settle(distances: Floats, rows: Ints, count: int, k: int, slack: float) -> int:
+    """Sort the first k, give tied rows one distance, and keep only the k-th's ties after them."""
+    changed, heaped = True, count >= k
+    k = min(k, count)
+    while changed and k:
+        if not heaped:
+            for at in range(k - 1, count):
+                _admit(distances, rows, at, k)
+        for last in range(k - 1, 0, -1):
+            distances[0], distances[last] = distances[last], distances[0]
+            rows[0], rows[last] = rows[last], rows[0]
+            _sink(distances, rows, 0, last)
+        changed, heaped, kept = False, False, 1
+        for at in range(1, count):
+            leader = distances[min(at, k) - 1]
+            if distances[at] <= leader * slack:
+                changed |= distances[at] != leader
+                distances[kept], rows[kept] = leader, rows[at]
+                kept += 1
+            elif at < k:
+                kept += 1
+        count = kept
+    return count
+
+
+@kernel
+def nearest(
+    values: Floats,
+    tiles: Tiles,
+    boxes: Boxes,
+    query: Query,
+    k: int,
+    excluded: Ints,
+    shortlists: Ints,
+    scratch: Scratch,
+    ends: Ints,
+    all_rows: Ints,
+    all_distances: Floats,
+) -> tuple[int, int]:
+    """Search until the buffers might overflow. Returns the queries done and the tiles measured.
+
+    A query whose shortlist starts with a row looks at those rows alone.
+    """
+    slack = (1 + TIE) ** 2 if query.squared else 1 + TIE
+    total, waiting, bounds = scratch.total, scratch.waiting, scratch.bounds
+    used = measured = 0
+    for q in range(len(ends)):
+        if used + values.shape[1] > len(all_rows):
+            return q, measured
+        terms, rows, distances = query.terms[q], all_rows[used:], all_distances[used:]
+        shortlisted = len(shortlists) > 0 and shortlists[q, 0] >= 0
+        count, limit, depth = 0, INCOMPARABLE, 1
+        waiting[0], bounds[0] = -1 if shortlisted else 0, 0.0
+        while depth:
+            depth -= 1
+            node = waiting[depth]
+            if bounds[depth] > limit:
+                continue
+            if node >= 0:
+                _bound(boxes.low[node], boxes.high[node], terms, query, scratch)
+                first, closest = depth, depth
+                for lane in range(boxes.counts[node]):
+                    waiting[depth], bounds[depth] = boxes.children[node, lane], total[lane]
+                    closest = depth if total[lane] < bounds[closest] else closest
+                    depth += total[lane] <= limit
+                if depth > first:
+                    # The closest box goes first, since what it finds may rule the others out.
+                    closest = min(closest, depth - 1)
+                    waiting[closest], waiting[depth - 1] = waiting[depth - 1], waiting[closest]
+                    bounds[closest], bounds[depth - 1] = bounds[depth - 1], bounds[closest]
+                continue
+            tile, members = tiles.cells[-1 - node], tiles.rows[-1 - node]
+            if shortlisted:
+                tile, members = scratch.tile[0], shortlists[q]
+                for column in range(len(values)):
+                    for lane in range(LANES):
+                        if members[lane] < 0:
+                            break
+                        tile[column, lane] = values[column, members[lane]]
+            _measure(tile, terms, query, scratch)
+            measured += 1
+            within = 0
+            for lane in range(LANES):
+                within += total[lane] <= limit
+            for lane in range(LANES if within else 0):
+                if total[lane] <= limit and members[lane] >= 0 and members[lane] != excluded[q]:
+                    distances[count], rows[count] = total[lane], members[lane]
+                    _admit(distances, rows, count, k)
+                    count += 1
+                    if count >= k:
+                        limit = distances[0] * slack
+        used += _settle(distances, rows, count, k, slack)
+        ends[q] = used
+    return len(ends), measured

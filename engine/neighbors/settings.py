@@ -1,0 +1,47 @@
+"""Everything that can be chosen about a neighbour search, checked once."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.errors import InputError, between, one_of, whole_number
+from engine.scaling import SCALES
+from engine.weights import check_weights
+from engine.words import quoted
+
+METRICS = ("manhattan", "euclidean")
+MISSING = ("worst", "skip")
+VOTES = ("equal", "similarity", "inverse")
+AVERAGES = ("mean", "median")
+ADJUSTMENTS = ("none", "amount", "percent")
+DIRECTIONS = ("more", "less")
+
+
+@dataclass(frozen=True)
+class Settings:
+    k: int = 5
+    weights: Mapping[Hashable, float] = field(default_factory=dict)
+    metric: str = "manhattan"
+    scale: str = "range"
+    missing: str = "worst"
+    vote: str = "equal"
+    average: str = "mean"
+    adjust: str = "none"
+    same: Sequence[Hashable] = ()
+    directions: Mapping[Hashable, str] = field(default_factory=dict)
+    similarities: Mapping[Hashable, Mapping[tuple[Any, Any], float]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        whole_number("k", self.k)
+        choices = [("metric", METRICS), ("scale", SCALES), ("missing", MISSING)]
+        for setting, allowed in [*choices, ("vote", VOTES), ("average", AVERAGES), ("adjust", ADJUSTMENTS)]:
+            one_of(setting, getattr(self, setting), allowed)
+        check_weights(self.weights)
+        if isinstance(self.same, str):
+            raise InputError(f"same takes a list of columns; write [{self.same!r}].")
+        for name, direction in self.directions.items():
+            one_of(f"The direction of {quoted(name)}", direction, DIRECTIONS)
+        for name, pairs in self.similarities.items():
+            for pair, alike in pairs.items():
+                if not (isinstance(pair, tuple) and len(pair) == 2 and between(alike, 0, 1)):
+                    raise InputError(f"A similarity in {quoted(name)} takes two categories and a number from 0 to 1.")

@@ -1,0 +1,152 @@
+"""Choosing weights, k, vote weighting and adjustment, and keeping only what held-out rows support."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from engine.compute import Floats, Ints, Progress, in_threads, quiet, stage
+from engine.errors import InputError
+from engine.evaluation import Score, make_folds, naive_answer
+from engine.neighbors.retrieval import Precedents, Retrieval
+from engine.neighbors.search import CaseBase, Matches
+from engine.neighbors.settings import AVERAGES, Settings
+from engine.neighbors.vote import averages, take_votes
+from engine.neighbors.weight_learning import learn_weights
+
+FEWEST_ROWS = 8
+_KS = np.array([1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 32, 40, 50])
+_VOTES = ("equal", "inverse")
+_FOLDS = 4
+_STUDIED_ROWS = 4000
+_POWERS = (0.5, 1.0)  # Learned weights are tried in full, and halfway back to equal.
+_SMALLEST_WEIGHT = 0.01
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The errors are those of the starting and the learned settings, on rows kept out of the learning."""
+
+    settings: Settings
+    error_before: float
+    error_after: float
+    rows_tested: int
+
+
+@dataclass(frozen=True)
+class _Trial:
+    settings: Settings
+    losses: Floats
+
+
+def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
+    shuffled, target, start = retrieval.precedents.shuffled, retrieval.target, retrieval.settings
+    if len(shuffled) < FEWEST_ROWS:
+        raise InputError(f"Learning needs at least {FEWEST_ROWS} rows with an answer; add more rows.")
+    tested = make_folds(shuffled[:8000], target, 4)[0]
+    training = _part(retrieval.precedents, np.setdiff1d(shuffled, tested, assume_unique=True))
+    start = replace(start, k=min(start.k, len(training.base.table)))
+    # Where the test rows are a large part of the table, the final settings are learned with them too.
+    again = len(shuffled) < 20 * len(tested)
+    learned = _choose(training, start, stage(progress, 0, 0.5 if again else 1))
+
+    def error(settings: Settings) -> float:
+        predicted = Retrieval(training, settings).answers(retrieval.table.values[:, tested].T).values[:, 0]
+        return Score(target, target.values[tested], predicted, naive_answer(training.target)).error
+
+    before, after = error(start), error(learned)
+    if again:
+        learned = _choose(retrieval.precedents, start, stage(progress, 0.5, 1))
+    return Tuning(learned, before, after, len(tested))
+
+
+def _part(whole: Precedents, rows: Ints) -> Precedents:
+    return Precedents(CaseBase(whole.base.table.take(rows), whole.target.take(rows)))
+
+
+def _choose(precedents: Precedents, start: Settings, progress: Progress) -> Settings:
+    table, target, shuffled = precedents.base.table, precedents.target, precedents.shuffled
+    # A weight of zero is the user's word that a column is not to be used.
+    allowed = Retrieval(precedents, replace(start, k=1, adjust="none")).distance.weights > 0
+    judged = shuffled[: int(np.clip(3e9 / table.values.size, 400, 3000))]
+
+    def weighted(settings: Settings, weights: Floats) -> Settings:
+        rounded = np.maximum(np.round(weights / weights[allowed].mean(), 2), _SMALLEST_WEIGHT) * allowed
+        return replace(settings, weights=dict(zip(table.names, rounded.tolist(), strict=True)))
+
+    plain = weighted(replace(start, k=1, adjust="none", vote="equal", average="mean"), allowed * 1.0)
+    positive = bool(np.nanmin(target.values) > 0)
+    adjustments = ["none"] if target.classifies else ["none", "amount", *["percent"] * positive]
+    openings = [
+        trial
+        for scale in ("range", "standard")
+        for trial in _best_trials(precedents, [(replace(plain, scale=scale), judged)], adjustments)
+    ]
+    best = min(openings, key=lambda trial: trial.losses.mean())
+    progress(0.2)
+
+    studied = precedents if len(shuffled) <= _STUDIED_ROWS else _part(precedents, shuffled[:_STUDIED_ROWS])
+    origin = np.arange(len(table)) if studied is precedents else shuffled[:_STUDIED_ROWS]
+    teachers = studied.shuffled[: max(200, 30_000 // len(table.columns))]
+    folds = make_folds(judged, target, _FOLDS)
+    back = np.argsort(np.concatenate(folds))[np.argsort(np.argsort(judged))]
+    contenders = []
+    routes = list(dict.fromkeys(["none", best.settings.adjust]))
+    for done, adjust in enumerate(routes):
+        teaching = Retrieval(studied, replace(plain, scale=best.settings.scale, adjust=adjust))
+
+        def learn(fold: Ints, teaching: Retrieval = teaching) -> Floats:
+            return learn_weights(teaching, teachers[~np.isin(origin[teachers], fold)][:1200])
+
+        by_fold = in_threads(learn, folds, stage(progress, 0.2 + 0.8 * done / len(routes), 0.2 + 0.8 * (done + 0.7) / len(routes)))
+        for power in _POWERS:
+            runs = [(weighted(teaching.settings, weights**power), fold) for weights, fold in zip(by_fold, folds, strict=True)]
+            overall = np.mean(np.array(by_fold) ** 0.5, axis=0) ** (2 * power)
+            contenders += [
+                _Trial(weighted(trial.settings, overall), trial.losses[back])
+                for trial in _best_trials(precedents, runs, adjustments)
+            ]
+    challenger = min(contenders, key=lambda trial: trial.losses.mean())
+    gains = best.losses - challenger.losses
+    progress(1)
+    return (challenger if gains.mean() > 0.5 * gains.std() / np.sqrt(len(gains)) else best).settings
+
+
+def _best_trials(precedents: Precedents, runs: list[tuple[Settings, Ints]], adjustments: list[str]) -> Iterator[_Trial]:
+    """For each adjustment, the k, vote and average that answer the rows of all the runs best."""
+    target = precedents.target
+    ks = _KS[len(precedents.shuffled) > _KS]
+    ways = list(product(_VOTES, AVERAGES[: 1 if target.classifies else 2]))
+    parts = []
+    for settings, rows in runs:
+        retrievals = [Retrieval(precedents, replace(settings, adjust=adjust)) for adjust in adjustments]
+        parts += _losses(retrievals, rows, ways, ks)
+    for adjust, losses in zip(adjustments, np.concatenate(parts, axis=2), strict=True):
+        # Neighbouring ks share their luck, so that a chance dip does not win.
+        padded = np.pad(losses.mean(axis=1), ((0, 0), (1, 1)), mode="edge")
+        smoothed = padded[:, :-2] + 3 * padded[:, 1:-1] + padded[:, 2:]
+        way, at = np.unravel_index(smoothed.argmin(), smoothed.shape)
+        vote, average = ways[way]
+        yield _Trial(replace(runs[0][0], k=int(ks[at]), vote=vote, average=average, adjust=adjust), losses[way, :, at])
+
+
+def _losses(retrievals: list[Retrieval], rows: Ints, ways: list[tuple[str, str]], ks: Ints) -> list[Floats]:
+    """[adjustment, way, row, k] in runs of rows, all from one search."""
+    target, cases = retrievals[0].target, retrievals[0].table.values[:, rows].T
+    naive = naive_answer(target)
+
+    def loss(matches: Matches, offers: Floats, vote: str, average: str) -> Floats:
+        truth = target.values[rows[matches.queries], None]
+        if not target.classifies:
+            return np.abs(np.nan_to_num(averages(matches, offers, vote, average, ks), nan=naive) - truth)
+        # The share of the vote steadies the count of errors, which alone is too coarse to choose by.
+        right = averages(matches, (offers == truth[matches.owners, 0]) * 1.0, vote, average, ks)
+        wrong = take_votes(matches, offers, target.class_counts, vote, ks).winners != truth
+        return np.asarray(wrong + 2 * (1 - np.nan_to_num(right)) ** 2)
+
+    def all_losses(matches: Matches) -> Floats:
+        offered = (retrieval.offers(cases, matches, rows) for retrieval in retrievals)
+        return np.array([[loss(matches, offers, *way) for way in ways] for offers in offered])
+
+    return retrievals[0].voters(cases, int(ks[-1]), all_losses, rows)
