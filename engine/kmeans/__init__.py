@@ -1,0 +1,1 @@
+"""k-means: preparing the columns, forming the groups, judging them and describing them."""

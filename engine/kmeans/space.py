@@ -1,0 +1,148 @@
+"""Preparing columns for k-means: shares, logarithms, scales, weights and categories."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.columns import Kind
+from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
+from engine.encoding import Column, Encoded
+from engine.errors import InputError, one_of
+from engine.kmeans.lloyd import Points
+from engine.scaling import SCALES, Spread
+from engine.weights import check_weights, column_weights
+from engine.words import quoted
+
+METRICS = ("euclidean", "cosine")
+_MOST_LEVELS = 2000  # Rarer categories than these count as blank.
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """`shares` and `log` are True for every number column, or a list of some."""
+
+    metric: str = "euclidean"
+    scale: str | Mapping[Hashable, str] = "standard"
+    shares: bool | Sequence[Hashable] = False
+    log: bool | Sequence[Hashable] = False
+    weights: Mapping[Hashable, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        one_of("metric", self.metric, METRICS)
+        for scale in self.scale.values() if isinstance(self.scale, Mapping) else [self.scale]:
+            one_of("scale", scale, SCALES)
+        check_weights(self.weights)
+
+
+class Space:
+    """The coordinates that a stored table defines, into which any rows can be placed."""
+
+    def __init__(self, table: Encoded, preparation: Preparation) -> None:
+        self._on_sphere = preparation.metric == "cosine"
+        self._shared = _chosen(table, preparation.shares, "shares")
+        self._logged = _chosen(table, preparation.log, "log")
+        if self._shared.sum() == 1:
+            raise InputError("Shares of each row need at least two number columns; add one or turn shares off.")
+        weights = column_weights(table, preparation.weights)
+        unordered = np.array([column.kind == Kind.CATEGORY for column in table.columns])
+        self._measured, self._categories = (np.flatnonzero(kind & (weights > 0)) for kind in (~unordered, unordered))
+        values = self._reshaped(table.values)
+        spread = Spread(values)
+        self._means = spread.mean[self._measured]
+        self._factors = (np.sqrt(weights) / _scales(table, spread, preparation.scale))[self._measured]
+        # Centring keeps sums precise, but would change the angles that the cosine measures.
+        self._origin = np.zeros_like(self._means) if self._on_sphere else self._means
+        # At this height, two different categories are as far apart as a difference of 1 in a number.
+        self._heights = np.sqrt(weights[self._categories] / 2)
+        self._slots: list[Ints] = []
+        self._width = len(self._measured)
+        for at in self._categories:
+            codes = np.nan_to_num(table.values[at], nan=-1).astype(np.int64)
+            counts = np.bincount(codes + 1, minlength=len(table.columns[at].levels) + 1)[1:]
+            common = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])
+            slots = np.full(len(counts) + 1, -1)
+            slots[common] = self._width + np.arange(len(common))
+            self._slots.append(slots)
+            self._width += len(common)
+        self._width += bool(self._slots)  # One more coordinate, which blanks set to 0.
+        self.points = self._place(values, table.columns)
+
+    def place(self, rows: Encoded) -> Points:
+        return self._place(self._reshaped(rows.values), rows.columns)
+
+    def _reshaped(self, values: Floats) -> Floats:
+        if not (self._shared.any() or self._logged.any()):
+            return values
+        values = values.copy()
+        totals = sum(np.abs(np.nan_to_num(values[at])) for at in np.flatnonzero(self._shared))
+        for at in np.flatnonzero(self._shared):
+            # Percentages, so that a logarithm of 1 + x still tells small shares apart.
+            values[at] *= 100 / np.where(totals > 0, totals, np.nan)
+        for at in np.flatnonzero(self._logged):
+            values[at] = np.copysign(np.log1p(np.abs(values[at])), values[at])
+        values.flags.writeable = False
+        return values
+
+    def _place(self, values: Floats, columns: Sequence[Column]) -> Points:
+        count = values.shape[1]
+        dense = np.empty((count, len(self._measured)))
+        # A category that the stored table lacks counts as a blank.
+        floors = np.array([0 if columns[at].has_levels else -np.inf for at in self._measured], np.float64)
+        in_threads(
+            lambda part: _fill(
+                values, self._measured, floors, self._means, self._origin, self._factors, part.start, part.stop, dense
+            ),
+            chunks(count, 50_000),
+        )
+        slots, heights = np.empty((count, len(self._slots)), np.int32), np.empty((count, len(self._slots)))
+        for place, (at, by_code) in enumerate(zip(self._categories, self._slots, strict=True)):
+            found = by_code[np.nan_to_num(values[at], nan=-1).astype(np.int64)]
+            slots[:, place] = np.where(found >= 0, found, self._width - 1)
+            heights[:, place] = self._heights[place] * (found >= 0)
+        if self._on_sphere:
+            lengths = np.sqrt(np.einsum("rc,rc->r", dense, dense) + np.einsum("rc,rc->r", heights, heights))
+            lengths[lengths == 0] = 1
+            dense /= lengths[:, None]
+            heights /= lengths[:, None]
+        return Points(dense, slots, heights, self._width, self._on_sphere)
+
+
+def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> Bools:
+    numbers = np.array([column.kind == Kind.NUMBER for column in table.columns])
+    if isinstance(choice, bool):
+        return numbers & choice
+    chosen = np.zeros(len(numbers), bool)
+    for name in [choice] if isinstance(choice, str) else choice:
+        chosen[at := table.position(name, setting)] = True
+        if not numbers[at]:
+            raise InputError(f"{setting} names {quoted(name)}, which does not hold numbers; remove it.")
+    return chosen
+
+
+def _scales(table: Encoded, spread: Spread, scale: str | Mapping[Hashable, str]) -> Floats:
+    if isinstance(scale, str):
+        return spread.extent(scale).scale
+    scales = spread.extent("standard").scale
+    for name, own in scale.items():
+        at = table.position(name, "scale")
+        scales[at] = spread.extent(own).scale[at]
+    return scales
+
+
+@kernel
+def _fill(
+    values: Floats,
+    columns: Ints,
+    floors: Floats,
+    means: Floats,
+    origin: Floats,
+    factors: Floats,
+    start: int,
+    stop: int,
+    dense: Floats,
+) -> None:
+    for row in range(start, stop):
+        for at in range(len(columns)):
+            value = values[columns[at], row]
+            dense[row, at] = ((value if value >= floors[at] else means[at]) - origin[at]) * factors[at]

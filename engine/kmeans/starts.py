@@ -1,0 +1,61 @@
+"""Where the centres begin."""
+
+import numpy as np
+import pandas as pd
+
+from engine.compute import Floats, Ints
+from engine.kmeans.lloyd import Points, group_centres, squared_distances
+
+
+def random_partition(points: Points, k: int, random: np.random.Generator) -> Floats:
+    labels = random.permutation(points.rows) % k
+    return group_centres(points, np.arange(points.rows), labels, k)
+
+
+def random_rows(points: Points, k: int, random: np.random.Generator) -> Floats:
+    return points.coordinates(distinct_rows(points, random.permutation(points.rows), k))
+
+
+def first_rows(points: Points, k: int) -> Floats:
+    return points.coordinates(distinct_rows(points, np.arange(points.rows), k))
+
+
+def evenly_spread(points: Points, k: int) -> Floats:
+    """At equal steps along the diagonal of the box that holds the rows."""
+    centres = np.repeat(group_centres(points, np.arange(points.rows), np.zeros(points.rows, np.int64), 1), k, axis=0)
+    low, high = points.dense.min(axis=0), points.dense.max(axis=0)
+    centres[:, : len(low)] = low + (high - low) * ((np.arange(k) + 0.5) / k)[:, None]
+    lengths = np.linalg.norm(centres, axis=1, keepdims=True)
+    return centres / np.where(lengths > 0, lengths, 1) if points.on_sphere else centres
+
+
+def plus_plus(points: Points, k: int, random: np.random.Generator) -> Floats:
+    """Greedy k-means++: of a few rows drawn by squared distance, take the one that helps most."""
+    chosen = [int(random.integers(points.rows))]
+    misses = squared_distances(points, points.coordinates(np.array(chosen)))[0]
+    while len(chosen) < k:
+        drawn = draw(misses, 2 + int(np.log(k)), random)
+        trials = np.minimum(squared_distances(points, points.coordinates(drawn)), misses)
+        best = trials.sum(axis=1).argmin()
+        chosen.append(drawn[best])
+        misses = trials[best]
+    return points.coordinates(np.array(chosen))
+
+
+def draw(odds: Floats, count: int, random: np.random.Generator) -> Ints:
+    running = odds.cumsum()
+    return np.minimum(np.searchsorted(running, random.random(count) * running[-1], side="right"), len(odds) - 1)
+
+
+def distinct_rows(points: Points, order: Ints, wanted: int) -> Ints:
+    """The first rows in `order` that differ from each other: `wanted` of them, if there are so many."""
+    seen = 4 * wanted
+    while True:
+        rows = order[:seen]
+        cells = np.hstack([points.dense[rows], points.slots[rows], points.heights[rows]])
+        if points.on_sphere:
+            cells = cells.round(12)  # Rows in the same direction differ by rounding alone.
+        first = np.flatnonzero(~pd.DataFrame(cells).duplicated())
+        if len(first) >= wanted or seen >= len(order):
+            return rows[first[:wanted]]
+        seen *= 16
