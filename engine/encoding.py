@@ -88,6 +88,13 @@ class Encoded:
             values[at] = column.encode(cells)
         return Encoded(self.columns, values, frame.index)
 
+    def one_case(self, case: Any) -> Floats:
+        """[1, column]"""
+        cases = self.conform(case)
+        if len(cases) != 1:
+            raise InputError(f"This takes one new case, not {len(cases):,}; pick a single row.")
+        return cases.values.T
+
     def decoded(self) -> pd.DataFrame:
         cells = {each.name: each.decode(values) for each, values in zip(self.columns, self.values, strict=True)}
         return pd.DataFrame(cells).set_axis(self.index)

@@ -1,13 +1,16 @@
 """Folds, scores and the baseline that every method has to beat."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.compute import Floats, Ints
 from engine.encoding import Encoded, content_order
+from engine.errors import InputError
 from engine.target import Target
+from engine.words import quoted
 
 _MOST_CLASSES_SHOWN = 30
 
@@ -63,3 +66,14 @@ class Score:
         counts = np.array([predicted[rows].sum(axis=0) for rows in actual.T])
         names = self.target.classes[shown]
         return pd.DataFrame(counts, names.rename("actual"), names.rename("predicted"))
+
+
+def score_new_cases(target: Target, truth: Any, predicted: Floats) -> Score:
+    """A score on those new cases whose answer is given. A class that the table lacks counts as missed."""
+    if np.ndim(truth) != 1 or len(truth) != len(predicted):
+        raise InputError(f"The answers must be one column with a value for each of the {len(predicted):,} cases.")
+    actual = target.column.encode(pd.Series(truth, name=target.name))
+    given = ~np.isnan(actual)
+    if not given.any():
+        raise InputError(f"{quoted(target.name)} is blank in every new case, so there is nothing to score.")
+    return Score(target, actual[given], predicted[given], naive_answer(target))

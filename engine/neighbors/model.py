@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.compute import Array, Floats, Progress, quiet, stage
+from engine.decision_map import DecisionMap
 from engine.encoding import encode
 from engine.errors import InputError, fitted, whole_number
 from engine.neighbors import sensitivity, validation
@@ -104,7 +105,7 @@ class Neighbors:
         return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
 
     def predict(self, new: Any) -> Array:
-        return self.retrieval.target.decode(self.retrieval.answers(self._cases(new)).values[:, 0])
+        return self.retrieval.target.decode(self.retrieval.answers(self.retrieval.table.conform(new).values.T).values[:, 0])
 
     def answers(self, new: Any, progress: Progress = quiet) -> pd.DataFrame:
         """A row for each new case: its answer with a vote share or a range, its best match, and flags."""
@@ -128,7 +129,7 @@ class Neighbors:
 
     def explain(self, case: Any, listed: int = 1) -> Explanation:
         """One case's matches, column by column, with the vote or the adjustments."""
-        return explain(self.retrieval, self._one(case), listed)
+        return explain(self.retrieval, self.retrieval.table.one_case(case), listed)
 
     def validate(self, progress: Progress = quiet) -> Validation:
         """Leave-one-out error beside the baseline's."""
@@ -144,28 +145,19 @@ class Neighbors:
         return column_flags(self.retrieval)
 
     def weight_ranges(self, case: Any, progress: Progress = quiet) -> pd.DataFrame:
-        return sensitivity.weight_ranges(self.retrieval, self._one(case), progress)
+        return sensitivity.weight_ranges(self.retrieval, self.retrieval.table.one_case(case), progress)
 
     def sweep(self, case: Any, column: Hashable, progress: Progress = quiet) -> pd.DataFrame:
         [at] = self._positions(column)
-        return sensitivity.sweep(self.retrieval, self._one(case), at, progress)
+        return sensitivity.sweep(self.retrieval, self.retrieval.table.one_case(case), at, progress)
 
-    def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> sensitivity.DecisionMap:
+    def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> DecisionMap:
         across, up = self._positions(x, y)
-        return sensitivity.decision_map(self.retrieval, self._one(case), across, up, progress)
+        return sensitivity.decision_map(self.retrieval, self.retrieval.table.one_case(case), across, up, progress)
 
     def neighbourhood(self, case: Any, x: Hashable, y: Hashable, radius: float) -> pd.DataFrame:
         across, up = self._positions(x, y)
-        return sensitivity.neighbourhood(self.retrieval, self._one(case), across, up, radius)
+        return sensitivity.neighbourhood(self.retrieval, self.retrieval.table.one_case(case), across, up, radius)
 
     def _positions(self, *names: Hashable) -> list[int]:
         return [self.retrieval.table.position(name, "The request") for name in names]
-
-    def _cases(self, new: Any) -> Floats:
-        return self.retrieval.table.conform(new).values.T
-
-    def _one(self, case: Any) -> Floats:
-        cases = self._cases(case)
-        if len(cases) != 1:
-            raise InputError(f"This takes one new case, not {len(cases):,}; pick a single row.")
-        return cases

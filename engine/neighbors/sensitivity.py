@@ -1,11 +1,10 @@
 """What would change the answer: a weight, or the new case itself."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
 from engine.compute import TIE, Floats, Ints, Progress, chunks, in_threads, quiet
+from engine.decision_map import DecisionMap, map_answers, padded_range
 from engine.errors import InputError
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.search import differences
@@ -76,7 +75,7 @@ def _gap(first: Floats, second: Floats) -> Floats:
     return np.where(np.abs(gap) <= TIE * np.abs(first), 0, gap)
 
 
-def _span(retrieval: Retrieval, case: Floats, at: int, points: int, margin: float = 0) -> Floats:
+def _span(retrieval: Retrieval, case: Floats, at: int) -> Floats:
     """Values across a column's range and the new case's, or its commonest categories."""
     column, spread = retrieval.table.columns[at], retrieval.base.spread
     if column.has_levels:
@@ -84,13 +83,12 @@ def _span(retrieval: Retrieval, case: Floats, at: int, points: int, margin: floa
         common = codes[np.argsort(-counts, kind="stable")[:_MOST_SWEPT_LEVELS]]
         return np.sort(common[~np.isnan(common)])
     low, high = np.fmin(spread.low[at], case[0, at]), np.fmax(spread.high[at], case[0, at])
-    room = margin * (high - low or 1)
-    return np.linspace(low - room, high + room, points)
+    return np.linspace(low, high, _SWEEP_POINTS)
 
 
 def sweep(retrieval: Retrieval, case: Floats, at: int, progress: Progress = quiet) -> pd.DataFrame:
     """The answer as one input of the new case runs over its range."""
-    values = _span(retrieval, case, at, _SWEEP_POINTS)
+    values = _span(retrieval, case, at)
     cases = np.repeat(case, len(values), axis=0)
     cases[:, at] = values
     answers = retrieval.answers(cases, progress=progress)
@@ -103,21 +101,11 @@ def sweep(retrieval: Retrieval, case: Floats, at: int, progress: Progress = quie
     )
 
 
-@dataclass(frozen=True, eq=False)
-class DecisionMap:
-    x: "pd.Index[float]"
-    y: "pd.Index[float]"
-    answers: Floats  # [y, x]: class codes or estimates.
-
-
 def decision_map(retrieval: Retrieval, case: Floats, x: int, y: int, progress: Progress = quiet) -> DecisionMap:
-    """The answer across two columns, with the others held at the new case's values."""
-    side = int(np.clip(np.sqrt(3e9 / retrieval.table.values.size), 20, 90))
-    xs, ys = (_span(retrieval, case, at, side, margin=0.05) for at in (x, y))
-    cases = np.repeat(case, len(xs) * len(ys), axis=0)
-    cases[:, x], cases[:, y] = np.tile(xs, len(ys)), np.repeat(ys, len(xs))
-    answers = retrieval.answers(cases, progress=progress).values.reshape(len(ys), len(xs))
-    return DecisionMap(retrieval.table.columns[x].decode(xs), retrieval.table.columns[y].decode(ys), answers)
+    table = retrieval.table
+    side = int(np.clip(np.sqrt(3e9 / table.values.size), 20, 90))
+    xs, ys = (np.linspace(*padded_range(table, case, at), side + 1) for at in (x, y))
+    return map_answers(table, case, x, y, xs, ys, lambda cases: retrieval.answers(cases, progress=progress).values)
 
 
 def neighbourhood(retrieval: Retrieval, case: Floats, x: int, y: int, radius: float) -> pd.DataFrame:

@@ -1,0 +1,99 @@
+"""What a case must satisfy to reach a node, merged into one condition for each column."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.encoding import Column
+from engine.tree.nodes import BLANK, Tree
+from engine.words import exact, listing
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A value above `low` and at most `high`, or one of `codes`; or a blank, if `blank`."""
+
+    low: float = -np.inf
+    high: float = np.inf
+    codes: frozenset[int] | None = None
+    blank: bool = True
+
+    def both(self, other: "Condition") -> "Condition":
+        codes = other.codes if self.codes is None or other.codes is None else self.codes & other.codes
+        return Condition(max(self.low, other.low), min(self.high, other.high), codes, self.blank and other.blank)
+
+    @property
+    def only_blank(self) -> bool:
+        return self.low == np.inf or self.codes == frozenset()
+
+    def holds(self, value: float) -> bool:
+        if np.isnan(value):
+            return self.blank
+        return self.low < value <= self.high if self.codes is None else int(value) in self.codes
+
+    def phrase(self, column: Column, most: int = 1000) -> str:
+        """Without the column's name, as on a branch: `≤ 30`, or `red or blue`."""
+        if self.only_blank:
+            return "(blank)"
+        if self.codes is not None:
+            names = [*map(exact, column.levels[sorted(self.codes)]), *["(blank)"] * self.blank]
+            return listing(names, "or", most)
+        limits = [f"{sign} {exact(column.value(limit))}" for sign, limit in ((">", self.low), ("≤", self.high)) if np.isfinite(limit)]
+        return (" and ".join(limits) or "not blank") + " or blank" * self.blank
+
+    def sentence(self, column: Column, most: int = 1000) -> str:
+        phrase = self.phrase(column, most)
+        if not phrase.startswith((">", "≤")) or self.codes is not None:
+            return f"{column.name} is {phrase}"
+        if np.isfinite(self.low) and np.isfinite(self.high):
+            low, high = exact(column.value(self.low)), exact(column.value(self.high))
+            return f"{low} < {column.name} ≤ {high}" + " or blank" * self.blank
+        return f"{column.name} {phrase}"
+
+
+def branch_condition(tree: Tree, child: int) -> tuple[int, Condition]:
+    """The column that the child's parent splits, and what sends a case to the child."""
+    parent = tree.nodes[tree.nodes["parent"][child]]
+    at, branch, threshold = int(parent["column"]), child - parent["first_child"], float(parent["threshold"])
+    routes = tree.routes[parent["first_route"] : parent["first_route"] + parent["routes"]]
+    codes = frozenset(routes["code"][routes["branch"] == branch].tolist())
+    column = tree.table.columns[at]
+    if np.isnan(threshold):
+        return at, Condition(codes=codes - {BLANK}, blank=BLANK in codes)
+    if column.has_levels:
+        ranks = frozenset(rank for rank in range(len(column.levels)) if (rank > threshold) == branch)
+        return at, Condition(codes=ranks, blank=bool(codes))
+    return at, Condition(low=threshold, blank=bool(codes)) if branch else Condition(high=threshold, blank=bool(codes))
+
+
+Conditions = dict[int, Condition]
+
+
+def narrowed(tree: Tree, above: Conditions, child: int) -> Conditions:
+    at, condition = branch_condition(tree, child)
+    return above | {at: above.get(at, Condition()).both(condition)}
+
+
+def conditions_of(tree: Tree, node: int) -> Conditions:
+    conditions: Conditions = {}
+    for step in tree.path(node)[1:]:
+        conditions = narrowed(tree, conditions, step)
+    return conditions
+
+
+def depth_first(tree: Tree) -> Iterator[tuple[int, Conditions]]:
+    """Every node with its conditions, each after all the nodes below it."""
+    waiting: list[tuple[int, Conditions, bool]] = [(0, {}, False)]
+    while waiting:
+        node, conditions, opened = waiting.pop()
+        if opened or not tree.children(node):
+            yield node, conditions
+        else:
+            waiting.append((node, conditions, True))
+            waiting += [(child, narrowed(tree, conditions, child), False) for child in reversed(tree.children(node))]
+
+
+def in_words(tree: Tree, conditions: Conditions, most: int = 1000) -> str:
+    sentences = [condition.sentence(tree.table.columns[at], most) for at, condition in conditions.items()]
+    return " AND ".join(f"({each})" if " or " in each and len(sentences) > 1 else each for each in sentences)

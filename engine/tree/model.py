@@ -1,0 +1,183 @@
+"""`DecisionTree`: ID3, C4.5 and CART, for classes and for numbers."""
+
+from collections.abc import Hashable, Mapping
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from engine.compute import Array, Floats, Progress, quiet, stage
+from engine.decision_map import DecisionMap, map_answers, padded_range
+from engine.encoding import encode
+from engine.errors import InputError, fitted, one_of, whole_number
+from engine.evaluation import Score, score_new_cases
+from engine.target import encode_target
+from engine.tree import drawing, rules, splits
+from engine.tree.change import Change, smallest_change
+from engine.tree.conditions import conditions_of, in_words
+from engine.tree.entries import sorted_entries
+from engine.tree.growth import Grower, Plan
+from engine.tree.nodes import Tree
+from engine.tree.pruning import Prunable, best_step, held_out_folds, validation_errors
+from engine.tree.workings import Workings
+from engine.words import quoted
+
+ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
+CRITERIA = {"gini": splits.GINI, "entropy": splits.ENTROPY}
+_MOST_MAP_EDGES = 200
+
+
+class DecisionTree:
+    def __init__(
+        self,
+        algorithm: str = "cart",
+        max_depth: int | None = None,
+        min_leaf: int = 1,
+        prune: bool = False,
+        *,
+        criterion: str | None = None,
+        balance: bool = False,
+        max_leaves: int | None = None,
+        force: Mapping[tuple[int, ...], Hashable] | None = None,
+        task: str | None = None,
+    ) -> None:
+        one_of("algorithm", algorithm, ALGORITHMS)
+        whole_number("min_leaf", min_leaf)
+        if max_depth is not None:
+            whole_number("max_depth", max_depth, least=0)
+        if max_leaves is not None:
+            whole_number("max_leaves", max_leaves)
+        if criterion is not None:
+            one_of("criterion", criterion, CRITERIA)
+        if not all(isinstance(path, tuple) for path in force or {}):
+            raise InputError('force takes a column for each tuple of branches, as in {(): "age"} for the root.')
+        self.algorithm, self.max_depth, self.min_leaf, self.prune = algorithm, max_depth, min_leaf, prune
+        self.criterion = criterion or ("gini" if algorithm == "cart" else "entropy")
+        self.balance, self.max_leaves, self.force, self.task = balance, max_leaves, dict(force or {}), task
+        self._full: Prunable | None = None
+        self._tree: Tree | None = None
+        self._errors: Floats | None = None
+
+    def fit(self, X: Any, y: Any, progress: Progress = quiet) -> Self:
+        table = encode(X)
+        target = encode_target(y, len(table), self.task)
+        plan = Plan(
+            multiway=self.algorithm != "cart",
+            by_ratio=self.algorithm == "c45",
+            criterion=CRITERIA[self.criterion] if target.classifies else splits.SQUARED_ERROR,
+            max_depth=self.max_depth,
+            min_leaf=min(self.min_leaf, len(table)),
+            balance=self.balance,
+            forced={path: table.position(name, "force") for path, name in self.force.items()},
+        )
+        entries = sorted_entries(table, target, np.flatnonzero(target.known), stage(progress, 0, 0.1))
+        grower = Grower(table, target, entries.copy() if self.prune else entries, plan)
+        self._full = full = Prunable(grower.grow(stage(progress, 0.1, 0.5 if self.prune else 1)), plan)
+        del grower
+        self._errors = None
+        if self.prune:
+            self._errors = validation_errors(full, entries, held_out_folds(full.tree), stage(progress, 0.5, 1))
+        self._tree = self._sized(self.max_leaves)
+        return self
+
+    def with_leaves(self, most: int) -> Self:
+        """This tree pruned, or grown back, to at most so many leaves, without fitting again."""
+        whole_number("max_leaves", most)
+        other = copy(self)
+        other.max_leaves, other._tree = most, self._sized(most)
+        return other
+
+    @property
+    def tree(self) -> Tree:
+        return fitted(self._tree)
+
+    @property
+    def n_leaves_(self) -> int:
+        return len(self.tree.leaves)
+
+    @property
+    def depth_(self) -> int:
+        return len(self.tree.levels) - 1
+
+    def predict(self, new: Any) -> Array:
+        tree = self.tree
+        return tree.target.decode(tree.answers(tree.table.conform(new).values))
+
+    def answers(self, new: Any) -> pd.DataFrame:
+        """A row for each new case: its answer, the node and rule that gave it, and flags."""
+        tree, cases = self.tree, self.tree.table.conform(new)
+        stops, of_case = np.unique(tree.stops(cases.values), return_inverse=True)
+        result = pd.DataFrame({"answer": tree.target.decode(tree.nodes["answer"][stops]), "node": stops})
+        errors = np.array([rules.node_error(tree, node) for node in stops])
+        result["accuracy" if tree.target.classifies else "error"] = 1 - errors if tree.target.classifies else errors
+        result["support"] = tree.sizes[stops]
+        result["rule"] = [in_words(tree, conditions_of(tree, node), 8) for node in stops.tolist()]
+        result["flags"] = [self._flag(node) for node in stops]
+        return result.iloc[of_case].set_axis(cases.index)
+
+    def score(self, new: Any, y: Any) -> Score:
+        """How the tree does on cases whose answers are known."""
+        tree = self.tree
+        return score_new_cases(tree.target, y, tree.answers(tree.table.conform(new).values))
+
+    def smallest_change(self, case: Any) -> Change | None:
+        return smallest_change(self.tree, self.tree.table.one_case(case))
+
+    def rules(self, most: int | None = None) -> pd.DataFrame:
+        return rules.rules_table(self.tree, most)
+
+    def importance(self) -> "pd.Series[float]":
+        return rules.importance(self.tree)
+
+    def workings(self, node: int = 0, progress: Progress = quiet) -> Workings:
+        return Workings(self.tree, fitted(self._full).plan, self.tree.checked(node), progress)
+
+    def candidates(self, node: int = 0) -> pd.DataFrame:
+        """A row for each column: its best split of the node, with gain, gain ratio, Gini impurity and purity."""
+        return self.workings(node).table()
+
+    def pruning_curve(self, progress: Progress = quiet) -> pd.DataFrame:
+        """Training and validation error at each size that pruning can give."""
+        full = fitted(self._full)
+        rows = full.tree.rows_of(0)
+        if self._errors is None:
+            entries = sorted_entries(full.tree.table, full.tree.target, rows)
+            self._errors = validation_errors(full, entries, held_out_folds(full.tree), progress)
+        losses, weight = full.losses(rows, full.prices)
+        return pd.DataFrame({"leaves": full.leaf_counts, "training": losses / weight, "validation": self._errors})
+
+    def decision_map(self, case: Any, x: Hashable, y: Hashable) -> DecisionMap:
+        tree, values = self.tree, self.tree.table.one_case(case)
+        across, up = (tree.table.position(name, "The map") for name in (x, y))
+
+        def edges(at: int) -> Floats:
+            cuts = tree.nodes["threshold"][(tree.nodes["column"] == at) & (tree.nodes["children"] > 0)]
+            return np.union1d(cuts[np.isfinite(cuts)][:_MOST_MAP_EDGES], padded_range(tree.table, values, at))
+
+        return map_answers(tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T))
+
+    def to_dot(self) -> str:
+        return drawing.to_dot(drawing.boxes(self.tree, 0, None, ()))
+
+    def to_svg(self) -> str:
+        return drawing.to_svg(drawing.boxes(self.tree, 0, None, ()))
+
+    def to_sql(self) -> str:
+        return rules.to_sql(self.tree)
+
+    def _sized(self, most: int | None) -> Tree:
+        full = fitted(self._full)
+        if most is not None and most < len(full.tree.leaves):
+            return full.at(max(int(np.searchsorted(full.leaf_counts, most, side="right")) - 1, 0))
+        if most is None and self.prune and self._errors is not None:
+            return full.at(best_step(self._errors))
+        return full.tree
+
+    def _flag(self, node: int) -> str:
+        tree, record = self.tree, self.tree.nodes[node]
+        if not record["children"] and tree.sizes[node]:
+            return ""
+        split = node if record["children"] else int(record["parent"])
+        name = quoted(tree.table.columns[tree.nodes["column"][split]].name)
+        return f"No row at node {split} has the new case's {name}, so the answer is that node's own."

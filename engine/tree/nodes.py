@@ -1,0 +1,138 @@
+"""A tree as a flat array of nodes, and the walk from its root to where a case stops."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.compute import Array, Bools, Floats, Ints, chunks, in_threads, kernel
+from engine.encoding import Encoded
+from engine.errors import InputError, whole_number
+from engine.target import Target
+
+BLANK = (1 << 27) - 1  # The code of a blank cell, which sorts after every other.
+
+# Nodes are numbered level by level, so a node's children are consecutive and come after it.
+NODE = np.dtype(
+    [
+        ("parent", np.int32),
+        ("first_child", np.int32),
+        ("children", np.int32),  # 0 for a leaf.
+        ("column", np.int32),
+        ("start", np.int32),  # Its training rows are Tree.rows[start:end].
+        ("end", np.int32),
+        ("first_route", np.int32),
+        ("routes", np.int32),
+        ("threshold", np.float64),  # NaN for a split by category.
+        ("answer", np.float64),  # A class code or a mean.
+        ("weight", np.float64),
+        ("impurity", np.float64),
+        ("risk", np.float64),  # The weight misclassified, or the squared error, if it were a leaf.
+    ]
+)
+# Where a category or a blank goes. A value with no route was never seen by the node, and stops there.
+ROUTE = np.dtype([("code", np.int32), ("branch", np.int32)])
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    table: Encoded
+    target: Target
+    nodes: Array
+    routes: Array
+    rows: Array
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return np.flatnonzero(self.nodes["children"] == 0)
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.asarray(self.nodes["end"] - self.nodes["start"])
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        levels = [slice(0, 1)]
+        while count := int(self.nodes["children"][levels[-1]].sum()):
+            levels.append(slice(levels[-1].stop, levels[-1].stop + count))
+        return levels
+
+    def checked(self, node: int) -> int:
+        whole_number("node", node, least=0)
+        if node >= len(self.nodes):
+            raise InputError(f"There is no node {node}; choose one from 0 to {len(self.nodes) - 1}.")
+        return int(node)
+
+    def children(self, node: int) -> range:
+        first = int(self.nodes["first_child"][node])
+        return range(first, first + int(self.nodes["children"][node]))
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        path = [node]
+        while path[-1]:
+            path.append(int(self.nodes["parent"][path[-1]]))
+        return path[::-1]
+
+    def branches(self, node: int) -> tuple[int, ...]:
+        """Which branch is taken at each step down: a name for a node that survives growing again."""
+        return tuple(step - int(self.nodes["first_child"][self.nodes["parent"][step]]) for step in self.path(node)[1:])
+
+    def rows_of(self, node: int) -> Ints:
+        return self.rows[self.nodes["start"][node] : self.nodes["end"][node]].astype(np.int64)
+
+    def class_counts(self, node: int) -> Ints:
+        return np.bincount(self.target.values[self.rows_of(node)].astype(np.int64), minlength=len(self.target.classes))
+
+    def stops(self, values: Floats, rows: Ints | None = None) -> Ints:
+        """The node at which each case stops. `values` has a row for each column."""
+        cases = np.arange(values.shape[1]) if rows is None else rows
+        values, stops = np.ascontiguousarray(values).view(), np.empty(len(cases), np.int64)
+        values.flags.writeable = False  # One compiled signature serves stored and made-up rows.
+        in_threads(
+            lambda part: _walk(self.nodes, self.routes, self._has_levels, values, cases[part], stops[part]),
+            chunks(len(cases), 50_000),
+        )
+        return stops
+
+    def answers(self, values: Floats) -> Floats:
+        return np.asarray(self.nodes["answer"][self.stops(values)])
+
+    def cut(self, splitting: Bools) -> "Tree":
+        """The tree in which only these nodes stay split. A split's parent must stay split too."""
+        splitting = splitting & (self.nodes["children"] > 0)
+        kept = np.append(True, splitting[self.nodes["parent"][1:]])
+        number = np.cumsum(kept) - 1
+        nodes = self.nodes[kept]
+        nodes["parent"][1:], nodes["first_child"] = number[nodes["parent"][1:]], number[nodes["first_child"]]
+        for name in ("children", "routes"):
+            nodes[name] *= splitting[kept]
+        return Tree(self.table, self.target, nodes, self.routes, self.rows)
+
+    @cached_property
+    def _has_levels(self) -> Bools:
+        return np.array([column.has_levels for column in self.table.columns])
+
+
+@kernel
+def _walk(nodes: Array, routes: Array, has_levels: Bools, values: Floats, cases: Ints, stops: Ints) -> None:
+    for case in range(len(cases)):
+        at = 0
+        while nodes[at]["children"]:
+            node = nodes[at]
+            value = values[node["column"], cases[case]]
+            if value < 0 and has_levels[node["column"]]:
+                break
+            if value == value and node["threshold"] == node["threshold"]:
+                at = node["first_child"] + (value > node["threshold"])
+                continue
+            code = int(value) if value == value else BLANK
+            low = int(node["first_route"])
+            high = end = low + node["routes"]
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if routes[middle]["code"] < code else (low, middle)
+            if low == end or routes[low]["code"] != code:
+                break
+            at = node["first_child"] + routes[low]["branch"]
+        stops[case] = at

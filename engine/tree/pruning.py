@@ -1,0 +1,139 @@
+"""Cost-complexity pruning, with the size chosen by cross-validation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.compute import TIE, Array, Floats, Ints, Progress, in_threads, kernel, quiet
+from engine.evaluation import make_folds, shuffled_cases
+from engine.tree.entries import without
+from engine.tree.growth import Grower, Plan
+from engine.tree.nodes import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Prunable:
+    """A grown tree and the nested smaller trees within it.
+
+    A node stays split while the price of a leaf, in error for each row, is below what its split earns.
+    """
+
+    tree: Tree
+    plan: Plan
+
+    @cached_property
+    def earnings(self) -> Floats:
+        nodes = self.tree.nodes
+        earnings = np.zeros(len(nodes))
+        forced = [node for path in self.plan.forced for node in _nodes_along(self.tree, path)]
+        _earn(nodes, earnings, np.empty(len(nodes), np.int64))
+        earnings = np.where(earnings > TIE * nodes["risk"], earnings / nodes["weight"][0], 0)
+        # Ten digits, so that rounding cannot order two splits that earn the same.
+        exponents = 10.0 ** np.floor(np.log10(np.maximum(earnings, 1e-300)))
+        earnings = np.round(earnings / exponents, 9) * exponents
+        earnings[[node for node in forced if nodes["children"][node]]] = np.inf
+        for level in self.tree.levels[1:]:
+            earnings[level] = np.minimum(earnings[level], earnings[nodes["parent"][level]])
+        return earnings
+
+    @cached_property
+    def prices(self) -> Floats:
+        """One price for each of the nested trees, from the smallest up."""
+        steps = np.unique(np.append(self.earnings[np.isfinite(self.earnings)], 0))[::-1]
+        return np.append(np.finfo(float).max, np.sqrt(steps[1:]) * np.sqrt(steps[:-1]))
+
+    @cached_property
+    def leaf_counts(self) -> Ints:
+        added = np.maximum(self.tree.nodes["children"] - 1, 0)
+        return 1 + self._sum_over_splits(added.astype(np.float64), self.prices).astype(np.int64)
+
+    def at(self, step: int) -> Tree:
+        return self.tree.cut(self.earnings > self.prices[step])
+
+    def losses(self, rows: Ints, prices: Floats) -> tuple[Floats, float]:
+        """The total loss on these stored rows at each price, and their total weight."""
+        tree, truth = self.tree, self.tree.target.values[rows]
+        classifies = tree.target.classifies
+        weights = self.plan.class_weights(tree.target)[truth.astype(np.int64)] if classifies else np.ones(len(rows))
+        saved = np.zeros(len(tree.nodes))
+        at_root = _savings(tree.nodes, tree.stops(tree.table.values, rows), truth, weights, classifies, saved)
+        return np.maximum(at_root - self._sum_over_splits(saved, prices), 0), float(weights.sum())
+
+    def _sum_over_splits(self, amounts: Floats, prices: Floats) -> Floats:
+        splits = np.flatnonzero(self.earnings)
+        order = splits[np.argsort(-self.earnings[splits])]
+        return np.append(0, amounts[order].cumsum())[np.searchsorted(-self.earnings[order], -prices)]
+
+
+def held_out_folds(tree: Tree) -> list[Ints]:
+    """Ten folds, or fewer as the table grows: on a large one, a single fifth is precise enough."""
+    shuffled = shuffled_cases(tree.table, tree.target)
+    cells = len(shuffled) * len(tree.table.columns)
+    folds = make_folds(shuffled, tree.target, 10 if cells <= 150_000 else 5)
+    return [] if len(folds) < 2 else folds[:1] if cells > 500_000 and len(shuffled) > 20_000 else folds
+
+
+def validation_errors(full: Prunable, entries: Ints, folds: list[Ints], progress: Progress = quiet) -> Floats:
+    """The error of each nested tree on held-out rows, from trees grown without them."""
+    table, target = full.tree.table, full.tree.target
+
+    def held_out(fold: Ints) -> tuple[Floats, float]:
+        grower = Grower(table, target, without(entries, fold, len(table)), full.plan)
+        return Prunable(grower.grow(progress if len(folds) == 1 else quiet), full.plan).losses(fold, full.prices)
+
+    if not folds:
+        return np.full(len(full.prices), np.nan)
+    losses, weights = zip(*in_threads(held_out, folds, progress, worthwhile=entries.size > 20_000), strict=True)
+    return np.asarray(np.sum(losses, axis=0) / sum(weights))
+
+
+def best_step(errors: Floats) -> int:
+    """The smallest of the trees with the least error."""
+    return int(np.argmax(errors <= errors.min() * (1 + TIE)))
+
+
+def _nodes_along(tree: Tree, path: tuple[int, ...]) -> Iterable[int]:
+    node = 0
+    yield node
+    for branch in path:
+        if branch >= len(tree.children(node)):
+            return
+        yield (node := tree.children(node)[branch])
+
+
+@kernel
+def _earn(nodes: Array, earnings: Floats, waiting: Ints) -> None:
+    """The most risk that a node's split removes for each leaf added, with the best of the splits below."""
+    for at in range(len(nodes) - 1, -1, -1):
+        rate, previous = 0.0, -1.0
+        while nodes[at]["children"] and rate > previous:
+            removed, added, count, waiting[0] = 0.0, 0, 1, at
+            while count:
+                count -= 1
+                node = nodes[waiting[count]]
+                removed, added = removed + node["risk"], added + node["children"] - 1
+                for child in range(node["first_child"], node["first_child"] + node["children"]):
+                    removed -= nodes[child]["risk"]
+                    if earnings[child] > rate:
+                        waiting[count] = child
+                        count += 1
+            rate, previous = max(rate, removed / added), rate
+        earnings[at] = rate
+
+
+@kernel
+def _savings(nodes: Array, stops: Ints, truth: Floats, weights: Floats, classifies: bool, saved: Floats) -> float:
+    """Add to `saved` the loss that each split spares these rows. Returns their loss at the root."""
+    at_root = 0.0
+    for row in range(len(stops)):
+        at, below = stops[row], np.nan
+        while at >= 0:
+            miss = abs(nodes[at]["answer"] - truth[row])
+            loss = weights[row] * (min(miss, 1.0) if classifies else miss)
+            if below == below:
+                saved[at] += loss - below
+            at, below = nodes[at]["parent"], loss
+        at_root += below
+    return at_root

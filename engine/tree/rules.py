@@ -1,0 +1,86 @@
+"""A tree as IF-THEN rules, as SQL, and as the importance of its columns."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.encoding import Column
+from engine.evaluation import losses
+from engine.tree.conditions import Condition, conditions_of, depth_first, in_words
+from engine.tree.nodes import Tree
+from engine.words import brief, exact
+
+
+def answer_text(tree: Tree, node: int) -> str:
+    answer = tree.target.decode(tree.nodes["answer"][[node]])[0]
+    return exact(answer) if tree.target.classifies else brief(answer)
+
+
+def node_error(tree: Tree, node: int) -> float:
+    """The share of its rows that a node's answer gets wrong, or their mean absolute error."""
+    truth = tree.target.values[tree.rows_of(node)]
+    return float(losses(tree.target, truth, tree.nodes["answer"][[node]]).mean()) if len(truth) else np.nan
+
+
+def rules_table(tree: Tree, most: int | None = None) -> pd.DataFrame:
+    """A rule for each leaf from left to right, or only the `most` with the greatest support."""
+    if most is None or most >= len(tree.leaves):
+        leaves = [(node, conditions) for node, conditions in depth_first(tree) if not tree.children(node)]
+    else:
+        largest = tree.leaves[np.argsort(-tree.sizes[tree.leaves], kind="stable")[:most]]
+        leaves = [(node, conditions_of(tree, node)) for node in largest.tolist()]
+    nodes = np.array([node for node, _ in leaves])
+    errors = np.array([node_error(tree, node) for node in nodes])
+    texts = [
+        f"IF {in_words(tree, conditions) or 'anything'} THEN {tree.target.name} = {answer_text(tree, node)}"
+        for node, conditions in leaves
+    ]
+    quality = {"accuracy": 1 - errors} if tree.target.classifies else {"error": errors}
+    answers = tree.target.decode(tree.nodes["answer"][nodes])
+    return pd.DataFrame({"rule": texts, "answer": answers, "support": tree.sizes[nodes], **quality, "node": nodes})
+
+
+def importance(tree: Tree) -> "pd.Series[float]":
+    """Each column's share of the impurity that the tree's splits remove."""
+    nodes = tree.nodes
+    mass = nodes["impurity"] * nodes["weight"]
+    removed = np.maximum(mass - np.bincount(nodes["parent"][1:], mass[1:], len(nodes)), 0) * (nodes["children"] > 0)
+    totals = np.bincount(nodes["column"], removed, len(tree.table.columns))
+    shares = pd.Series(totals / (totals.sum() or 1), pd.Index(tree.table.names, dtype=object), name="importance")
+    return shares.sort_values(ascending=False, kind="stable")
+
+
+def to_sql(tree: Tree) -> str:
+    """One flat CASE, since databases limit nesting. A split's own line catches what it never saw."""
+    answers = tree.target.decode(tree.nodes["answer"])
+    lines = ["CASE"]
+    for node, conditions in depth_first(tree):
+        tests = [_sql_test(tree.table.columns[at], condition) for at, condition in conditions.items()]
+        if not node:
+            lines.append(f"  {'ELSE' if tree.children(0) else 'WHEN 1 = 1 THEN'} {_sql_value(answers[0])}")
+        else:
+            lines.append(f"  WHEN {' AND '.join(tests)} THEN {_sql_value(answers[node])}")
+    return "\n".join([*lines, "END"])
+
+
+def _sql_test(column: Column, condition: Condition) -> str:
+    name = '"' + str(column.name).replace('"', '""') + '"'
+    if condition.only_blank:
+        return f"{name} IS NULL"
+    if condition.codes is not None:
+        test = f"{name} IN ({', '.join(map(_sql_value, column.levels[sorted(condition.codes)]))})"
+    else:
+        limits = [(sign, limit) for sign, limit in ((">", condition.low), ("<=", condition.high)) if np.isfinite(limit)]
+        test = " AND ".join(f"{name} {sign} {_sql_value(column.value(limit))}" for sign, limit in limits)
+    test = test or f"{name} IS NOT NULL"
+    return f"({test} OR {name} IS NULL)" if condition.blank else test
+
+
+def _sql_value(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    if isinstance(value, int | float | np.number):
+        return exact(value)
+    text = value.isoformat(sep=" ") if isinstance(value, pd.Timestamp) else str(value)
+    return "'" + text.replace("'", "''") + "'"
