@@ -45,7 +45,7 @@ class Column:
         if self.kind == Kind.NUMBER:
             return pd.Index(values)
         if self.kind == Kind.DATE:
-            return pd.Index(np.round(values * _MICROSECONDS_A_DAY / 1e3).astype("datetime64[ms]"))
+            return pd.DatetimeIndex(np.round(values * _MICROSECONDS_A_DAY / 1e3).astype("datetime64[ms]"))
         codes = np.nan_to_num(np.round(values), nan=-1).astype(np.int64)
         return pd.CategoricalIndex(pd.Categorical.from_codes(codes, self.levels, ordered=self.kind == Kind.ORDERED))
 
@@ -162,7 +162,7 @@ def _measured(cells: "pd.Series[Any]", kind: Kind) -> Floats:
         moments = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
         return np.where(np.isnat(moments), np.nan, moments.view(np.int64) / _MICROSECONDS_A_DAY)
     if cells.dtype.kind == "m":
-        cells = cells / pd.Timedelta(days=1)
+        cells = pd.to_timedelta(cells).dt.total_seconds() / 86_400
     values: Floats = cells.to_numpy() if cells.dtype == np.float64 else cells.to_numpy(np.float64, na_value=np.nan)
     values = np.ascontiguousarray(values)
     if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > _LARGEST:

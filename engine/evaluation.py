@@ -38,6 +38,11 @@ def naive_answer(target: Target) -> float:
     return float(target.class_counts.argmax() if target.classifies else np.nanmean(target.values))
 
 
+def baseline_error(target: Target) -> float:
+    """The naive answer's error on the stored rows."""
+    return float(losses(target, target.values[target.known], np.array([naive_answer(target)])).mean())
+
+
 @dataclass(frozen=True, eq=False)
 class Score:
     """Predictions for rows that the model did not see, beside the truth."""
@@ -57,7 +62,9 @@ class Score:
         return float(losses(self.target, self.actual, np.full(len(self.actual), self.naive)).mean())
 
     def pairs(self) -> pd.DataFrame:
-        return pd.DataFrame({"actual": self.target.decode(self.actual), "predicted": self.target.decode(self.predicted)})
+        return pd.DataFrame(
+            {"actual": self.target.decode(self.actual), "predicted": self.target.decode(self.predicted)}
+        )
 
     def confusion(self) -> pd.DataFrame:
         """Rows counted by actual class (down) and predicted class (across), for the commonest classes."""

@@ -82,7 +82,7 @@ def as_kind(column: "pd.Series[Any]", kind: Kind, conventions: Conventions | Non
     if kind_of(column) == kind:
         return column
     name, given = str(column.name), conventions or Conventions(separator=",")
-    lines = np.arange(len(column)) + 1
+    lines = column.index.to_numpy() if column.index.dtype == np.int64 else np.arange(len(column)) + 1
     typed, _, _ = type_columns({name: as_cells(column)}, lines, {name: kind}, given, Conventions())
     return pd.Series(typed[name], column.index, name=column.name)
 

@@ -33,7 +33,7 @@ class Spread:
 
     @cached_property
     def mean(self) -> Floats:
-        return np.array([self._present(at).sum() for at in range(len(self._values))]) / np.maximum(self.counts, 1)
+        return np.array([self._present(at).sum() / max(count, 1) for at, count in enumerate(self.counts)])
 
     @cached_property
     def _squares(self) -> Floats:
@@ -47,7 +47,7 @@ class Spread:
     def extent_without(self, scale: str, rows: Floats) -> Extent:
         """The extent that the table would have without each of `rows` in turn, for leave-one-out."""
         next_low, next_high = self._next_extremes
-        low, high = np.where(rows == self.low, next_low, self.low), np.where(rows == self.high, next_high, self.high)
+        low, high = (np.where(rows == self.low, next_low, self.low), np.where(rows == self.high, next_high, self.high))
         deviation = None
         if scale == "standard":
             left = np.maximum(self.counts - ~np.isnan(rows), 1)
@@ -64,7 +64,7 @@ class Spread:
     def _next_extremes(self) -> tuple[Floats, Floats]:
         """The lowest and highest value that remain when one row holding each is gone."""
         lows, highs = np.full((2, len(self._values)), np.nan)
-        for at in np.flatnonzero(self.counts > 1):
+        for at in np.flatnonzero(self.counts > 1).tolist():
             present = self._present(at)
             lows[at], highs[at] = np.partition(present, 1)[1], np.partition(present, -2)[-2]
         return lows, highs

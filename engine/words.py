@@ -14,7 +14,7 @@ def exact(value: Any) -> str:
     if pd.isna(value):
         return BLANK
     if isinstance(value, float | np.floating):
-        if value and not 1e-9 < abs(value) < 1e21:
+        if value and not 1e-9 < abs(float(value)) < 1e21:
             return repr(float(value))
         return np.format_float_positional(value + 0.0, trim="-")
     if isinstance(value, pd.Timestamp):
@@ -25,7 +25,7 @@ def exact(value: Any) -> str:
 def brief(value: Any) -> str:
     """A calculated value at reading precision: four significant digits, or all the whole ones."""
     if isinstance(value, float | np.floating) and np.isfinite(value):
-        return f"{value:,.0f}" if 10_000 <= abs(value) < 1e15 else exact(float(f"{value:.4g}"))
+        return f"{value:,.0f}" if 10_000 <= abs(float(value)) < 1e15 else exact(float(f"{value:.4g}"))
     return exact(value.round("s") if isinstance(value, pd.Timestamp) else value)
 
 

@@ -18,11 +18,16 @@ def commonest(codes: Floats, labels: Array, k: int) -> tuple[Floats, Floats]:
     """Each group's commonest category, the first by name among equals, and its share of the group."""
     present = ~np.isnan(codes)
     levels = int(np.fmax.reduce(codes, initial=0)) + 1
-    pairs, counts = np.unique(labels[present].astype(np.int64) * levels + codes[present].astype(np.int64), return_counts=True)
+    pairs, counts = np.unique(
+        labels[present].astype(np.int64) * levels + codes[present].astype(np.int64), return_counts=True
+    )
     order = np.lexsort((-counts, pairs // levels))
     leaders = order[np.diff(pairs[order] // levels, prepend=-1) > 0]
     groups, (modes, shares) = pairs[leaders] // levels, np.full((2, k), np.nan)
-    modes[groups], shares[groups] = pairs[leaders] % levels, counts[leaders] / np.bincount(labels, minlength=k)[groups]
+    modes[groups], shares[groups] = (
+        pairs[leaders] % levels,
+        counts[leaders] / np.bincount(labels, minlength=k)[groups],
+    )
     return modes, shares
 
 

@@ -26,6 +26,10 @@ class Groups:
     misses: Floats  # Each row's squared distance from its centre.
     iterations: int
 
+    @property
+    def converged(self) -> bool:
+        return self.averaged_labels is self.labels or np.array_equal(self.averaged_labels, self.labels)
+
 
 def check_room(points: Points, k: int) -> None:
     if (found := len(starts.distinct_rows(points, np.arange(points.rows), k))) < k:

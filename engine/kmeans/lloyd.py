@@ -53,7 +53,9 @@ class _Scratch(NamedTuple):
 def _scratch(points: Points, k: int) -> _Scratch:
     padded = -(-points.dense.shape[1] // 4) * 4
     rows, winners = np.zeros((2, _LANES + 1), np.int64)
-    return _Scratch(np.zeros((padded, _LANES)), np.empty((3, _LANES)), rows, winners, np.zeros((k, padded)), np.empty(k))
+    return _Scratch(
+        np.zeros((padded, _LANES)), np.empty((3, _LANES)), rows, winners, np.zeros((k, padded)), np.empty(k)
+    )
 
 
 class Lloyd:
@@ -76,9 +78,18 @@ class Lloyd:
 
         def work(at: int) -> int:
             return _assign(
-                self.points, self._parts[at].start, self._parts[at].stop, self.centres, self._drift,
-                self.labels, self._margins, self._sums[at], first, second, self._scratches[at],
-            )  # fmt: skip
+                self.points,
+                self._parts[at].start,
+                self._parts[at].stop,
+                self.centres,
+                self._drift,
+                self.labels,
+                self._margins,
+                self._sums[at],
+                first,
+                second,
+                self._scratches[at],
+            )
 
         return work(0) if len(self._parts) == 1 else sum(in_threads(work, range(len(self._parts))))
 
@@ -104,7 +115,13 @@ class Lloyd:
         out = np.empty(self.points.rows)
         in_threads(
             lambda part: _own_distances(
-                self.points, part.start, part.stop, self.centres, self.labels, _scratch(self.points, len(self.centres)), out
+                self.points,
+                part.start,
+                part.stop,
+                self.centres,
+                self.labels,
+                _scratch(self.points, len(self.centres)),
+                out,
             ),
             self._parts,
         )

@@ -63,7 +63,7 @@ class KMeans:
         self.preparation = Preparation(metric, scale, shares, log, {} if weights is None else weights)
         self._prepared: Prepared | None = None
         self._groups: Groups | None = None
-        self._centers: pd.DataFrame | None = None
+        self._centres: Encoded | None = None
 
     def fit(self, X: Any, labels: Any = None, progress: Progress = quiet) -> Self:
         """`labels` is the column that `init="labels"` starts from; it may have blanks."""
@@ -73,7 +73,7 @@ class KMeans:
         beginnings = self.beginnings(prepared, self.init, labels, stage(progress, 0, 0.5))
         groups = form_groups(prepared.points, beginnings, self.max_iter, stage(progress, 0.5, 1))
         self._prepared, self._groups = prepared, groups
-        self._centers = centres_in_units(table, groups.averaged_labels, self.k).decoded()
+        self._centres = centres_in_units(table, groups.averaged_labels, self.k)
         return self
 
     def beginnings(self, prepared: Prepared, init: Any, labels: Any, progress: Progress = quiet) -> list[Floats]:
@@ -107,8 +107,12 @@ class KMeans:
         return self.groups.labels
 
     @property
+    def encoded_centres(self) -> Encoded:
+        return fitted(self._centres)
+
+    @property
     def centers_(self) -> pd.DataFrame:
-        return fitted(self._centers)
+        return self.encoded_centres.decoded()
 
     @property
     def inertia_(self) -> float:
@@ -124,12 +128,16 @@ class KMeans:
     def distances(self, new: Any) -> pd.DataFrame:
         """A column for each group: how far each new row is from its centre, in scaled units."""
         rows, points = self._placed(new)
-        return pd.DataFrame(distances_from_squares(points, squared_distances(points, self.groups.centres)).T, rows.index)
+        return pd.DataFrame(
+            distances_from_squares(points, squared_distances(points, self.groups.centres)).T, rows.index
+        )
 
     def silhouettes(self, most_rows: int = choosing.SILHOUETTE_ROWS) -> "pd.Series[float]":
         """Each row's silhouette; on a larger table, those of a sample."""
         rows = np.sort(self.prepared.shuffled[:most_rows])
-        return pd.Series(silhouettes(self.prepared.points.take(rows), self.labels_[rows]), self.prepared.table.index[rows])
+        return pd.Series(
+            silhouettes(self.prepared.points.take(rows), self.labels_[rows]), self.prepared.table.index[rows]
+        )
 
     def davies_bouldin(self) -> float:
         rows = self.prepared.shuffled[: 10 * choosing.SWEPT_ROWS]

@@ -88,7 +88,7 @@ class Space:
         count = values.shape[1]
         dense = np.empty((count, len(self._measured)))
         # A category that the stored table lacks counts as a blank.
-        floors = np.array([0 if columns[at].has_levels else -np.inf for at in self._measured], np.float64)
+        floors = np.array([0 if columns[at].has_levels else -np.inf for at in self._measured.tolist()], np.float64)
         in_threads(
             lambda part: _fill(
                 values, self._measured, floors, self._means, self._origin, self._factors, part.start, part.stop, dense
@@ -109,7 +109,7 @@ class Space:
 
 
 def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> Bools:
-    numbers = np.array([column.kind == Kind.NUMBER for column in table.columns])
+    numbers: Bools = np.array([column.kind == Kind.NUMBER for column in table.columns])
     if isinstance(choice, bool):
         return numbers & choice
     chosen = np.zeros(len(numbers), bool)

@@ -44,7 +44,7 @@ def plus_plus(points: Points, k: int, random: np.random.Generator) -> Floats:
 
 def draw(odds: Floats, count: int, random: np.random.Generator) -> Ints:
     running = odds.cumsum()
-    return np.minimum(np.searchsorted(running, random.random(count) * running[-1], side="right"), len(odds) - 1)
+    return np.asarray(np.searchsorted(running[:-1], random.random(count) * running[-1], side="right"))
 
 
 def distinct_rows(points: Points, order: Ints, wanted: int) -> Ints:

@@ -43,7 +43,9 @@ class PrincipalPlane:
         measured = sample.dense.shape[1]
         uses = np.bincount(sample.slots.ravel(), minlength=sample.width)[measured:]
         self._kept = np.append(np.arange(measured), measured + np.argsort(-uses, kind="stable")[:_MOST_COORDINATES])
-        parts = [sample.coordinates(np.arange(part.start, part.stop))[:, self._kept] for part in chunks(sample.rows, 256)]
+        parts = [
+            sample.coordinates(np.arange(part.start, part.stop))[:, self._kept] for part in chunks(sample.rows, 256)
+        ]
         coordinates = np.vstack(parts)
         self._middle = coordinates.mean(axis=0)
         centred = coordinates - self._middle

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.columns import Kind
-from engine.compute import Bools, Floats, Ints, chunks
+from engine.compute import Array, Bools, Floats, Ints, chunks
 from engine.encoding import Encoded
 from engine.errors import InputError
 from engine.matching import UNSEEN
@@ -109,7 +109,7 @@ class Adjuster:
         count = len(self._fitted_rows)
         squares = float(((self._answers[self._fitted_rows] - self._centre) ** 2).sum())
 
-        def trial(shrinkage: float, stiffness: float) -> tuple[float, Floats]:
+        def trial(shrinkage: float, stiffness: float) -> tuple[float, Array]:
             inverse = np.linalg.inv(gram + shrinkage * level + stiffness * bend + 1e-6 * np.eye(self._size))
             worth = inverse @ moments
             residual = max(squares - 2 * worth @ moments + worth @ gram @ worth, 1e-12 * squares)

@@ -80,7 +80,9 @@ def _partial_differences(column: Column, pairs: Mapping[tuple[Any, Any], float])
     for pair, alike in pairs.items():
         codes = level_codes(pd.Index(pair, dtype=object), column.levels).tolist()
         if UNSEEN in codes:
-            raise InputError(f"{quoted(column.name)} has no category {quoted(pair[codes.index(UNSEEN)])}; check the spelling.")
+            raise InputError(
+                f"{quoted(column.name)} has no category {quoted(pair[codes.index(UNSEEN)])}; check the spelling."
+            )
         for one, other in (codes, codes[::-1]):
             row = gaps.setdefault(one, np.ones(len(column.levels)))
             row[other], row[one] = 1 - alike, 0

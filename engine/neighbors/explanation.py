@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.compute import Floats, Ints
 from engine.errors import InputError
-from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.retrieval import Answers, Retrieval
 from engine.neighbors.search import Matches, differences, similarity
 from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights, voter_ends
 from engine.words import brief, counted, exact, listing
@@ -27,9 +27,10 @@ class Explanation:
     scales: "pd.Series[float]"
     voters: int
     radius: float  # The distance of the farthest voter.
-    answer: Any = None
-    tally: pd.DataFrame | None = None  # class, votes, weight, share, distance_sum; the winner first
-    tie_break: str = ""
+    answers: Answers
+    answer: Any
+    tally: pd.DataFrame | None  # class, votes, weight, share, distance_sum; the winner first
+    tie_break: str
 
 
 def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
@@ -54,9 +55,10 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
     measures = {"rank": matches.ranks()[:shown], "distance": distances, "similarity": similarity(distances)}
     frame = pd.DataFrame(measures | {"voter": np.arange(shown) < voters}, index)
     answer, tally, tie_break, adjustments = None, None, "", pd.DataFrame(index=index)
+    answers = retrieval.answers_from(case, matches)
     if target is not None:
         frame["answer"] = target.decode(target.values[rows])
-        answer = target.decode(retrieval.answers_from(case, matches).values[:, 0])[0]
+        answer = target.decode(answers.values[:, 0])[0]
         if target.classifies:
             tally, tie_break = _tally(retrieval, matches, voters)
         elif retrieval.adjuster:
@@ -70,6 +72,7 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
         scales=pd.Series(retrieval.base.spread.extent(settings.scale).scale, names),
         voters=voters,
         radius=float(matches.distances[voters - 1]),
+        answers=answers,
         answer=answer,
         tally=tally,
         tie_break=tie_break,

@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.compute import Array, Floats, Progress, quiet, stage
+from engine.compute import Array, Progress, quiet, stage
 from engine.decision_map import DecisionMap
 from engine.encoding import encode
-from engine.errors import InputError, fitted, whole_number
+from engine.errors import fitted, whole_number
 from engine.neighbors import sensitivity, validation
 from engine.neighbors.explanation import Explanation, explain
 from engine.neighbors.flags import column_flags, input_flags, match_flags
@@ -43,9 +43,18 @@ class Neighbors:
         task: str | None = None,
     ) -> None:
         self.settings = Settings(
-            k, {} if weights is None else weights, metric, scale, missing, vote, average, adjust,
-            same, directions or {}, similarities or {},
-        )  # fmt: skip
+            k,
+            {} if weights is None else weights,
+            metric,
+            scale,
+            missing,
+            vote,
+            average,
+            adjust,
+            same,
+            directions or {},
+            similarities or {},
+        )
         self.task = task
         self.tuning_: Tuning | None = None
         self._retrieval: Retrieval | None = None
@@ -71,7 +80,7 @@ class Neighbors:
     def fit(self, X: Any, y: Any = None) -> Self:
         table = encode(X)
         target = None if y is None else encode_target(y, len(table), self.task)
-        self._retrieval, self._validation = Retrieval(Precedents(CaseBase(table, target)), self.settings), None
+        self._retrieval, self._validation = (Retrieval(Precedents(CaseBase(table, target)), self.settings), None)
         return self
 
     def with_settings(self, **changes: Any) -> Self:
@@ -105,7 +114,9 @@ class Neighbors:
         return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
 
     def predict(self, new: Any) -> Array:
-        return self.retrieval.target.decode(self.retrieval.answers(self.retrieval.table.conform(new).values.T).values[:, 0])
+        return self.retrieval.target.decode(
+            self.retrieval.answers(self.retrieval.table.conform(new).values.T).values[:, 0]
+        )
 
     def answers(self, new: Any, progress: Progress = quiet) -> pd.DataFrame:
         """A row for each new case: its answer with a vote share or a range, its best match, and flags."""

@@ -127,9 +127,7 @@ class CaseBase:
         cells = self.table.values.size
         # Runs short enough to report progress and fit in the cache, and one at least for each thread.
         size = 16 + min(2 * 10**9 // cells, 200_000 // (k + len(distance.weights)), len(cases) // THREADS)
-        parts = in_threads(
-            matches_of, chunks(len(cases), size), progress, cells * len(cases) > 1e7
-        )
+        parts = in_threads(matches_of, chunks(len(cases), size), progress, cells * len(cases) > 1e7)
         return [result for part in parts for result in part]
 
     def _nearest(
@@ -139,11 +137,20 @@ class CaseBase:
         if skips not in self._boxes:
             self._boxes[skips] = tiles.bound(self._tiles, skips)
         room = len(self.table) + 2 * k * len(excluded) + 100_000
-        starts, rows, distances = np.zeros(len(excluded) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
+        starts, rows, distances = (np.zeros(len(excluded) + 1, np.int64), np.empty(room, np.int64), np.empty(room))
         done, measured = scan.nearest(
-            self.table.values, layout, self._boxes[skips], query, k, excluded, shortlists, _scratch(len(self.table.columns)),
-            starts[1:], rows, distances,
-        )  # fmt: skip
+            self.table.values,
+            layout,
+            self._boxes[skips],
+            query,
+            k,
+            excluded,
+            shortlists,
+            _scratch(len(self.table.columns)),
+            starts[1:],
+            rows,
+            distances,
+        )
         found = distances[: starts[done]]
         found = np.where(found >= scan.INCOMPARABLE, np.inf, np.sqrt(found) if query.squared else found)
         return Matches(slice(first, first + done), starts[: done + 1], rows[: len(found)].copy(), found, measured)
@@ -154,7 +161,10 @@ class CaseBase:
             return None
         probes = distance.query(cases[:: len(cases) // _PROBES])
         modes = probes.terms["mode"][0]
-        plain = len(modes) == len(distance.weights) and (modes == np.where(distance.weights, scan.NUMBER, scan.LEFT_OUT)).all()
+        plain = (
+            len(modes) == len(distance.weights)
+            and (modes == np.where(distance.weights, scan.NUMBER, scan.LEFT_OUT)).all()
+        )
         if not plain or any(column.has_levels for column in self.table.columns) or np.isnan(cases).any():
             return None
         trial = self._nearest(self._tiles, probes, k, np.full(len(probes.terms), -1), _NO_SHORTLISTS, 0)

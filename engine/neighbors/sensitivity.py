@@ -19,7 +19,7 @@ def weight_ranges(retrieval: Retrieval, case: Floats, progress: Progress = quiet
     [(best_rows, _)] = retrieval.voters(case, 1, lambda matches: matches.best())
     if best_rows[0] < 0:
         raise InputError("No stored row passes the filters; remove one, or change the new case.")
-    query, weights = distance.query(case, unweighted=True)._replace(squared=distance.squared), distance.weights
+    query, weights = (distance.query(case, unweighted=True)._replace(squared=distance.squared), distance.weights)
     skips, columns = retrieval.settings.missing == "skip", len(weights)
 
     def lines(rows: Ints) -> tuple[Ints, Floats, Floats, Floats, Floats]:
@@ -31,7 +31,7 @@ def weight_ranges(retrieval: Retrieval, case: Floats, progress: Progress = quiet
         if retrieval.base.target:
             eligible &= retrieval.base.target.known[rows]
         own = np.where(eligible, parts[:columns], np.nan)
-        return rows, weights @ own - weights[:, None] * own, own, counted - weights[:, None] * present, present * 1.0
+        return (rows, weights @ own - weights[:, None] * own, own, counted - weights[:, None] * present, present * 1.0)
 
     _, rest, own, others, present = lines(best_rows)
 
@@ -64,7 +64,9 @@ def weight_ranges(retrieval: Retrieval, case: Floats, progress: Progress = quiet
             "low": low,
             "high": high,
             "below": np.where(low > 0, table.index[low_rows[lows.argmax(axis=0), each]].astype(object), np.array(None)),
-            "above": np.where(high < np.inf, table.index[high_rows[highs.argmin(axis=0), each]].astype(object), np.array(None)),
+            "above": np.where(
+                high < np.inf, table.index[high_rows[highs.argmin(axis=0), each]].astype(object), np.array(None)
+            ),
         }
     )
 

@@ -75,9 +75,9 @@ def _choose(precedents: Precedents, start: Settings, progress: Progress) -> Sett
         rounded = np.maximum(np.round(weights / weights[allowed].mean(), 2), _SMALLEST_WEIGHT) * allowed
         return replace(settings, weights=dict(zip(table.names, rounded.tolist(), strict=True)))
 
-    plain = weighted(replace(start, k=1, adjust="none", vote="equal", average="mean"), allowed * 1.0)
+    plain = weighted(replace(start, k=1, adjust="none", vote="equal", average="mean"), allowed.astype(np.float64))
     positive = bool(np.nanmin(target.values) > 0)
-    adjustments = ["none"] if target.classifies else ["none", "amount", *["percent"] * positive]
+    adjustments = ["none"] if target.classifies else ["none", "amount", *(["percent"] if positive else [])]
     openings = [
         trial
         for scale in ("range", "standard")
@@ -99,9 +99,14 @@ def _choose(precedents: Precedents, start: Settings, progress: Progress) -> Sett
         def learn(fold: Ints, teaching: Retrieval = teaching) -> Floats:
             return learn_weights(teaching, teachers[~np.isin(origin[teachers], fold)][:1200])
 
-        by_fold = in_threads(learn, folds, stage(progress, 0.2 + 0.8 * done / len(routes), 0.2 + 0.8 * (done + 0.7) / len(routes)))
+        by_fold = in_threads(
+            learn, folds, stage(progress, 0.2 + 0.8 * done / len(routes), 0.2 + 0.8 * (done + 0.7) / len(routes))
+        )
         for power in _POWERS:
-            runs = [(weighted(teaching.settings, weights**power), fold) for weights, fold in zip(by_fold, folds, strict=True)]
+            runs = [
+                (weighted(teaching.settings, weights**power), fold)
+                for weights, fold in zip(by_fold, folds, strict=True)
+            ]
             overall = np.mean(np.array(by_fold) ** 0.5, axis=0) ** (2 * power)
             contenders += [
                 _Trial(weighted(trial.settings, overall), trial.losses[back])

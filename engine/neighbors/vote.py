@@ -33,7 +33,7 @@ def voter_ends(matches: Matches, ks: Ints) -> Ints:
     changes = (matches.distances != np.roll(matches.distances, 1)) | (matches.places == 0)
     run_ends = np.append(np.flatnonzero(changes), len(changes))
     first, last = matches.starts[:-1, None], matches.starts[1:, None]
-    return run_ends[np.searchsorted(run_ends, np.minimum(first + ks, last))]
+    return np.asarray(run_ends[np.searchsorted(run_ends, np.minimum(first + ks, last))])
 
 
 def take_votes(matches: Matches, classes: Floats, commonness: Ints, vote: str, ks: Ints) -> Votes:
@@ -41,9 +41,18 @@ def take_votes(matches: Matches, classes: Floats, commonness: Ints, vote: str, k
     ends = voter_ends(matches, ks)
     votes = Votes(np.full(ends.shape, np.nan), np.full(ends.shape, np.nan), np.zeros_like(ends), np.zeros_like(ends))
     _count(
-        matches.starts, ends, classes.astype(np.int64), matches.distances, vote_weights(matches.distances, vote),
-        commonness, np.zeros((2, len(commonness))), votes.winners, votes.shares, votes.decided_by, votes.dropped,
-    )  # fmt: skip
+        matches.starts,
+        ends,
+        classes.astype(np.int64),
+        matches.distances,
+        vote_weights(matches.distances, vote),
+        commonness,
+        np.zeros((2, len(commonness))),
+        votes.winners,
+        votes.shares,
+        votes.decided_by,
+        votes.dropped,
+    )
     return votes
 
 
@@ -79,7 +88,9 @@ def _count(
                 continue
             end = ends[q, at]
             while True:
-                winner, reason = _decide(classes[start:end], distances[start:end], weights[start:end], commonness, tally)
+                winner, reason = _decide(
+                    classes[start:end], distances[start:end], weights[start:end], commonness, tally
+                )
                 if reason != UNBROKEN_TIE or distances[start] == distances[end - 1]:
                     break
                 farthest = distances[end - 1]

@@ -27,7 +27,9 @@ def learn_weights(retrieval: Retrieval, rows: Ints) -> Floats:
         if not round_:
             spread = gaps.sum(axis=2).std(axis=1).mean()
             log_weights -= np.log(max(spread, 1e-9))
-        log_weights = _descend(log_weights, gaps, offers, counts, retrieval.target.values[rows], retrieval.target.classifies)
+        log_weights = _descend(
+            log_weights, gaps, offers, counts, retrieval.target.values[rows], retrieval.target.classifies
+        )
         weights[allowed] = np.exp(log_weights - log_weights.max())
     return np.asarray(weights / weights[allowed].mean())
 
@@ -45,7 +47,7 @@ def _pairs(retrieval: Retrieval, rows: Ints) -> tuple[Floats, Floats, Floats]:
         query = query._replace(squared=retrieval.distance.squared)
         gaps = differences(retrieval.table.values, query, np.append(matches.rows, 0)[entries])[:, :columns]
         offers = np.append(retrieval.offers(cases, matches, rows), 0)[entries]
-        return gaps.transpose(0, 2, 1), offers, exists * 1.0
+        return gaps.transpose(0, 2, 1), offers, exists.astype(np.float64)
 
     gaps, offers, exists = map(np.concatenate, zip(*retrieval.voters(cases, count, gather, rows), strict=True))
     return gaps, offers, exists

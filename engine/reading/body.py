@@ -15,14 +15,15 @@ from engine.reading.numbers import read_numbers
 from engine.words import counted, listing, quoted
 
 _TOTAL_WORD = (
-    r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|average|mean|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"
-    r"|mittelwert|somme|total général|[합총소누] ?계|총 ?합계?|평 ?균|[合総小累][ 　]?計|平均"
+    r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"
+    r"|somme|total général|[합총소누] ?계|총 ?합계?|[合総小累][ 　]?計"
 )
-_TOTAL_LABEL = rf"(?i)^(?:(?:.* )?(?:{_TOTAL_WORD})(?: .*)?|[계計]):?$"
-_FOOTNOTE = re.compile(
-    r"(?i)[*※#©†`(\[]|\d+\)|(?:sources?|notes?|quellen?|stand|generated|exported|printed|end of)\b"
-    r"|(?:주|자료|출처|注|資料|出典|備考)\s?[\d:：)）]|.*: |(?:\S+\s+){5}"
+_TOTAL_LABEL = rf"(?i)^(?:(?:.* )?(?:{_TOTAL_WORD})(?: .*)?|[계計]|average|mean|mittelwert|평 ?균|平均):?$"
+_FOOTNOTE_OPENING = (
+    r"(?i)^(?:[*※©†]|# |```|\(?\d\) |(?:sources?|notes?|quellen?|stand)\s?:|(?:generated|exported|printed|end of) "
+    r"|(?:주|자료|출처|注|資料|出典|備考)\s?[\d:：)）])"
 )
+_SENTENCE = re.compile(r"[(\[]|.*: |(?:\S+\s+){5}")
 _MOST_CHECKED_TOTALS = 1000
 
 
@@ -34,7 +35,7 @@ def data_rows(grid: Grid, header: Header, drop_totals: bool | None) -> tuple[Gri
     def skip(rows: Bools, what: str) -> Grid:
         if not rows.any():
             return body
-        notes.append(f"Skipped {what} on {_lines(body.lines[rows])}: {quoted(' '.join(body.row(rows.argmax())))}.")
+        notes.append(f"Skipped {what} on {_lines(body.lines[rows])}: {quoted(' '.join(body.row(int(rows.argmax()))))}.")
         return body.take(np.flatnonzero(~rows))
 
     if len(body):
@@ -55,7 +56,7 @@ def data_rows(grid: Grid, header: Header, drop_totals: bool | None) -> tuple[Gri
 
 
 def _lines(lines: Ints) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listing(lines.tolist())}"
+    return f"line{'s' if len(lines) > 1 else ''} {listing(lines.tolist())}"
 
 
 def _equal_to(body: Grid, row: list[str]) -> Bools:
@@ -88,13 +89,17 @@ def _footnotes(body: Grid) -> Bools:
     if counts.max() == 1:
         notes[-1] = tail.row(len(tail) - 1)[0] == "```"
         return notes
-    start = int(np.flatnonzero(counts > (2 if counts.max() > 4 else 1))[-1]) + 1
+    # A remark's own commas may have cut it into a few cells.
+    cut_remarks = matches(tail.columns[0], _FOOTNOTE_OPENING) & (counts < counts.max())
+    start = int(np.flatnonzero((counts > (2 if counts.max() > 4 else 1)) & ~cut_remarks)[-1]) + 1
     for at in range(start, len(tail)):
         column, text = next((place, cell) for place, cell in enumerate(tail.row(at)) if cell)
         is_value = holds_values(pa.concat_arrays([tail.columns[column][:start].drop_null(), pa.array([text])]))
         word_under_values = len(is_value) > 1 and is_value[:-1].all() and not is_value[-1]
         set_apart = tail.lines[at] > tail.lines[at - 1] + 1 and counts[at] == 1 and not is_value[-1]
-        if column == 0 and (_FOOTNOTE.match(text) or word_under_values or set_apart):
+        if column == 0 and (
+            re.search(_FOOTNOTE_OPENING, text) or _SENTENCE.match(text) or word_under_values or set_apart
+        ):
             notes[len(body) - len(tail) + at :] = True
             break
     return notes
@@ -125,7 +130,10 @@ def _totals(body: Grid) -> tuple[Bools, Bools]:
         if not cases[row:].any():
             always_filled = [filled(column)[cases].all() for column in body.columns]
             gaps = any(full and not cell for full, cell in zip(always_filled, body.row(row), strict=True))
-            proven[row] |= gaps or bool(re.fullmatch(rf"(?i)(?:{_TOTAL_WORD}):?", next(filter(None, body.row(row)))) and _exceeds(numbers[:, row], numbers[:, cases]))
+            proven[row] |= gaps or bool(
+                re.fullmatch(rf"(?i)(?:{_TOTAL_WORD}):?", next(filter(None, body.row(row))))
+                and _exceeds(numbers[:, row], numbers[:, cases])
+            )
     if unlabelled_last and not labelled[last]:
         above = numbers[:, :last][:, cases[:last]]
         proven[last] = _summarises(numbers[:, last], above, sums_only=True) and _exceeds(numbers[:, last], above)
@@ -138,7 +146,9 @@ def _has_words(column: Cells) -> bool:
 
 def _total_labels(column: Cells) -> Bools:
     spellings = column.dictionary_encode()
-    return np.asarray(np.append(matches(spellings.dictionary, _TOTAL_LABEL), False)[np.asarray(spellings.indices.fill_null(-1))])
+    return np.asarray(
+        np.append(matches(spellings.dictionary, _TOTAL_LABEL), False)[np.asarray(spellings.indices.fill_null(-1))]
+    )
 
 
 def _total_labels_at_ends(column: Cells) -> Bools:

@@ -1,6 +1,7 @@
 """Cells as text, before any column has a type."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -8,9 +9,10 @@ import pyarrow.compute as pc
 
 from engine.compute import Bools, Ints, sample_rows
 
-Cells = pa.Array  # Of strings, with null for an empty cell.
+Cells: TypeAlias = pa.Array  # Of strings, with null for an empty cell.
 
 NO_TEXT = pa.scalar(None, pa.string())
+FORMULA_START = r"\s*[-=+@＝＋－＠]"
 _PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 _BLANK_MARKER = (
     r"(?i)^(?:[-–—―－.?？*x×…_/]{1,4}|n\.?/?a\.?|n\.?/?d\.?|k\.? ?a\.?|nan|nat|null|nil|none|missing|unknown"

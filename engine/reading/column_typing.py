@@ -44,7 +44,7 @@ class _Draft:
     def located(self, where: Bools) -> str:
         positions = np.flatnonzero(where)
         shown = [f"{quoted(self.cells[at].as_py())} on line {self.lines[at]:,}" for at in positions[:3]]
-        return listing(shown + [f"{len(positions) - 3:,} more"] * (len(positions) > 3))
+        return listing(shown + ([f"{len(positions) - 3:,} more"] if len(positions) > 3 else []))
 
 
 def type_columns(
@@ -59,16 +59,14 @@ def type_columns(
     A convention that is given outranks one that the file's columns prove, which outranks `fallback`.
     """
     large = len(lines) > 10_000
-    drafts = in_threads(
-        lambda name: _draft(name, columns[name], lines, kinds.get(name)), columns, worthwhile=large
-    )
+    drafts = in_threads(lambda name: _draft(name, columns[name], lines, kinds.get(name)), columns, worthwhile=large)
     conventions = replace(
         conventions,
         decimal=conventions.decimal or _file_convention(drafts, Kind.NUMBER) or fallback.decimal,
         date_order=conventions.date_order or _file_convention(drafts, Kind.DATE) or fallback.date_order,
     )
     typed = in_threads(lambda draft: _finish(draft, conventions), drafts, worthwhile=large)
-    return dict(zip(columns, typed, strict=True)), [note for each in drafts for note in each.notes], conventions
+    return (dict(zip(columns, typed, strict=True)), [note for each in drafts for note in each.notes], conventions)
 
 
 def holds_values(cells: Cells) -> Bools:

@@ -28,9 +28,7 @@ _MONTH_NAMES = [
     "november novembre noviembre",
     "december dezember décembre diciembre dez déc dic",
 ]
-_MONTHS = {
-    name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in [*names.split(), names[:3]]
-}
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in [*names.split(), names[:3]]}
 _WITH_TIME = (
     r"^(?P<day>.{4,40}?)(?:(?:t|,? +)(?P<half>오전|오후|午前|午後)? ?(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:\.\d+)?))? ?(?P<clock>[ap]\.?m\.?)? ?(?:z|utc|gmt)?"

@@ -15,7 +15,7 @@ import pyarrow.csv
 
 from engine.compute import Ints, in_threads
 from engine.errors import InputError
-from engine.reading.cells import Cells, Grid, trimmed
+from engine.reading.cells import FORMULA_START, Cells, Grid, trimmed
 from engine.reading.limits import Limits
 
 # Unrestricted, the detector misreads about one small file in four.
@@ -134,9 +134,13 @@ def _parse(text: str, separator: str, width: int, limits: Limits) -> Grid:
         limits.check_shape(count, int(widths.max()))
         columns = _splice(columns, np.array(list(irregular)), rows)
     spaced_quotes = f'{separator} "' in text[:_HEAD_CHARACTERS]
+    # Exports put an apostrophe before text that a spreadsheet would run as a formula.
+    has_guards = b"'" in data and b"\"'" in data
 
     def tidy(column: pa.ChunkedArray) -> Cells:
         cells = column.combine_chunks()
+        if has_guards:
+            cells = pc.replace_substring_regex(cells, rf"^'('*{FORMULA_START})", r"\1")
         return trimmed(_unquoted(cells) if spaced_quotes else cells)
 
     return Grid(in_threads(tidy, columns, worthwhile=count > 10_000), lines, widths)
@@ -152,8 +156,7 @@ def _starting_lines(text: str, separator: str, count: int) -> Ints:
         except csv.Error as error:
             if reader.line_num > starts[-1]:
                 raise InputError(
-                    f"A quotation mark on line {starts[-1]:,} is not closed where its cell ends; "
-                    "close it or remove it."
+                    f"A quotation mark on line {starts[-1]:,} is not closed where its cell ends; close it or remove it."
                 ) from error
         starts.append(reader.line_num + 1)
     return np.array(starts[:count])

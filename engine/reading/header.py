@@ -16,6 +16,7 @@ from engine.words import counted, listing, quoted, unused_name
 
 _ROWS_SEEN = 120
 _MOST_ROWS_ABOVE = 60
+_REMARK = r"(?i)^(?:#|```|(?:exported|generated|created|printed)(?: on| by| at)?$|작성일|出力日)|[:：]$"
 _YEAR = re.compile(r"(19|20)\d\d[년年]?")
 
 
@@ -40,9 +41,11 @@ class _Head:
         self.text = np.array(cells.fill_null("").to_pylist(), object).reshape(-1, len(top)).T
         self.filled = self.text != ""
         self.values = by_row(holds_values(cells))
-        self.words = self.filled & ~self.values & ~by_row(blank_markers(cells))
+        # An x can mark a blank, but here it is more often a column's name.
+        markers = blank_markers(cells) & ~matches(cells, "^[xX]$")
+        self.words = self.filled & ~self.values & ~by_row(markers)
         self.units = by_row(matches(cells, rf"(?i)^(?:[(\[].*[)\]]|(?:in )?(?:{UNIT})|[dmy]{{2,4}}[-/.].*)$"))
-        self.remarks = by_row(matches(cells, r"^#|^```|[:：]$"))[:, 0]
+        self.remarks = by_row(matches(cells, _REMARK))[:, 0]
         self.counts = self.filled.sum(axis=1)
         self.after_gap = np.diff(top.lines, prepend=0) > np.append(1, _line_spans(self.text)[:-1])
 
@@ -87,7 +90,7 @@ def distinct_names(names: list[str], named: bool = True) -> tuple[list[str], lis
             name = unused_name(name or f"column {position}", result + tidy)
         result.append(name)
     changed = [quoted(new) for old, new in zip(tidy, result, strict=True) if old != new]
-    return result, [f"Empty or repeated column names became {listing(changed)}."] * bool(changed and named)
+    return result, ([f"Empty or repeated column names became {listing(changed)}."] if changed and named else [])
 
 
 def _line_spans(text: np.ndarray) -> list[int]:
@@ -119,10 +122,10 @@ def _outranks(head: _Head, row: int, top: int) -> bool:
     if not all_names or head.remarks[row] or width < head.counts[row + 1]:
         return False
     # The row is no wider than some above it, so it needs other signs that those are not the table.
-    if only_remarks and head.counts[top] <= 2 and row - top > head.counts[top] - 1:
-        return bool(names_typed_columns or head.after_gap[row])
+    if only_remarks:
+        return bool(names_typed_columns or (head.after_gap[row] and row - top >= head.counts[top]))
     set_apart = head.after_gap[row] and not head.after_gap[row + 1] and len(head.text) - row > row - top
-    return names_typed_columns and bool(set_apart or not head.words[top:row, typed].any())
+    return names_typed_columns and bool(set_apart)
 
 
 def _is_data(head: _Head, row: int) -> bool:

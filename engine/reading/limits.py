@@ -30,15 +30,12 @@ class Limits:
     def check_unpacked(self, size: int) -> None:
         if size > self.unpacked_mb * MEGABYTE:
             raise InputError(
-                f"The file unpacks to more than the limit of {self.unpacked_mb:,.0f} MB; "
-                "keep fewer rows or columns."
+                f"The file unpacks to more than the limit of {self.unpacked_mb:,.0f} MB; keep fewer rows or columns."
             )
 
     def check_shape(self, rows: int, columns: int) -> None:
         if columns > self.columns:
-            raise InputError(
-                f"The file has {columns:,} columns and the limit is {self.columns:,}; keep fewer columns."
-            )
+            raise InputError(f"The file has {columns:,} columns and the limit is {self.columns:,}; keep fewer columns.")
         if rows > self.rows:
             raise InputError(f"The file has more than the limit of {self.rows:,} rows; keep fewer rows.")
         self.check_unpacked(rows * columns * BYTES_A_CELL)

@@ -18,6 +18,7 @@ _LARGEST_EXACT = 2**53
 
 
 def load_parquet(raw: bytes, limits: Limits) -> pa.Table:
+    """The table under its own schema, once it is known to fit the limits."""
     try:
         file = pq.ParquetFile(pa.BufferReader(raw))
         facts = file.metadata
@@ -31,15 +32,15 @@ def load_parquet(raw: bytes, limits: Limits) -> pa.Table:
         table = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=texts).read()
         table.validate(full=True)
         limits.check_unpacked(sum(_spelled_out_size(column) for column in table.columns))
+        return table.cast(file.schema_arrow)
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError) as error:
         raise InputError("The Parquet file is damaged; export it again.") from error
-    return table
 
 
 def read_parquet(raw: bytes, limits: Limits) -> list[tuple[str, "Cells | pd.Series[Any]"]]:
-    """Each column under its name: numbers, dates and ordered categories as they are, the rest as text."""
+    """Each column under its name: numbers, dates and categories as they are, the rest as text."""
     table = load_parquet(raw, limits)
     columns = []
     for name, column in zip(table.column_names, table.columns, strict=True):
@@ -69,7 +70,7 @@ def _typed_or_text(column: pa.ChunkedArray) -> "Cells | pd.Series[Any]":
     elif pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         values = column.cast(pa.float64(), safe=False).to_numpy()
         return pd.Series(np.where(np.isfinite(values), values, np.nan))
-    elif not (_is_exact_integer(column) or (pa.types.is_dictionary(kind) and kind.ordered)):
+    elif not (_is_exact_integer(column) or pa.types.is_dictionary(kind)):
         return trimmed(column.cast(pa.string()).combine_chunks())
     return pd.Series(column.to_pandas())
 

@@ -89,7 +89,11 @@ def read_table(
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, pd.Series)}
     stored = Conventions(like.decimal, like.date_order) if like else Conventions()
     typed, typing_notes, found = type_columns(
-        texts, lines, _wanted_kinds(list(columns), kinds or {}, like), Conventions(decimal, date_order, separator), stored
+        texts,
+        lines,
+        _wanted_kinds(list(columns), kinds or {}, like),
+        Conventions(decimal, date_order, separator),
+        stored,
     )
     frame = pd.DataFrame(columns | typed, copy=False)
     notes += typing_notes

@@ -6,7 +6,8 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -29,18 +30,17 @@ _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
 def read_workbook(raw: bytes, sheet: str | int | None, limits: Limits) -> tuple[Grid, str, list[str]]:
     """The cells of the chosen sheet, or else of the first that holds a table; its name; all the names."""
     with _damage_reported():
-        if raw.startswith(ZIP_SIGNATURE):
-            _check_archive(raw, limits)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        book = _open(raw, limits)
         sheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
         names = [entry.name for entry in sheets]
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
         if sheet is None:
             shown = [entry.name for entry in sheets if entry.visible == SheetVisibleEnum.Visible] or names
-            loaded = map(book.get_sheet_by_name, shown)
+            loaded = map(load, shown)
             chosen = next((each for each in loaded if each.height > 1 and each.width > 1), None)
-            chosen = chosen or max(map(book.get_sheet_by_name, shown), key=lambda each: each.height)
+            chosen = chosen or max(map(load, shown), key=lambda each: each.height)
         elif sheet in names or sheet in range(len(names)):
-            chosen = book.get_sheet_by_name(sheet if isinstance(sheet, str) else names[sheet])
+            chosen = load(sheet if isinstance(sheet, str) else names[sheet])
         else:
             raise InputError(f"There is no sheet {quoted(sheet)}; choose {listing(map(quoted, names), 'or')}.")
         limits.check_shape(chosen.height, chosen.width)
@@ -49,6 +49,20 @@ def read_workbook(raw: bytes, sheet: str | int | None, limits: Limits) -> tuple[
     first_line = (chosen.start or (0, 0))[0] + 1
     grid = Grid(columns, np.arange(len(rows)) + first_line, np.full(len(rows), len(columns)))
     return grid, chosen.name, names
+
+
+def sheet_names(raw: bytes, limits: Limits) -> list[str]:
+    """None, for anything but a workbook that opens."""
+    with suppress(InputError), _damage_reported():
+        if raw.startswith(WORKBOOK_SIGNATURES):
+            return _open(raw, limits).sheet_names
+    return []
+
+
+def _open(raw: bytes, limits: Limits) -> CalamineWorkbook:
+    if raw.startswith(ZIP_SIGNATURE):
+        _check_archive(raw, limits)
+    return CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
 
 @contextmanager

@@ -72,7 +72,9 @@ def _between(low: float, high: float) -> float:
 
 
 @kernel
-def part(entries: Ints, columns: Ints, nodes: Array, children: Array, branches: Array, spare: Ints, next_: Ints) -> None:
+def part(
+    entries: Ints, columns: Ints, nodes: Array, children: Array, branches: Array, spare: Ints, next_: Ints
+) -> None:
     """Gather each child's entries together in these columns, keeping their order."""
     for column in columns:
         for node in nodes:

@@ -37,10 +37,14 @@ class Condition:
         if self.only_blank:
             return "(blank)"
         if self.codes is not None:
-            names = [*map(exact, column.levels[sorted(self.codes)]), *["(blank)"] * self.blank]
+            names = [*map(exact, column.levels[sorted(self.codes)]), *(["(blank)"] if self.blank else [])]
             return listing(names, "or", most)
-        limits = [f"{sign} {exact(column.value(limit))}" for sign, limit in ((">", self.low), ("≤", self.high)) if np.isfinite(limit)]
-        return (" and ".join(limits) or "not blank") + " or blank" * self.blank
+        limits = [
+            f"{sign} {exact(column.value(limit))}"
+            for sign, limit in ((">", self.low), ("≤", self.high))
+            if np.isfinite(limit)
+        ]
+        return (" and ".join(limits) or "not blank") + (" or blank" if self.blank else "")
 
     def sentence(self, column: Column, most: int = 1000) -> str:
         phrase = self.phrase(column, most)
@@ -48,7 +52,7 @@ class Condition:
             return f"{column.name} is {phrase}"
         if np.isfinite(self.low) and np.isfinite(self.high):
             low, high = exact(column.value(self.low)), exact(column.value(self.high))
-            return f"{low} < {column.name} ≤ {high}" + " or blank" * self.blank
+            return f"{low} < {column.name} ≤ {high}" + (" or blank" if self.blank else "")
         return f"{column.name} {phrase}"
 
 

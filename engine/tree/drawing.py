@@ -76,7 +76,12 @@ def to_dot(shown: list[Box], ink: str = INK) -> str:
     sideways = sum(not box.is_split for box in shown) > _MOST_ENDS_ACROSS
     font = {"fontname": "Helvetica", "fontsize": str(_FONT_SIZE)}
     graph = graphviz.Digraph(
-        graph_attr={"rankdir": "LR" if sideways else "TB", "bgcolor": "transparent", "nodesep": "0.15", "ranksep": "0.25"},
+        graph_attr={
+            "rankdir": "LR" if sideways else "TB",
+            "bgcolor": "transparent",
+            "nodesep": "0.15",
+            "ranksep": "0.25",
+        },
         node_attr={"shape": "box", "fontcolor": INK, "margin": "0.1,0.05", **font},
         edge_attr={"color": ink, "fontcolor": ink, "arrowsize": "0.6", **font},
     )
@@ -84,11 +89,17 @@ def to_dot(shown: list[Box], ink: str = INK) -> str:
         style = "filled" + (",dashed" if box.is_folded else "" if box.is_split else ",rounded")
         width = "3.5" if box.is_lit else "1"
         graph.node(
-            f"n{box.node}", _dot_text(box.lines), style=style, fillcolor=box.fill,
-            color=ink if box.is_lit else box.border, penwidth=width,
-        )  # fmt: skip
+            f"n{box.node}",
+            _dot_text(box.lines),
+            style=style,
+            fillcolor=box.fill,
+            color=ink if box.is_lit else box.border,
+            penwidth=width,
+        )
         if box.parent is not None:
-            graph.edge(f"n{box.parent}", f"n{box.node}", _dot_text([f" {line} " for line in box.branch]), penwidth=width)
+            graph.edge(
+                f"n{box.parent}", f"n{box.node}", _dot_text([f" {line} " for line in box.branch]), penwidth=width
+            )
     return str(graph.source)
 
 
@@ -112,7 +123,9 @@ def to_svg(shown: list[Box]) -> str:
 
     def text(lines: list[str], x: float, top: float) -> str:
         safe = (html.escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", each)) for each in lines)
-        return "".join(f'<text x="{x:.0f}" y="{top + (at + 0.75) * line:.0f}">{each}</text>' for at, each in enumerate(safe))
+        return "".join(
+            f'<text x="{x:.0f}" y="{top + (at + 0.75) * line:.0f}">{each}</text>' for at, each in enumerate(safe)
+        )
 
     parts = []
     for box in shown:
@@ -126,7 +139,7 @@ def to_svg(shown: list[Box]) -> str:
         parts.append(
             f'<rect x="{x:.0f}" y="{y - height / 2:.0f}" width="{box_widths[box.depth]:.0f}" height="{height}" '
             f'rx="{0 if box.is_split else 8}" fill="{box.fill}" stroke="{INK if box.is_lit else box.border}" {stroke}'
-            + ' stroke-dasharray="5 3"' * box.is_folded
+            + (' stroke-dasharray="5 3"' if box.is_folded else "")
             + "/>"
         )
         parts.append(text(box.lines, x + gap, y - (height - gap) / 2))
@@ -148,18 +161,37 @@ def _box(tree: Tree, node: int, depth: int, is_split: bool, left_out: int, is_li
         code, strength = record["answer"], counts[int(record["answer"])] / max(rows, 1)
         common = [at for at in np.argsort(-counts, kind="stable")[:3] if counts[at]]
         if len(common) > 1:
-            lines += [f"{_wrapped(exact(tree.target.classes[at]), 1)[0]} {counts[at]:,} ({counts[at] / rows:.0%})" for at in common]
+            lines += [
+                f"{_wrapped(exact(tree.target.classes[at]), 1)[0]} {counts[at]:,} ({counts[at] / rows:.0%})"
+                for at in common
+            ]
     else:
         root = tree.nodes[0]
-        code, strength = 0, np.clip(0.5 + (record["answer"] - root["answer"]) / (4 * np.sqrt(root["impurity"]) or 1), 0, 1)
-        lines += [f"mean {answer}"] * is_split
-    lines += ["more below …"] * is_folded + [f"{left_out:,} small branches not drawn"] * (left_out > 0)
+        code, strength = (
+            0,
+            np.clip(0.5 + (record["answer"] - root["answer"]) / (4 * np.sqrt(root["impurity"]) or 1), 0, 1),
+        )
+        lines += [f"mean {answer}"] if is_split else []
+    lines += (["more below …"] if is_folded else []) + (
+        [f"{left_out:,} small branches not drawn"] if left_out > 0 else []
+    )
     branch = []
     if depth:
         at, condition = branch_condition(tree, node)
         branch = _wrapped(condition.phrase(tree.table.columns[at], 4))
     fill = tint(code, 0.08 + 0.42 * strength)
-    return Box(node, int(record["parent"]) if depth else None, depth, branch, lines, fill, colour(code), is_split, is_folded, is_lit)
+    return Box(
+        node,
+        int(record["parent"]) if depth else None,
+        depth,
+        branch,
+        lines,
+        fill,
+        colour(code),
+        is_split,
+        is_folded,
+        is_lit,
+    )
 
 
 def _wrapped(text: str, most: int = 4) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.columns import Kind
-from engine.compute import THREADS, TIE, Array, Floats, Ints, Progress, in_threads, quiet
+from engine.compute import THREADS, TIE, Array, Bools, Floats, Ints, Progress, in_threads, quiet
 from engine.encoding import Column, Encoded
 from engine.target import Target
 from engine.tree import splits
@@ -27,6 +27,7 @@ class Plan:
     max_depth: int | None
     min_leaf: int
     balance: bool
+    discounts_chance: bool
     forced: Mapping[tuple[int, ...], int]  # The column to split, by the branches that lead to a node.
 
     def style(self, column: Column) -> int:
@@ -50,9 +51,12 @@ class Grower:
         self._table, self._target, self._plan, self.entries = table, target, plan, entries
         whole = np.arange(entries.shape[1] + 1 if plan.criterion == splits.ENTROPY else 1, dtype=np.float64)
         self._goal = splits.Goal(
-            plan.criterion, int(plan.min_leaf), np.array(target.values), plan.class_weights(target),
+            plan.criterion,
+            int(plan.min_leaf),
+            np.array(target.values),
+            plan.class_weights(target),
             whole * np.log2(np.maximum(whole, 1)),
-        )  # fmt: skip
+        )
         self._styles = np.array([plan.style(column) for column in table.columns])
         self._level_counts = np.array([len(column.levels) for column in table.columns])
         self._sides = np.empty(entries.shape, bool)
@@ -75,21 +79,36 @@ class Grower:
                 splits.score_thresholds(self.entries, share[by_threshold], nodes, self._goal, sums, found, curve)
             if not by_threshold.all():
                 splits.score_categories(
-                    self.entries, share[~by_threshold], nodes, self._goal, self._plan.multiway, self._groups(),
-                    sums, found, self._sides,
-                )  # fmt: skip
+                    self.entries,
+                    share[~by_threshold],
+                    nodes,
+                    self._goal,
+                    self._plan.multiway,
+                    self._groups(),
+                    sums,
+                    found,
+                    self._sides,
+                )
 
         in_threads(score_share, self._shares if columns is None else [columns], worthwhile=self._is_large(nodes))
         return found
 
-    def merits(self, nodes: Array, found: Array) -> tuple[Floats, Array]:
-        """Each split's gain or gain ratio, and which are tied for best at their node."""
-        slack, gains = TIE * nodes["impurity"], found["gain"]
-        merits = np.where(gains > slack, gains, np.minimum(gains, 0))
+    def chance_gains(self, nodes: Array, found: Array) -> Floats:
+        """[column, node]: about what a split gains from luck alone by having more than three categories."""
+        by_category = (self._styles != THRESHOLD)[:, None] & self._plan.discounts_chance
+        extra = np.maximum(found["cut"] - 3, 0) * by_category
+        return np.asarray(2 / 3 * extra * nodes["impurity"] / (nodes["end"] - nodes["start"]))
+
+    def best_columns(self, nodes: Array, found: Array) -> Bools:
+        """[column, node]: the splits that are tied for the highest gain, or gain ratio."""
+        slack, possible = TIE * nodes["impurity"], found["gain"] >= 0
+        merits = np.where(found["gain"] > slack, found["gain"], 0)
+        if self._plan.discounts_chance:
+            merits -= self.chance_gains(nodes, found)
         if self._plan.by_ratio:
-            merits = merits / np.where(merits > 0, found["information"], 1)
-        best = merits.max(axis=0)
-        return merits, (merits >= best - (TIE * best if self._plan.by_ratio else slack)) & (merits >= 0)
+            merits /= np.where(possible, found["information"], 1)
+        best = merits.max(axis=0, initial=-np.inf, where=possible)
+        return np.asarray(possible & (merits >= best - (TIE * np.abs(best) if self._plan.by_ratio else slack)))
 
     def branch(self, nodes: Array, chosen: Array) -> tuple[Array, Array]:
         """Split each node on its `column`. Returns the children, not yet summarised, and the routes."""
@@ -97,12 +116,16 @@ class Grower:
         styles = self._styles[columns]
         has_blanks = self.entries[columns, nodes["end"] - 1] >> RANK_SHIFT == BLANK
         every = self._level_counts[columns] + has_blanks
-        nodes["routes"] = np.where(styles == THRESHOLD, has_blanks, np.where(styles == EVERY_CATEGORY, every, chosen["cut"]))
+        nodes["routes"] = np.where(
+            styles == THRESHOLD, has_blanks, np.where(styles == EVERY_CATEGORY, every, chosen["cut"])
+        )
         nodes["children"] = np.where(styles <= SUBSET, 2, nodes["routes"])
         nodes["first_child"] = nodes["children"].cumsum() - nodes["children"]
         nodes["first_route"] = nodes["routes"].cumsum() - nodes["routes"]
         children, routes = np.zeros(nodes["children"].sum(), NODE), np.zeros(nodes["routes"].sum(), ROUTE)
-        send_rows(self.entries, self._table.values, nodes, chosen, self._styles, self._sides, children, routes, self.branches)
+        send_rows(
+            self.entries, self._table.values, nodes, chosen, self._styles, self._sides, children, routes, self.branches
+        )
         return children, routes
 
     def grow(self, progress: Progress = quiet) -> Tree:
@@ -116,7 +139,7 @@ class Grower:
             progress(max(1 - sizes[places].sum() / self.entries.shape[1], len(levels) / (len(levels) + 20)))
             nodes = level.take(places)
             found = self.score(nodes)
-            nodes["column"] = self.merits(nodes, found)[1].argmax(axis=0)
+            nodes["column"] = self.best_columns(nodes, found).argmax(axis=0)
             for path, place in on_forced_paths.items():
                 if path in plan.forced:
                     nodes["column"][(places == place) & (found["gain"][plan.forced[path]] >= 0)] = plan.forced[path]
@@ -136,17 +159,24 @@ class Grower:
             on_forced_paths = {
                 (*path, branch): level["first_child"][place] - numbered + branch
                 for path, place in on_forced_paths.items()
-                for branch in {forced[len(path)] for forced in plan.forced if forced[:-1][: len(path)] == path != forced}
+                for branch in {
+                    forced[len(path)] for forced in plan.forced if forced[:-1][: len(path)] == path != forced
+                }
                 if branch < level["children"][place]
             }
             levels.append(self._summarised(children))
             all_routes.append(routes)
         rows = (self.entries[0] & ROW_MASK).astype(np.int32)
-        return Tree(self._table, self._target, np.concatenate(levels, dtype=NODE), np.concatenate(all_routes, dtype=ROUTE), rows)
+        return Tree(
+            self._table, self._target, np.concatenate(levels, dtype=NODE), np.concatenate(all_routes, dtype=ROUTE), rows
+        )
 
     def _part(self, nodes: Array, children: Array) -> None:
         def part_share(share: Ints) -> None:
-            spare, next_places = np.empty(self.entries.shape[1] + 1, np.int64), np.empty(nodes["children"].max(), np.int64)
+            spare, next_places = (
+                np.empty(self.entries.shape[1] + 1, np.int64),
+                np.empty(nodes["children"].max(), np.int64),
+            )
             part(self.entries, share, nodes, children, self.branches, spare, next_places)
 
         in_threads(part_share, self._shares, worthwhile=self._is_large(nodes))
@@ -167,6 +197,13 @@ class Grower:
         firsts, rows, order = np.empty((3, most), np.int64)
         weights, keys = np.empty((2, most))
         return splits.Groups(
-            firsts, rows, order, np.empty(pairs, np.int64), np.zeros(classes, np.int64), weights, keys,
-            np.empty(pairs), np.empty(most, bool),
-        )  # fmt: skip
+            firsts,
+            rows,
+            order,
+            np.empty(pairs, np.int64),
+            np.zeros(classes, np.int64),
+            weights,
+            keys,
+            np.empty(pairs),
+            np.empty(most, bool),
+        )

@@ -19,9 +19,8 @@ from engine.tree.conditions import conditions_of, in_words
 from engine.tree.entries import sorted_entries
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import Tree
-from engine.tree.pruning import Prunable, best_step, held_out_folds, validation_errors
+from engine.tree.pruning import Prunable, best_step, grow_and_validate, validation_errors
 from engine.tree.workings import Workings
-from engine.words import quoted
 
 ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
 CRITERIA = {"gini": splits.GINI, "entropy": splits.ENTROPY}
@@ -69,15 +68,15 @@ class DecisionTree:
             max_depth=self.max_depth,
             min_leaf=min(self.min_leaf, len(table)),
             balance=self.balance,
+            discounts_chance=self.prune,
             forced={path: table.position(name, "force") for path, name in self.force.items()},
         )
         entries = sorted_entries(table, target, np.flatnonzero(target.known), stage(progress, 0, 0.1))
-        grower = Grower(table, target, entries.copy() if self.prune else entries, plan)
-        self._full = full = Prunable(grower.grow(stage(progress, 0.1, 0.5 if self.prune else 1)), plan)
-        del grower
-        self._errors = None
         if self.prune:
-            self._errors = validation_errors(full, entries, held_out_folds(full.tree), stage(progress, 0.5, 1))
+            self._full, self._errors = grow_and_validate(table, target, entries, plan, stage(progress, 0.1, 1))
+        else:
+            grown = Grower(table, target, entries, plan).grow(stage(progress, 0.1, 1))
+            self._full, self._errors = Prunable(grown, plan), None
         self._tree = self._sized(self.max_leaves)
         return self
 
@@ -93,8 +92,17 @@ class DecisionTree:
         return fitted(self._tree)
 
     @property
+    def plan(self) -> Plan:
+        return fitted(self._full).plan
+
+    @property
     def n_leaves_(self) -> int:
         return len(self.tree.leaves)
+
+    @property
+    def min_leaf_(self) -> int:
+        """The leaf size in use, which pruning may have raised."""
+        return self.plan.min_leaf
 
     @property
     def depth_(self) -> int:
@@ -113,7 +121,7 @@ class DecisionTree:
         result["accuracy" if tree.target.classifies else "error"] = 1 - errors if tree.target.classifies else errors
         result["support"] = tree.sizes[stops]
         result["rule"] = [in_words(tree, conditions_of(tree, node), 8) for node in stops.tolist()]
-        result["flags"] = [self._flag(node) for node in stops]
+        result["flags"] = [rules.stop_flag(tree, node) for node in stops]
         return result.iloc[of_case].set_axis(cases.index)
 
     def score(self, new: Any, y: Any) -> Score:
@@ -131,21 +139,22 @@ class DecisionTree:
         return rules.importance(self.tree)
 
     def workings(self, node: int = 0, progress: Progress = quiet) -> Workings:
-        return Workings(self.tree, fitted(self._full).plan, self.tree.checked(node), progress)
+        return Workings(self.tree, self.plan, self.tree.checked(node), progress)
 
     def candidates(self, node: int = 0) -> pd.DataFrame:
         """A row for each column: its best split of the node, with gain, gain ratio, Gini impurity and purity."""
         return self.workings(node).table()
 
+    def validation_error(self, progress: Progress = quiet) -> float:
+        """The cross-validated error at this size."""
+        step = np.searchsorted(fitted(self._full).leaf_counts, self.n_leaves_, side="right") - 1
+        return float(self._validated(progress)[step])
+
     def pruning_curve(self, progress: Progress = quiet) -> pd.DataFrame:
         """Training and validation error at each size that pruning can give."""
-        full = fitted(self._full)
-        rows = full.tree.rows_of(0)
-        if self._errors is None:
-            entries = sorted_entries(full.tree.table, full.tree.target, rows)
-            self._errors = validation_errors(full, entries, held_out_folds(full.tree), progress)
-        losses, weight = full.losses(rows, full.prices)
-        return pd.DataFrame({"leaves": full.leaf_counts, "training": losses / weight, "validation": self._errors})
+        full, errors = fitted(self._full), self._validated(progress)
+        losses, weight = full.losses(full.tree.rows_of(0), full.prices)
+        return pd.DataFrame({"leaves": full.leaf_counts, "training": losses / weight, "validation": errors})
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable) -> DecisionMap:
         tree, values = self.tree, self.tree.table.one_case(case)
@@ -155,7 +164,9 @@ class DecisionTree:
             cuts = tree.nodes["threshold"][(tree.nodes["column"] == at) & (tree.nodes["children"] > 0)]
             return np.union1d(cuts[np.isfinite(cuts)][:_MOST_MAP_EDGES], padded_range(tree.table, values, at))
 
-        return map_answers(tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T))
+        return map_answers(
+            tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T)
+        )
 
     def to_dot(self) -> str:
         return drawing.to_dot(drawing.boxes(self.tree, 0, None, ()))
@@ -166,6 +177,13 @@ class DecisionTree:
     def to_sql(self) -> str:
         return rules.to_sql(self.tree)
 
+    def _validated(self, progress: Progress) -> Floats:
+        if self._errors is None:
+            full = fitted(self._full)
+            entries = sorted_entries(full.tree.table, full.tree.target, full.tree.rows_of(0))
+            self._errors = validation_errors(full, entries, progress)
+        return self._errors
+
     def _sized(self, most: int | None) -> Tree:
         full = fitted(self._full)
         if most is not None and most < len(full.tree.leaves):
@@ -173,11 +191,3 @@ class DecisionTree:
         if most is None and self.prune and self._errors is not None:
             return full.at(best_step(self._errors))
         return full.tree
-
-    def _flag(self, node: int) -> str:
-        tree, record = self.tree, self.tree.nodes[node]
-        if not record["children"] and tree.sizes[node]:
-            return ""
-        split = node if record["children"] else int(record["parent"])
-        name = quoted(tree.table.columns[tree.nodes["column"][split]].name)
-        return f"No row at node {split} has the new case's {name}, so the answer is that node's own."

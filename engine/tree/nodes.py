@@ -78,6 +78,15 @@ class Tree:
         """Which branch is taken at each step down: a name for a node that survives growing again."""
         return tuple(step - int(self.nodes["first_child"][self.nodes["parent"][step]]) for step in self.path(node)[1:])
 
+    def along(self, branches: tuple[int, ...]) -> list[int]:
+        """The nodes from the root down these branches, as far as they exist."""
+        nodes = [0]
+        for branch in branches:
+            if not 0 <= branch < len(self.children(nodes[-1])):
+                break
+            nodes.append(self.children(nodes[-1])[branch])
+        return nodes
+
     def rows_of(self, node: int) -> Ints:
         return self.rows[self.nodes["start"][node] : self.nodes["end"][node]].astype(np.int64)
 

@@ -1,16 +1,22 @@
 """Cost-complexity pruning, with the size chosen by cross-validation."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.compute import TIE, Array, Floats, Ints, Progress, in_threads, kernel, quiet
+from engine.compute import TIE, Array, Floats, Ints, Progress, in_threads, kernel, quiet, stage
+from engine.encoding import Encoded
 from engine.evaluation import make_folds, shuffled_cases
+from engine.target import Target
 from engine.tree.entries import without
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import Tree
+
+_SMALL_TABLE = 150_000  # Cells.
+_LEAF_SIZES = (5, 20)
+# Each size is judged over a band of prices, so that one lucky cut in a fold does not decide.
+_NEARBY_PRICES = np.exp(np.linspace(-0.5, 0.5, 7))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +33,7 @@ class Prunable:
     def earnings(self) -> Floats:
         nodes = self.tree.nodes
         earnings = np.zeros(len(nodes))
-        forced = [node for path in self.plan.forced for node in _nodes_along(self.tree, path)]
+        forced = [node for path in self.plan.forced for node in self.tree.along(path)]
         _earn(nodes, earnings, np.empty(len(nodes), np.int64))
         earnings = np.where(earnings > TIE * nodes["risk"], earnings / nodes["weight"][0], 0)
         # Ten digits, so that rounding cannot order two splits that earn the same.
@@ -42,7 +48,7 @@ class Prunable:
     def prices(self) -> Floats:
         """One price for each of the nested trees, from the smallest up."""
         steps = np.unique(np.append(self.earnings[np.isfinite(self.earnings)], 0))[::-1]
-        return np.append(np.finfo(float).max, np.sqrt(steps[1:]) * np.sqrt(steps[:-1]))
+        return np.append(1e300, np.sqrt(steps[1:]) * np.sqrt(steps[:-1]))
 
     @cached_property
     def leaf_counts(self) -> Ints:
@@ -67,40 +73,47 @@ class Prunable:
         return np.append(0, amounts[order].cumsum())[np.searchsorted(-self.earnings[order], -prices)]
 
 
-def held_out_folds(tree: Tree) -> list[Ints]:
-    """Ten folds, or fewer as the table grows: on a large one, a single fifth is precise enough."""
-    shuffled = shuffled_cases(tree.table, tree.target)
-    cells = len(shuffled) * len(tree.table.columns)
-    folds = make_folds(shuffled, tree.target, 10 if cells <= 150_000 else 5)
-    return [] if len(folds) < 2 else folds[:1] if cells > 500_000 and len(shuffled) > 20_000 else folds
+def grow_and_validate(
+    table: Encoded, target: Target, entries: Ints, plan: Plan, progress: Progress = quiet
+) -> tuple[Prunable, Floats]:
+    """The full tree and its nested trees' errors, at the leaf size that validates best."""
+    larger = [size for size in _LEAF_SIZES if plan.min_leaf < size <= entries.shape[1] // 4]
+    sizes = [plan.min_leaf, *larger] if entries.size <= _SMALL_TABLE else [plan.min_leaf]
+    tried = []
+    for done, size in enumerate(sizes):
+        sized, own_progress = (
+            replace(plan, min_leaf=size),
+            stage(progress, done / len(sizes), (done + 1) / len(sizes)),
+        )
+        full = Prunable(Grower(table, target, entries.copy(), sized).grow(stage(own_progress, 0, 0.4)), sized)
+        tried.append((full, validation_errors(full, entries, stage(own_progress, 0.4, 1))))
+    return tried[best_step(np.array([errors.min() for _, errors in tried]))]
 
 
-def validation_errors(full: Prunable, entries: Ints, folds: list[Ints], progress: Progress = quiet) -> Floats:
-    """The error of each nested tree on held-out rows, from trees grown without them."""
+def validation_errors(full: Prunable, entries: Ints, progress: Progress = quiet) -> Floats:
+    """The error of each nested tree on held-out rows, from trees grown without them.
+
+    There are ten folds, or five on a larger table, of which one is enough on a very large one.
+    """
     table, target = full.tree.table, full.tree.target
+    folds = make_folds(shuffled_cases(table, target), target, 10 if entries.size <= _SMALL_TABLE else 5)
+    if len(folds) < 2:
+        return np.full(len(full.prices), np.nan)
+    if entries.size > 3 * _SMALL_TABLE and entries.shape[1] > 20_000:
+        folds = folds[:1]
+    prices = np.outer(full.prices, _NEARBY_PRICES)
 
     def held_out(fold: Ints) -> tuple[Floats, float]:
         grower = Grower(table, target, without(entries, fold, len(table)), full.plan)
-        return Prunable(grower.grow(progress if len(folds) == 1 else quiet), full.plan).losses(fold, full.prices)
+        return Prunable(grower.grow(progress if len(folds) == 1 else quiet), full.plan).losses(fold, prices)
 
-    if not folds:
-        return np.full(len(full.prices), np.nan)
     losses, weights = zip(*in_threads(held_out, folds, progress, worthwhile=entries.size > 20_000), strict=True)
-    return np.asarray(np.sum(losses, axis=0) / sum(weights))
+    return np.asarray(np.sum(losses, axis=0).mean(axis=1) / sum(weights))
 
 
 def best_step(errors: Floats) -> int:
-    """The smallest of the trees with the least error."""
+    """The first with the least error, which among nested trees is the smallest."""
     return int(np.argmax(errors <= errors.min() * (1 + TIE)))
-
-
-def _nodes_along(tree: Tree, path: tuple[int, ...]) -> Iterable[int]:
-    node = 0
-    yield node
-    for branch in path:
-        if branch >= len(tree.children(node)):
-            return
-        yield (node := tree.children(node)[branch])
 
 
 @kernel

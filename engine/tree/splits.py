@@ -337,10 +337,16 @@ def score_categories(
                     terms = 0.0
                     for place in range(groups.firsts[group], groups.firsts[group + 1]):
                         terms += _term(groups.sums[place], goal)
-                    score += _side_score(terms, groups.weights[group], goal) if groups.rows[group] >= goal.min_leaf else -np.inf
+                    score += (
+                        _side_score(terms, groups.weights[group], goal)
+                        if groups.rows[group] >= goal.min_leaf
+                        else -np.inf
+                    )
                     information -= _x_log_x(groups.weights[group], goal) / weight
             else:
-                score, left_weight = _best_subset(count, node, all_terms, groups, sums, goal, sides[column, node["start"] :])
+                score, left_weight = _best_subset(
+                    count, node, all_terms, groups, sums, goal, sides[column, node["start"] :]
+                )
                 information = _information(left_weight, weight, goal)
             if score > -np.inf:
                 split["gain"] = max(score - _side_score(all_terms, weight, goal), 0.0) / weight

@@ -56,7 +56,7 @@ class Workings:
     @property
     def tied(self) -> list[Hashable]:
         """The columns that share the best score; the first of them is the one chosen."""
-        best = self._grower.merits(self._root, self._found)[1][:, 0]
+        best = self._grower.best_columns(self._root, self._found)[:, 0]
         return [self.tree.table.names[at] for at in np.flatnonzero(best)]
 
     def table(self) -> pd.DataFrame:
@@ -65,6 +65,8 @@ class Workings:
         rows = [self._figures(self.candidates.get(name)) for name in names]
         frame = pd.DataFrame(rows)
         frame.insert(0, "column", pd.Series(names, dtype=object))
+        if (by_chance := self._grower.chance_gains(self._root, self._found)[:, 0]).any():
+            frame["chance_gain"] = by_chance
         frame["chosen"] = (np.arange(len(names)) == node["column"]) & (node["children"] > 0)
         tied = self.tied
         frame["tied"] = [len(tied) > 1 and name in tied for name in names]
@@ -125,4 +127,4 @@ class Workings:
             "gain_ratio": gain / information if information else 0.0,
             **extra,
         }
-        return {"split": " | ".join(split.labels[:6] + ["…"] * (len(shares) > 6)) if split else "", **figures}
+        return {"split": " | ".join(split.labels[:6] + (["…"] if len(shares) > 6 else [])) if split else "", **figures}

@@ -1,0 +1,18 @@
+"""The `likewise` command: the app on this computer only, with any flags passed on to Streamlit."""
+
+import sys
+
+from streamlit.web import cli
+
+from engine.reading.limits import Limits
+from likewise.locations import ROOT
+
+
+def main() -> None:
+    # The user's flags come last, so they win.
+    defaults = ["--server.address=127.0.0.1", f"--server.maxUploadSize={Limits.file_mb}"]
+    cli.main(["run", str(ROOT / "app.py"), *defaults, *sys.argv[1:]], prog_name="streamlit")
+
+
+if __name__ == "__main__":
+    main()

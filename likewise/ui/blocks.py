@@ -1,0 +1,70 @@
+"""What a view is made of. The page and the report each draw the same blocks in their own way."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.tree.drawing import Box
+from likewise.ui.settings import Setting
+
+
+@dataclass(frozen=True)
+class Text:
+    """Plain text: nothing in it is ever read as markup."""
+
+    words: str
+    style: Literal["body", "note", "warning", "heading"] = "body"
+
+
+@dataclass(frozen=True)
+class Code:
+    source: str
+    language: str | None = None  # None for arithmetic.
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    frame: pd.DataFrame
+    highlighted: Sequence[int] = ()
+    formats: Mapping[Any, str] = field(default_factory=dict)  # By column: share, fixed or brief.
+    # What downloads in place of `frame`, and its rows, where that shows only a part.
+    whole: tuple[Callable[[], pd.DataFrame], int] | None = None
+    wraps: bool = False  # For a few rows of sentences, which a grid would cut short.
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    name: str
+    figure: go.Figure
+    on_select: Callable[[list[int]], "Blocks"] | None = None  # Given the selected rows' numbers.
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    boxes: list[Box]
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    settings: Sequence[Setting]
+    width: int = 180  # The least, in pixels, before they wrap.
+
+
+@dataclass(frozen=True, eq=False)
+class Downloads:
+    files: Mapping[str, tuple[str, Callable[[], bytes | str]]]  # By label: the file's name and content.
+
+
+@dataclass(frozen=True, eq=False)
+class Interactive:
+    """Buttons and editors, which have no place in a report."""
+
+    draw: Callable[[], None]
+
+
+Block = Text | Code | Table | Chart | Drawing | Controls | Downloads | Interactive
+Blocks = Iterator[Block]

@@ -1,0 +1,22 @@
+"""Compiling every method's kernels in the background, so that the next page does not wait for them."""
+
+import threading
+
+import streamlit as st
+
+from likewise import DecisionTree, KMeans, Neighbors, read_table
+from likewise.locations import ROOT
+
+
+@st.cache_resource(show_spinner=False)
+def start_once() -> None:
+    threading.Thread(target=_compile, name="warm-up", daemon=True).start()
+
+
+def _compile() -> None:
+    table = read_table(ROOT / "data" / "penguins.csv").frame
+    features, species, mass = table[["island", "bill_length_mm"]], table["species"], table["body_mass_g"]
+    for target in (mass, species):
+        Neighbors().fit(features, target).explain(features[:1])
+    KMeans().fit(features).silhouettes()
+    DecisionTree(prune=True).fit(features, species).predict(features)
