@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+from likewise import read_table
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def example(name):
+    return read_table(ROOT / "data" / f"{name}.csv").frame
+
+
+def frame(**columns):
+    return pd.DataFrame(columns)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the ../shared folder of reference data is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def reference(shared):
+    """Reads a table from the reference data."""
+    return lambda name: read_table(shared / "reference" / name).frame
