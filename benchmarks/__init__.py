@@ -1,0 +1,1 @@
+"""Timings and accuracy against peers. Run a module with `python -m benchmarks.<name>`."""
