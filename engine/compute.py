@@ -1,5 +1,6 @@
 """What the numeric code shares: array types, the tie tolerance, compilation and threads."""
 
+import math
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ Array = NDArray[Any]
 Progress = Callable[[float], None]
 
 TIE = 1e-9
+_CACHE_LINE = 64
 THREADS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,6 +47,14 @@ def kernel(function: F) -> F:
     with suppress(RuntimeError):  # Where no folder is writable, every start compiles.
         compiled.enable_caching()
     return cast(F, compiled)
+
+
+def aligned(*shape: int, dtype: type = np.float64) -> Array:
+    """Zeros that start on a cache line: a vector that straddles two lines costs double."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
 
 
 def quiet(share: float) -> None:

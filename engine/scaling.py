@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.compute import Floats
+from engine.compute import Floats, in_threads
 
 SCALES = ("range", "max", "standard", "none")
 
@@ -22,18 +22,15 @@ class Extent:
 class Spread:
     """The statistics of stored columns, one to a row of `values`, with blanks set aside."""
 
+    low: Floats
+    high: Floats
+    counts: Floats
+    mean: Floats
+
     def __init__(self, values: Floats) -> None:
         self._values = values
-        self.low: Floats = np.fmin.reduce(values, axis=1)
-        self.high: Floats = np.fmax.reduce(values, axis=1)
-
-    @cached_property
-    def counts(self) -> Floats:
-        return np.array([len(column) - np.count_nonzero(np.isnan(column)) for column in self._values], float)
-
-    @cached_property
-    def mean(self) -> Floats:
-        return np.array([self._present(at).sum() / max(count, 1) for at, count in enumerate(self.counts)])
+        summaries = in_threads(_summary, values, worthwhile=values.size > 1_000_000)
+        self.low, self.high, self.counts, self.mean = np.array(summaries, np.float64).T.copy()
 
     @cached_property
     def _squares(self) -> Floats:
@@ -66,8 +63,18 @@ class Spread:
         lows, highs = np.full((2, len(self._values)), np.nan)
         for at in np.flatnonzero(self.counts > 1).tolist():
             present = self._present(at)
-            lows[at], highs[at] = np.partition(present, 1)[1], np.partition(present, -2)[-2]
+            lows[at] = np.delete(present, present.argmin()).min()
+            highs[at] = np.delete(present, present.argmax()).max()
         return lows, highs
+
+
+def _summary(column: Floats) -> tuple[float, float, int, float]:
+    """The lowest value, the highest, how many there are, and their mean."""
+    total = column.sum()
+    if np.isnan(total):
+        column = column[~np.isnan(column)]
+        total = column.sum()
+    return (column.min(), column.max(), len(column), total / len(column)) if len(column) else (np.nan, np.nan, 0, 0)
 
 
 def _extent(scale: str, low: Floats, high: Floats, deviation: Floats | None) -> Extent:

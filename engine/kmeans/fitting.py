@@ -8,7 +8,7 @@ from engine.compute import Array, Floats, Ints, Progress, in_threads, quiet, sta
 from engine.errors import InputError
 from engine.kmeans import starts
 from engine.kmeans.breathing import breathe
-from engine.kmeans.lloyd import Lloyd, Points
+from engine.kmeans.lloyd import Lloyd, Points, nearest_two
 from engine.words import counted
 
 STARTS = ("best", "k-means++", "partition", "random", "first", "spread", "labels")
@@ -40,7 +40,7 @@ def random_starts(
     points: Points, shuffled: Ints, k: int, start: str, restarts: int | None, seed: int, progress: Progress = quiet
 ) -> list[Floats]:
     """The centres to run from. Drawing from `shuffled` makes them independent of the table's order."""
-    sample = points.take(shuffled[: max(200 * k, int(np.clip(200_000 / max(points.dense.shape[1], 1), 3000, 20_000)))])
+    sample = points.take(shuffled[: max(500 * k, int(np.clip(200_000 / max(points.dense.shape[1], 1), 3000, 20_000)))])
     if len(starts.distinct_rows(sample, np.arange(sample.rows), k)) < k:
         sample = points.take(shuffled)
     if start != "best":
@@ -52,13 +52,14 @@ def random_starts(
         return breathe(sample, starts.plus_plus(sample, k, random), depths, random)
 
     work = sample.rows * k * (sample.dense.shape[1] + sample.slots.shape[1] + 4)
-    runs = range(restarts or int(np.clip(2e6 // work, 2, 10)))
-    found = in_threads(search, runs, stage(progress, 0, 0.7), worthwhile=work > 2e5)
-    centres = min(found, key=lambda result: result[1])[0]
-    if sample.rows < points.rows:
-        # A small group far from the rest may have no row in the sample.
-        centres, _ = breathe(points, centres, [1], np.random.default_rng(seed), stage(progress, 0.7, 1))
-    return [centres]
+    sampled = sample.rows < points.rows
+    runs = range(restarts or int(np.clip(2e5 // work, 4 if sampled else 2, 10)))
+    found = in_threads(search, runs, stage(progress, 0, 0.7), worthwhile=work > 1e5)
+    if not sampled:
+        return [min(found, key=lambda result: result[1])[0]]
+    centres = min((centres for centres, _ in found), key=lambda each: nearest_two(points, each)[1].sum())
+    # A small group far from the rest may have no row in the sample.
+    return [breathe(points, centres, [1], np.random.default_rng(seed), stage(progress, 0.7, 1))[0]]
 
 
 def form_groups(points: Points, beginnings: list[Floats], max_iter: int, progress: Progress = quiet) -> Groups:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import TIE, Array, Floats, Ints, Progress, chunks, in_threads, kernel, quiet
+from engine.compute import TIE, Array, Floats, Ints, Progress, aligned, chunks, in_threads, kernel, quiet
 
 _LANES = 64  # Rows measured together, so that the loops vectorise across rows.
+_BEST, _RUNNER_UP, _WINNER = _LANES, 2 * _LANES, 3 * _LANES
 _NO_FLOATS = np.empty(0)
 
 
@@ -43,19 +44,16 @@ class Points(NamedTuple):
 
 class _Scratch(NamedTuple):
     block: Floats  # [column, lane], with zeros up to a multiple of four columns
-    lanes: Floats  # [this centre, best, second best][lane]
+    lanes: Floats  # [this centre, best, second best, winning centre][lane]
     rows: Ints
-    winners: Ints
     centres: Floats  # The dense part, padded like the block.
     lengths: Floats  # The squared length of each centre's categories.
 
 
 def _scratch(points: Points, k: int) -> _Scratch:
     padded = -(-points.dense.shape[1] // 4) * 4
-    rows, winners = np.zeros((2, _LANES + 1), np.int64)
-    return _Scratch(
-        np.zeros((padded, _LANES)), np.empty((3, _LANES)), rows, winners, np.zeros((k, padded)), np.empty(k)
-    )
+    lanes, rows = aligned(padded + 4, _LANES), np.zeros(_LANES, np.int64)
+    return _Scratch(lanes[4:], lanes[:4], rows, np.zeros((k, padded)), np.empty(k))
 
 
 class Lloyd:
@@ -67,6 +65,7 @@ class Lloyd:
         self.iterations = 0
         self.averaged_labels = self.labels  # The assignment that the centres are the means of.
         self._margins, self._drift = np.full(points.rows, -np.inf), np.zeros(len(centres))
+        self._steps = np.empty(len(centres))
         # The parts depend on the table alone, so the sums come out the same on any number of threads.
         parts = min(8, 1 + points.rows // 25_000, 1 + 2_000_000 // self.centres.size)
         self._parts = chunks(points.rows, points.rows // parts + 1)
@@ -74,41 +73,35 @@ class Lloyd:
         self._scratches = [_scratch(points, len(centres)) for _ in self._parts]
 
     def assign(self, first: Floats = _NO_FLOATS, second: Floats = _NO_FLOATS) -> int:
-        """Returns how many rows changed group. `first` and `second` receive the two least squared distances."""
-
-        def work(at: int) -> int:
-            return _assign(
-                self.points,
-                self._parts[at].start,
-                self._parts[at].stop,
-                self.centres,
-                self._drift,
-                self.labels,
-                self._margins,
-                self._sums[at],
-                first,
-                second,
-                self._scratches[at],
-            )
-
-        return work(0) if len(self._parts) == 1 else sum(in_threads(work, range(len(self._parts))))
+        """Returns how many rows changed group. `first` and `second` get the two least squared distances."""
+        return sum(in_threads(lambda at: self._advance(at, 1, 0, first, second)[0], range(len(self._parts))))
 
     def move(self) -> None:
-        steps = np.empty(len(self.centres))
-        while (empty := _move(self._sums, self.points.on_sphere, self.centres, self._drift, steps)) >= 0:
+        while (empty := _move(self._sums, self.points.on_sphere, self.centres, self._drift, self._steps)) >= 0:
             self._refill(empty)
 
     def run(self, max_iter: int, settled: int = 0, progress: Progress = quiet) -> "Lloyd":
         """Until at most `settled` rows change group. It ends on an assignment, so labels match centres."""
         while self.iterations < max_iter:
-            self.iterations += 1
-            if self.assign() <= settled and self.iterations > 1:
+            if len(self._parts) == 1:
+                # On a small table an iteration is quicker than a call from Python, so many go in one.
+                moved, done = self._advance(0, min(max_iter - self.iterations, 50), settled, _NO_FLOATS, _NO_FLOATS)
+            else:
+                moved, done = self.assign(), 1
+            self.iterations += done
+            if moved <= settled:
                 return self
             self.move()
             progress(self.iterations / (self.iterations + 30))
         self.averaged_labels = self.labels.copy()
         self.assign()
         return self
+
+    def _advance(self, at: int, rounds: int, settled: int, first: Floats, second: Floats) -> tuple[int, int]:
+        part, state = self._parts[at], (self.centres, self._drift, self._steps, self.labels, self._margins, self._sums)
+        return _iterate(
+            self.points, at, part.start, part.stop, rounds, settled, *state, first, second, self._scratches[at]
+        )
 
     def misses(self) -> Floats:
         """Each row's squared distance from its own centre."""
@@ -174,10 +167,15 @@ def _prepare(points: Points, centres: Floats, scratch: _Scratch) -> None:
 
 @kernel
 def _load(points: Points, count: int, scratch: _Scratch) -> None:
+    cells, width, block = points.dense.reshape(-1), points.dense.shape[1], scratch.block.reshape(-1)
+    # One read from each cache line first, so that the waits for memory all overlap.
+    for column in range(0, width + 7 if width else 0, 8):
+        for lane in range(count):
+            block[lane] = cells[np.uint64(scratch.rows[lane] * width + min(column, width - 1))]
     for lane in range(count):
-        row = points.dense[scratch.rows[lane]]
-        for column in range(len(row)):
-            scratch.block[column, lane] = row[column]
+        row, into = cells[scratch.rows[lane] * width :], block[lane:]
+        for column in range(width):
+            into[column * _LANES] = row[column]
 
 
 @kernel
@@ -206,6 +204,18 @@ def _measure(points: Points, count: int, centres: Floats, group: int, scratch: _
 
 
 @kernel
+def _rank(lanes: Floats, group: int) -> None:
+    """Let the centre just measured compete for each row. Of tied centres, the first keeps it."""
+    for lane in range(_LANES):
+        distance, least, next_least = lanes[lane], lanes[_BEST + lane], lanes[_RUNNER_UP + lane]
+        wins = distance < least * (1 - TIE)
+        # As arithmetic, because a choice here compiles to a branch that is mispredicted.
+        lanes[_WINNER + lane] += wins * (group - lanes[_WINNER + lane])
+        lanes[_RUNNER_UP + lane] = min(next_least, max(distance, least))
+        lanes[_BEST + lane] = min(distance, least)
+
+
+@kernel
 def _tally(points: Points, row: int, sums: Floats, sign: float) -> None:
     cells = points.dense[row]
     for column in range(len(cells)):
@@ -230,8 +240,7 @@ def _assign(
     scratch: _Scratch,
 ) -> int:
     _prepare(points, centres, scratch)
-    total, best, runner_up = scratch.lanes[0], scratch.lanes[1], scratch.lanes[2]
-    rows, winners = scratch.rows, scratch.winners
+    lanes, rows = scratch.lanes.reshape(-1), scratch.rows
     moved, at = 0, np.uint64(start)
     while at < stop:
         count = 0
@@ -241,23 +250,17 @@ def _assign(
             at += np.uint64(1)
         _load(points, count, scratch)
         for lane in range(_LANES):
-            best[lane] = runner_up[lane] = np.inf
+            lanes[_BEST + lane] = lanes[_RUNNER_UP + lane] = np.inf
         for group in range(len(centres) if count else 0):
             _measure(points, count, centres, group, scratch)
-            for lane in range(_LANES):
-                distance, least, next_least = total[lane], best[lane], runner_up[lane]
-                wins = distance < least * (1 - TIE)
-                loser = least if wins else distance
-                runner_up[lane] = loser if loser < next_least else next_least
-                best[lane] = distance if wins else least
-                winners[lane] = group if wins else winners[lane]
+            _rank(lanes, group)
         for lane in range(_LANES):
-            total[lane] = np.sqrt(runner_up[lane]) * (1 - 1e-7) - np.sqrt(best[lane])
+            lanes[lane] = np.sqrt(lanes[_RUNNER_UP + lane]) * (1 - 1e-7) - np.sqrt(lanes[_BEST + lane])
         for lane in range(count):
-            row, group = rows[lane], winners[lane]
-            margins[row] = total[lane] + drift[group]
+            row, group = rows[lane], int(lanes[_WINNER + lane])
+            margins[row] = lanes[lane] + drift[group]
             if len(first):
-                first[row], second[row] = best[lane], runner_up[lane]
+                first[row], second[row] = lanes[_BEST + lane], lanes[_RUNNER_UP + lane]
             if group != labels[row]:
                 if labels[row] >= 0:
                     _tally(points, row, sums[labels[row]], -1.0)
@@ -296,6 +299,33 @@ def _move(sums: Floats, on_sphere: bool, centres: Floats, drift: Floats, steps: 
     for group in range(k):
         drift[group] += steps[group] + (second_longest if steps[group] == longest else longest)
     return -1
+
+
+@kernel
+def _iterate(
+    points: Points,
+    part: int,
+    start: int,
+    stop: int,
+    rounds: int,
+    settled: int,
+    centres: Floats,
+    drift: Floats,
+    steps: Floats,
+    labels: Array,
+    margins: Floats,
+    sums: Floats,
+    first: Floats,
+    second: Floats,
+    scratch: _Scratch,
+) -> tuple[int, int]:
+    """Up to `rounds` assignments with moves between. Returns the rows moved in the last, and the rounds done."""
+    done = 0
+    while True:
+        moved = _assign(points, start, stop, centres, drift, labels, margins, sums[part], first, second, scratch)
+        done += 1
+        if done == rounds or moved <= settled or _move(sums, points.on_sphere, centres, drift, steps) >= 0:
+            return moved, done
 
 
 @kernel

@@ -142,7 +142,9 @@ def _fill(
     stop: int,
     dense: Floats,
 ) -> None:
-    for row in range(start, stop):
+    for first in range(start, stop, 256):
         for at in range(len(columns)):
-            value = values[columns[at], row]
-            dense[row, at] = ((value if value >= floors[at] else means[at]) - origin[at]) * factors[at]
+            source, into = values[columns[at], first : min(first + 256, stop)], dense[first:, at]
+            floor, mean, shift, factor = floors[at], means[at], origin[at], factors[at]
+            for row in range(len(source)):
+                into[row] = ((source[row] if source[row] >= floor else mean) - shift) * factor

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from engine.columns import Kind
-from engine.compute import THREADS, Floats, Ints, Progress, chunks, in_threads, quiet
+from engine.compute import THREADS, Floats, Ints, Progress, aligned, chunks, in_threads, quiet
 from engine.encoding import Encoded
 from engine.neighbors import scan, tiles
 from engine.neighbors.distance import Distance
@@ -74,8 +74,8 @@ def differences(values: Floats, query: scan.Query, rows: Ints) -> Floats:
 
 def _scratch(columns: int) -> scan.Scratch:
     depth = 8 * LANES
-    tile = np.zeros((1, columns, LANES))
-    return scan.Scratch(np.empty(LANES), np.empty(LANES), tile, np.empty(depth, np.int64), np.empty(depth))
+    (total, present), tile = aligned(2, LANES), aligned(1, columns, LANES)
+    return scan.Scratch(total, present, tile, np.empty(depth, np.int64), np.empty(depth))
 
 
 class CaseBase:

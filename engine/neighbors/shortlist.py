@@ -6,7 +6,7 @@ in advance, cannot have cost a place. The distances that are reported all come f
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, chunks, in_threads, kernel
+from engine.compute import Array, Floats, Ints, aligned, chunks, in_threads, kernel
 from engine.neighbors.tiles import LANES
 
 SPARE = 6  # Rows kept beyond k, to show that the next ones are clearly farther.
@@ -20,7 +20,7 @@ class Screen:
     def __init__(self, values: Floats, centre: Floats, factors: Floats) -> None:
         columns, count = values.shape
         self._centre, self._factors = centre, factors / np.abs(factors).max()
-        self._blocks = np.zeros((-(-count // _BLOCK), -(-columns // _GROUP) * _GROUP, _BLOCK), np.float32)
+        self._blocks = aligned(-(-count // _BLOCK), -(-columns // _GROUP) * _GROUP, _BLOCK, dtype=np.float32)
         self._halves = np.full((len(self._blocks), _BLOCK), np.inf, np.float32)
         reaches = in_threads(
             lambda part: _pack(values, centre, self._factors, part.start, part.stop, self._blocks, self._halves),
@@ -38,7 +38,7 @@ class Screen:
         points[:count, :columns] = np.where(in_range[:, None], -scaled, 0)
         scores = np.full((len(points), k + SPARE), np.inf, np.float32)
         rows = np.full((len(points), LANES), -1)
-        _rank(self._blocks, self._halves, points, np.empty((_GROUP, _BLOCK), np.float32), scores, rows)
+        _rank(self._blocks, self._halves, points, aligned(_GROUP, _BLOCK, dtype=np.float32), scores, rows)
         error = (columns + 4) * _ROUNDING * size / 2
         rows[:count][~(in_range & (scores[:count, -1] > scores[:count, k - 1] + 2 * error)), 0] = -1
         return rows[:count]

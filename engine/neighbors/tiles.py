@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import THREADS, Bools, Floats, Ints, chunks, in_threads, kernel
+from engine.compute import THREADS, Bools, Floats, Ints, aligned, chunks, in_threads, kernel
 
 LANES = 64  # Rows in a tile and children in a box. As a constant it lets the loops over them vectorise.
 _PROBES = 12
@@ -42,7 +42,7 @@ def lay_out(values: Floats, spans: Floats) -> Tiles:
     divide((0, count), size)
     in_threads(lambda part: divide((part.start, part.stop), LANES), chunks(count, size))
     order[count:] = order[count - 1]
-    cells = np.empty((tiles, columns, LANES))
+    cells = aligned(tiles, columns, LANES)
     in_threads(lambda at: _gather(values, order, at, cells), range(columns), worthwhile=large)
     order[count:] = -1
     return Tiles(cells, order.reshape(tiles, LANES))

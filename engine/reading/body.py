@@ -141,7 +141,7 @@ def _totals(body: Grid) -> tuple[Bools, Bools]:
 
 
 def _has_words(column: Cells) -> bool:
-    return bool(matches(glimpse(column), r"\pL").any())
+    return bool(matches(glimpse(column), r"[^ -@]").any())
 
 
 def _total_labels(column: Cells) -> Bools:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.compute import Bools, Ints, sample_rows
+from engine.compute import Array, Bools, Ints, sample_rows
 
 Cells: TypeAlias = pa.Array  # Of strings, with null for an empty cell.
 
@@ -17,7 +17,7 @@ _PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 _BLANK_MARKER = (
     r"(?i)^(?:[-–—―－.?？*x×…_/]{1,4}|n\.?/?a\.?|n\.?/?d\.?|k\.? ?a\.?|nan|nat|null|nil|none|missing|unknown"
     r"|[-+]?inf(?:inity)?|<na>|\\n|\(?blank\)?|없음|해당 ?없음|미상|なし|不明|不詳"
-    r"|#+|#[\pL/0_ ]+[!?]?|err:\d+)$"
+    r"|#+|#[a-z¡-ÿ/0_ ]+[!?]?|err:\d+)$"
 )
 
 
@@ -42,24 +42,28 @@ class Grid:
             columns = [column.take(positions) for column in self.columns]
         return Grid(columns, self.lines[positions], self.widths[positions])
 
-    def filled_counts(self) -> Ints:
-        counts = np.zeros(len(self), np.int64)
+    def filled_counts(self) -> Array:
+        counts = np.zeros(len(self), np.int32)
         for column in self.columns:
             counts += filled(column)
         return counts
 
 
 def trimmed(texts: Cells) -> Cells:
-    cells = pc.utf8_trim(texts, _PADDING)
+    # As signed bytes, all padding is at or below a space, and most columns have none.
+    has_padding = np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" ")
+    cells = pc.utf8_trim(texts, _PADDING) if has_padding else texts
     empty = pc.equal(pc.binary_length(cells), 0)
     return pc.if_else(empty, NO_TEXT, cells) if empty.true_count else cells
 
 
 def filled(cells: Cells) -> Bools:
-    return np.asarray(cells.is_valid(), dtype=bool)
+    return np.asarray(cells.is_valid(), dtype=bool) if cells.null_count else np.ones(len(cells), bool)
 
 
 def matches(cells: Cells, pattern: str) -> Bools:
+    if not len(cells):  # Compiling a pattern can take a millisecond.
+        return np.zeros(0, bool)
     return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False), dtype=bool)
 
 

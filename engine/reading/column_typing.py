@@ -107,7 +107,7 @@ def _likely_kind(cells: Cells) -> Kind:
     sample = sample.filter(~blank_markers(sample))
     if not len(sample):
         sample = glimpse(cells.filter(~blank_markers(cells)))
-    if 2 * matches(sample, r"\pN").sum() > len(sample):
+    if 2 * matches(sample, "[0-9０-９]").sum() > len(sample):
         for kind, read in READERS.items():
             if 2 * read(sample).readable.sum() > len(sample):
                 return kind
@@ -116,7 +116,7 @@ def _likely_kind(cells: Cells) -> Kind:
 
 def _reason_for_text(draft: _Draft, kind: Kind, readings: Readings, strays: Bools) -> str | None:
     """Why a column that is mostly numbers or dates has to stay text."""
-    if kind == Kind.NUMBER and (codes := code_like(draft.cells)).any():
+    if kind == Kind.NUMBER and (strays.any() or not readings.proven) and (codes := code_like(draft.cells)).any():
         return f"codes such as {quoted(draft.cells[int(codes.argmax())].as_py())} keep all their digits"
     if len(readings.units) > 1:
         return f"it mixes the units {listing(readings.units)}"
@@ -148,9 +148,13 @@ def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
             draft.notes.append(f"In {quoted(draft.name)}, spellings of one category were merged: {merges}.")
         return categories
     values = draft.readings.values(_column_convention(draft, draft.readings, conventions))
-    if draft.kind == Kind.NUMBER and ((np.abs(values) < 1e15) & (values == np.rint(values))).all():
+    if draft.kind == Kind.NUMBER and _all_whole(values[:100]) and _all_whole(values):
         return values.astype(np.int64)
-    return values
+    return values if values.flags.writeable else values.copy()
+
+
+def _all_whole(values: Array) -> bool:
+    return bool(((np.abs(values) < 1e15) & (values == np.rint(values))).all())
 
 
 def _column_convention(draft: _Draft, readings: Readings, conventions: Conventions) -> str | None:

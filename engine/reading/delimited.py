@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import charset_normalizer
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from engine.compute import Ints, in_threads
+from engine.compute import Ints, chunks, in_threads
 from engine.errors import InputError
 from engine.reading.cells import FORMULA_START, Cells, Grid, trimmed
 from engine.reading.limits import Limits
@@ -65,7 +65,8 @@ def read_delimited(text: str, separator: str | None, limits: Limits) -> tuple[Gr
 
 
 def count_lines(raw: bytes) -> int:
-    return raw.count(b"\n") or raw.count(b"\r")
+    text = np.frombuffer(raw, np.uint8)
+    return sum(int(np.count_nonzero(text[part] == ord("\n"))) for part in chunks(len(raw), 1 << 20)) or raw.count(b"\r")
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -106,22 +107,7 @@ def _find_separator(head: str) -> str:
 
 def _parse(text: str, separator: str, width: int, limits: Limits) -> Grid:
     data = text.encode(errors="replace")
-    irregular: dict[int, str] = {}
-
-    def keep_irregular(row: pyarrow.csv.InvalidRow) -> str:
-        irregular[row.number - 1] = row.text
-        return "skip"
-
-    names = [str(position) for position in range(width)]
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(data if data.endswith((b"\n", b"\r")) else data + b"\n"),
-        # Only on one thread does pyarrow number the rows that it cannot place.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 21),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep_irregular
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
+    table, irregular = _rows_of_width(data, separator, width)
     count = table.num_rows + len(irregular)
     lines = np.arange(1, count + 1)
     if b'"' in data and count_lines(data) + (not data.endswith((b"\n", b"\r"))) != count:
@@ -144,6 +130,30 @@ def _parse(text: str, separator: str, width: int, limits: Limits) -> Grid:
         return trimmed(_unquoted(cells) if spaced_quotes else cells)
 
     return Grid(in_threads(tidy, columns, worthwhile=count > 10_000), lines, widths)
+
+
+def _rows_of_width(data: bytes, separator: str, width: int) -> tuple[pa.Table, dict[int, str]]:
+    """The rows with this many cells, and the text of the others by position."""
+    names, irregular = [str(position) for position in range(width)], dict[int, str]()
+
+    def keep_irregular(row: pyarrow.csv.InvalidRow) -> str:
+        irregular[row.number - 1] = row.text
+        return "skip"
+
+    def read(handler: Callable[[pyarrow.csv.InvalidRow], str] | None) -> pa.Table:
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(data if data.endswith((b"\n", b"\r")) else data + b"\n"),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=handler is None, block_size=1 << 21),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=handler
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    try:
+        return read(None), irregular
+    except pa.ArrowInvalid:  # Only on one thread does pyarrow number the rows that it cannot place.
+        return read(keep_irregular), irregular
 
 
 def _starting_lines(text: str, separator: str, count: int) -> Ints:

@@ -39,4 +39,8 @@ class Readings:
     def values(self, convention: str | None = None) -> Array:
         """Each cell in the only way that it can be read, or else by `convention`."""
         first, second = sorted(self.by_convention, key=lambda name: name != convention)
+        if second not in self.proven:
+            return self.by_convention[first]
+        if not self._fits[first].any():
+            return self.by_convention[second]
         return np.where(self._fits[first], self.by_convention[first], self.by_convention[second])
