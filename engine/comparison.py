@@ -34,53 +34,64 @@ class Comparison:
     rows_with_answers: int
 
 
-def compare(
-    methods: Mapping[str, Method], X: Any, y: Any, task: str | None = None, progress: Progress = quiet
-) -> Comparison:
+def compare(methods: Mapping[str, Method], X: Any, y: Any, task: str | None = None) -> Comparison:
     """Cross-validate unfitted or fitted models, and the baseline. A large table is sampled."""
     table = encode(X)
-    target = encode_target(y, len(table), task)
-    shuffled = shuffled_cases(table, target)
-    if len(shuffled) < 3 or not methods:
-        raise InputError("Comparing needs a method and at least three rows with an answer; add more.")
-    rows = shuffled[: max(1000, _MOST_CELLS // len(table.columns))]
-    folds = make_folds(rows, target, 10 if len(rows) <= 3000 else 5)
-
-    def held_out(fold: Ints) -> Floats:
-        training = np.setdiff1d(rows, fold)
-        return _predictions(methods, table.take(training), target.take(training), table.take(fold))
-
-    by_fold = in_threads(held_out, folds, progress)
-    names, tested = [BASELINE, *methods], np.concatenate(folds)
-    misses = [losses(target, target.values[fold], found) for fold, found in zip(folds, by_fold, strict=True)]
-    fold_errors = pd.DataFrame([each.mean(axis=1) for each in misses], columns=names)
-    scores = pd.DataFrame(
-        {"method": names, "error": np.hstack(misses).mean(axis=1), "spread": fold_errors.std().to_numpy()}
-    )
-    scores = scores.sort_values("error", kind="stable", ignore_index=True)
-    predicted = np.hstack(by_fold)
-    ranked = np.sort(predicted[1:], axis=0)
-    discord = (np.diff(ranked, axis=0) != 0).sum(axis=0) if target.classifies else ranked[-1] - ranked[0]
-    order = np.lexsort((tested, -discord))
-    shown = zip(["actual", *names], [target.values[tested], *predicted], strict=True)
-    predictions = pd.DataFrame(
-        {name: target.decode(values[order]) for name, values in shown}, table.index[tested[order]]
-    )
-    leads = (fold_errors[scores["method"][1]] - fold_errors[scores["method"][0]]).to_numpy()
-    return Comparison(scores, fold_errors, predictions, int(np.count_nonzero(discord)), _is_real(leads), len(shuffled))
+    contest = Contest(table, encode_target(y, len(table), task))
+    return contest.results({name: contest.enter(method) for name, method in methods.items()})
 
 
-def _predictions(methods: Mapping[str, Method], table: Encoded, target: Target, new: Encoded) -> Floats:
-    """[method, case], the baseline first. A case that a filter leaves unanswered gets the baseline's."""
-    naive = naive_answer(target)
-    answers = [np.full(len(new), naive)]
-    for method in map(copy, methods.values()):
-        if isinstance(method, Neighbors):
-            method.settings = replace(method.settings, k=min(method.k, len(table)))
-            answers.append(method.fit(table, target).retrieval.answers(new.values.T).values[:, 0])
-        else:
-            answers.append(method.fit(table, target).tree.answers(new.values))
-    return np.where(np.isnan(answers), naive, answers)
+class Contest:
+    """One set of folds, which methods enter one at a time."""
+
+    def __init__(self, table: Encoded, target: Target) -> None:
+        self._table, self._target = table, target
+        self._answered = shuffled_cases(table, target)
+        if len(self._answered) < 3:
+            raise InputError("Comparing needs at least three rows with an answer; add more.")
+        self._rows = self._answered[: max(1000, _MOST_CELLS // len(table.columns))]
+        self._folds = make_folds(self._rows, target, 10 if len(self._rows) <= 3000 else 5)
+
+    def enter(self, method: Method | None, progress: Progress = quiet) -> Floats:
+        """Its answers, fold after fold. None is the baseline, which also answers where a filter leaves no row."""
+
+        def held_out(fold: Ints) -> Floats:
+            training = np.setdiff1d(self._rows, fold)
+            table, target, new = self._table.take(training), self._target.take(training), self._table.values[:, fold]
+            model, answers = copy(method), np.full(len(fold), np.nan)
+            if isinstance(model, Neighbors):
+                model.settings = replace(model.settings, k=min(model.k, len(table)))
+                answers = model.fit(table, target).retrieval.answers(new.T).values[:, 0]
+            elif model:
+                answers = model.fit(table, target).tree.answers(new)
+            return np.where(np.isnan(answers), naive_answer(target), answers)
+
+        # Small fits are mostly Python, where threads only queue for the interpreter.
+        return np.concatenate(in_threads(held_out, self._folds, progress, worthwhile=len(self._rows) > 3000))
+
+    def results(self, entries: Mapping[str, Floats]) -> Comparison:
+        if not entries or {BASELINE, "actual"} & set(entries):
+            raise InputError(f"Give at least one method, under a name other than {BASELINE} or actual.")
+        target, tested = self._target, np.concatenate(self._folds)
+        answers = {BASELINE: self.enter(None), **entries}
+        misses = pd.DataFrame({name: losses(target, target.values[tested], each) for name, each in answers.items()})
+        fold_errors = misses.groupby(np.repeat(np.arange(len(self._folds)), list(map(len, self._folds)))).mean()
+        scores = pd.DataFrame({"error": misses.mean(), "spread": fold_errors.std()}).sort_values("error", kind="stable")
+        leads = (fold_errors[scores.index[1]] - fold_errors[scores.index[0]]).to_numpy()
+        ranked = np.sort(list(entries.values()), axis=0)
+        discord = (np.diff(ranked, axis=0) != 0).sum(axis=0) if target.classifies else ranked[-1] - ranked[0]
+        order = np.lexsort((tested, -discord))
+        shown = {
+            name: target.decode(each[order]) for name, each in {"actual": target.values[tested], **answers}.items()
+        }
+        return Comparison(
+            scores=scores.reset_index(names="method"),
+            fold_errors=fold_errors,
+            predictions=pd.DataFrame(shown, self._table.index[tested[order]]),
+            disagreements=int(np.count_nonzero(discord)),
+            lead_is_real=_is_real(leads),
+            rows_with_answers=len(self._answered),
+        )
 
 
 def _is_real(leads: Floats) -> bool:

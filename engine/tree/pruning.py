@@ -107,7 +107,7 @@ def validation_errors(full: Prunable, entries: Ints, progress: Progress = quiet)
         grower = Grower(table, target, without(entries, fold, len(table)), full.plan)
         return Prunable(grower.grow(progress if len(folds) == 1 else quiet), full.plan).losses(fold, prices)
 
-    losses, weights = zip(*in_threads(held_out, folds, progress, worthwhile=entries.size > 20_000), strict=True)
+    losses, weights = zip(*in_threads(held_out, folds, progress, worthwhile=entries.size > 30_000), strict=True)
     return np.asarray(np.sum(losses, axis=0).mean(axis=1) / sum(weights))
 
 

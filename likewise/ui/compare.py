@@ -1,16 +1,17 @@
 """The Compare page: which method predicts this column best?"""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from engine.comparison import BASELINE, Comparison, Method, compare
+from engine.comparison import BASELINE, Comparison, Contest, Method
 from engine.compute import Progress, stage
 from engine.evaluation import naive_answer
 from engine.neighbors.model import Neighbors
+from engine.target import encode_target
 from engine.tree.model import ALGORITHMS, DecisionTree
 from engine.tree.nodes import Tree
 from engine.words import brief, counted, exact
@@ -50,20 +51,23 @@ class Compare(Story):
             methods[name] = (DecisionTree, self.trees.keywords(algorithm) | ({"max_leaves": leaves} if leaves else {}))
         return methods
 
-    @property
-    def key(self) -> str:
-        return repr((self.trees.features, self.analysis.target, self.keywords))
-
     @cached_property
     def comparison(self) -> Comparison:
+        """Each method is remembered on its own, so that changing k grows no tree again."""
         analysis, answers = self.analysis, self.analysis.answers()
-        methods = {name: kind(**keywords) for name, (kind, keywords) in self.keywords.items()}
-        return remembered(
-            analysis,
-            "Cross-validating each method",
-            self.key,
-            lambda progress: compare(methods, analysis.encoded(), answers, progress=progress),
+        contest = analysis.remember(
+            "contest", self._key(), lambda: Contest(analysis.encoded(), encode_target(answers, len(answers)))
         )
+        entries = {
+            name: remembered(
+                analysis, f"Cross-validating {name}", self._key(name), partial(contest.enter, kind(**keywords))
+            )
+            for name, (kind, keywords) in self.keywords.items()
+        }
+        return contest.results(entries)
+
+    def _key(self, *methods: str) -> str:
+        return repr((self.trees.features, self.analysis.target, [self.keywords[name] for name in methods]))
 
     def draw_controls(self) -> None:
         for setting in (self.trees.target, self.neighbors.k, self.trees.depth, self.trees.prune):
@@ -183,7 +187,7 @@ class Compare(Story):
             _BEST_MATCH: nearest.with_settings(k=1, vote="equal", average="mean", adjust="none").predict(case.frame)[0],
             _KNN: nearest.predict(case.frame)[0],
         }
-        for name, tree in remembered(analysis, "Growing each tree", self.key, grow).items():
+        for name, tree in remembered(analysis, "Growing each tree", self._key(*ALGORITHMS.values()), grow).items():
             answers[name] = tree.target.decode(tree.answers(tree.table.one_case(case.frame).T))[0]
         shown = [(name, (exact if self.classifies else brief)(answer)) for name, answer in answers.items()]
         yield Table("answers for the new case", pd.DataFrame(shown, columns=["method", f"predicted {target.name}"]))
