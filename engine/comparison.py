@@ -49,7 +49,7 @@ class Contest:
         self._answered = shuffled_cases(table, target)
         if len(self._answered) < 3:
             raise InputError("Comparing needs at least three rows with an answer; add more.")
-        self._rows = self._answered[: max(1000, _MOST_CELLS // len(table.columns))]
+        self._rows = self._answered[: max(300, _MOST_CELLS // len(table.columns))]
         self._folds = make_folds(self._rows, target, 10 if len(self._rows) <= 3000 else 5)
 
     def enter(self, method: Method | None, progress: Progress = quiet) -> Floats:

@@ -23,6 +23,16 @@ TIE = 1e-9
 _CACHE_LINE = 64
 THREADS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
+# Of fastmath, only fused multiply-add: the rest would break the tests for NaN.
+_COMPILING = {
+    "nogil": True,
+    "fastmath": {"contract"},
+    "error_model": "numpy",
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,18 +45,15 @@ def kernel(function: F) -> F:
     other for free. A kernel calls only kernels in its own file, because numba's disk cache does not
     notice edits to another.
     """
-    compiled = numba.njit(
-        function,
-        nogil=True,
-        fastmath={"contract"},
-        error_model="numpy",
-        forceinline=True,
-        no_cfunc_wrapper=True,
-        _nrt=False,
-    )
+    compiled = numba.njit(function, **_COMPILING)
     with suppress(RuntimeError):  # Where no folder is writable, every start compiles.
         compiled.enable_caching()
     return cast(F, compiled)
+
+
+def inlined(function: F) -> F:
+    """A part of a kernel that Python never calls, so it needs no entry point and no cache of its own."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, **_COMPILING))
 
 
 def aligned(*shape: int, dtype: type = np.float64) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,7 @@ class Encoded:
     def __len__(self) -> int:
         return len(self.index)
 
-    @property
+    @cached_property
     def names(self) -> list[Hashable]:
         return [column.name for column in self.columns]
 

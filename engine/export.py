@@ -22,10 +22,10 @@ _XLSX_BYTES_A_CELL = 200  # Of memory, while the workbook is built.
 
 def beside(original: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """The user's columns, untouched and first, then the added ones under names that replace none."""
-    joined = original.copy(deep=False)
-    for name, column in added.items():
-        joined[unused_name(str(name), joined.columns)] = column.array
-    return joined
+    names = list(original.columns)
+    for name in added:
+        names.append(unused_name(str(name), names))
+    return pd.concat([original, added.set_axis(original.index)], axis=1).set_axis(names, axis="columns")
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:

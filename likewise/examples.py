@@ -18,7 +18,6 @@ class Example:
     new_cases: str | None = None
 
 
-# Each is read from data/<key>.csv.
 EXAMPLES = {
     "new_hire": Example(
         "New hire",
@@ -77,12 +76,22 @@ OPENING_EXAMPLES = {
     "compare": "penguins",
 }
 
+# A table that whoever deploys the app has put in data/ takes the place of them all.
+_OWN_TABLE = min((ROOT / "data").glob("default.*"), default=None)
+if _OWN_TABLE:
+    EXAMPLES = {"default": Example("Our table", "The table that comes with this app.", "data")} | EXAMPLES
+    OPENING_EXAMPLES = dict.fromkeys(OPENING_EXAMPLES, "default")
+
+
+def example_path(key: str) -> str:
+    return f"data/{_OWN_TABLE.name}" if _OWN_TABLE and key == "default" else f"data/{key}.csv"
+
 
 def open_example(key: str) -> Analysis:
-    example, table = EXAMPLES[key], read_table(ROOT / "data" / f"{key}.csv")
+    example, table = EXAMPLES[key], read_table(ROOT / example_path(key))
     analysis = Analysis.of(example.title, table)
     analysis.example, analysis.settings = key, dict(example.settings)
     if example.new_cases:
-        cases = read_table(ROOT / "data" / f"{example.new_cases}.csv", like=table)
+        cases = read_table(ROOT / example_path(example.new_cases), like=table)
         analysis.new_cases = Version(numbered(cases.frame), {})
     return analysis

@@ -66,7 +66,7 @@ def test_workbooks(kind):
 
 
 @pytest.mark.parametrize(
-    ("row", "column", "message"), [(1_048_575, 16_383, "16,384 columns"), (1_048_575, 999, "unpacks")]
+    ("row", "column", "message"), [(1_048_575, 16_383, "16,384 columns"), (1_048_575, 999, "cells")]
 )
 def test_one_far_cell_is_refused_before_the_sheet_is_laid_out(row, column, message):
     file = io.BytesIO()
@@ -89,10 +89,12 @@ def test_repeated_ods_rows_are_refused_before_they_are_spelled_out():
 
 def test_files_that_unpack_past_the_limit_are_refused():
     padded = rewritten(workbook("xlsx", {"s": ROWS}), "xl/styles.xml", lambda xml: xml + b" " * 3_000_000)
-    for raw in (padded, to_parquet(frame(text=["x" * 3000] * 1000)), to_parquet(frame(x=[0] * 300_000))):
+    for raw in (padded, to_parquet(frame(text=["x" * 3000] * 1000))):
         assert len(raw) < 50_000
         with pytest.raises(InputError, match="limit of 2 MB"):
             read_table(raw, limits=Limits(unpacked_mb=2))
+    with pytest.raises(InputError, match="limit of 150,000 rows"):
+        read_table(to_parquet(frame(x=[0] * 300_000)), limits=Limits.for_uploads_of(15))
 
 
 def test_parquet_keeps_its_types():

@@ -70,7 +70,7 @@ def with_manifest(**changes):
         (lambda: with_manifest(settings=[1]), "damaged"),
         (lambda: rewritten(VERSION_1.read_bytes(), "analysis.json", lambda _: "[" * 100_000), "damaged"),
         (lambda: rewritten(VERSION_1.read_bytes(), "table.parquet", lambda raw: raw[:-9]), "damaged"),
-        (lambda: rewritten(VERSION_1.read_bytes(), "table.parquet", lambda _: bytes(90_000_000)), "limit"),
+        (lambda: rewritten(VERSION_1.read_bytes(), "table.parquet", lambda _: bytes(110_000_000)), "limit"),
     ],
 )
 def test_a_bad_file_is_refused_and_the_work_stays(make, message):

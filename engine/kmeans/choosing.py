@@ -14,6 +14,7 @@ from engine.kmeans.starts import distinct_rows
 
 SILHOUETTE_ROWS = 2000
 SWEPT_ROWS = 10_000
+_MOST_CELLS = 300_000
 _RESAMPLES = 10
 
 
@@ -24,6 +25,11 @@ class Sweep:
     has_groups: bool
     rows_grouped: int
     rows_in_silhouette: int
+
+
+def affordable(points: Points, shuffled: Ints, most: int) -> Ints:
+    """A sample of `most` rows, or fewer where the rows are very wide."""
+    return shuffled[: min(most, max(500, _MOST_CELLS // max(points.dense.shape[1], 1)))]
 
 
 def regroup(points: Points, k: int, seed: int, restarts: int | None = None) -> Groups:
@@ -51,7 +57,7 @@ def beats_noise(silhouette: float, in_noise: float, rows: int) -> bool:
 
 
 def sweep(points: Points, shuffled: Ints, most: int, seed: int, progress: Progress = quiet) -> Sweep:
-    sample = points.take(shuffled[:SWEPT_ROWS])
+    sample = points.take(affordable(points, shuffled, SWEPT_ROWS))
     judged = np.arange(min(sample.rows, SILHOUETTE_ROWS))
     small = sample.take(judged)
     most = min(len(distinct_rows(sample, np.arange(sample.rows), most)), sample.rows - 1)
@@ -77,7 +83,7 @@ def sweep(points: Points, shuffled: Ints, most: int, seed: int, progress: Progre
 
 def stability(points: Points, shuffled: Ints, labels: Ints, k: int, progress: Progress = quiet) -> float:
     """The mean agreement between these groups and those formed from rows drawn again with replacement."""
-    rows = shuffled[: SWEPT_ROWS // 2]
+    rows = affordable(points, shuffled, SWEPT_ROWS // 2)
     sample = points.take(rows)
 
     def agreement(seed: int) -> float:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import TIE, Array, Floats, Ints, Progress, aligned, chunks, in_threads, kernel, quiet
+from engine.compute import TIE, Array, Floats, Ints, Progress, aligned, chunks, in_threads, inlined, kernel, quiet
 
 _LANES = 64  # Rows measured together, so that the loops vectorise across rows.
 _BEST, _RUNNER_UP, _WINNER = _LANES, 2 * _LANES, 3 * _LANES
@@ -154,7 +154,7 @@ def group_centres(points: Points, rows: Ints, labels: Ints, k: int) -> Floats:
     return np.asarray(sums / np.where(sizes > 0, sizes, 1)[:, None])
 
 
-@kernel
+@inlined
 def _prepare(points: Points, centres: Floats, scratch: _Scratch) -> None:
     for group in range(len(centres)):
         scratch.lengths[group] = 0.0
@@ -165,7 +165,7 @@ def _prepare(points: Points, centres: Floats, scratch: _Scratch) -> None:
                 scratch.lengths[group] += centres[group, at] ** 2
 
 
-@kernel
+@inlined
 def _load(points: Points, count: int, scratch: _Scratch) -> None:
     cells, width, block = points.dense.reshape(-1), points.dense.shape[1], scratch.block.reshape(-1)
     # One read from each cache line first, so that the waits for memory all overlap.
@@ -178,7 +178,7 @@ def _load(points: Points, count: int, scratch: _Scratch) -> None:
             into[column * _LANES] = row[column]
 
 
-@kernel
+@inlined
 def _category_part(points: Points, row: int, centre: Floats, length: float) -> float:
     for column in range(points.slots.shape[1]):
         height = points.heights[row, column]
@@ -186,7 +186,7 @@ def _category_part(points: Points, row: int, centre: Floats, length: float) -> f
     return max(length, 0.0)
 
 
-@kernel
+@inlined
 def _measure(points: Points, count: int, centres: Floats, group: int, scratch: _Scratch) -> None:
     """The squared distance of each loaded row from one centre."""
     total, centre, cells = scratch.lanes[0], scratch.centres[group], scratch.block.reshape(-1)
@@ -203,7 +203,7 @@ def _measure(points: Points, count: int, centres: Floats, group: int, scratch: _
             total[lane] = total[lane] + w * w + x * x + y * y + z * z
 
 
-@kernel
+@inlined
 def _rank(lanes: Floats, group: int) -> None:
     """Let the centre just measured compete for each row. Of tied centres, the first keeps it."""
     for lane in range(_LANES):
@@ -215,7 +215,7 @@ def _rank(lanes: Floats, group: int) -> None:
         lanes[_BEST + lane] = min(distance, least)
 
 
-@kernel
+@inlined
 def _tally(points: Points, row: int, sums: Floats, sign: float) -> None:
     cells = points.dense[row]
     for column in range(len(cells)):
@@ -225,7 +225,7 @@ def _tally(points: Points, row: int, sums: Floats, sign: float) -> None:
     sums[points.width] += sign
 
 
-@kernel
+@inlined
 def _assign(
     points: Points,
     start: int,

@@ -145,7 +145,7 @@ class KMeans:
 
     def beats_noise(self) -> bool:
         """Whether these groups are more distinct than those that k-means cuts from patternless rows."""
-        rows = self.prepared.shuffled[:1000]
+        rows = choosing.affordable(self.prepared.points, self.prepared.shuffled, 1000)
         sample = self.prepared.points.take(rows)
         found = silhouettes(sample, self.labels_[rows]).mean()
         return choosing.beats_noise(found, choosing.noise_silhouette(sample, self.k), len(rows))

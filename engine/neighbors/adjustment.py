@@ -4,6 +4,7 @@ The worth comes from one smooth additive fit to the stored rows: a bent line for
 level for each category. Beyond the stored range a line stays flat.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,20 +67,20 @@ class Adjuster:
         self._inverse = self._best_inverse(gram, moments)
         self._worth = self._inverse @ moments
 
-    def steps(self, cases: Floats, owners: Ints, rows: Ints, own_rows: Ints | None = None) -> Floats:
-        """[column, match]: what the case's value is worth less the match's; a logarithm if by percent.
+    def steps(
+        self, cases: Floats, owners: Ints, rows: Ints, own_rows: Ints | None = None
+    ) -> Iterator[tuple[int, Floats]]:
+        """For each column, what the case's value is worth less each match's; a logarithm if by percent.
 
         With `own_rows`, each case is a stored row, and the fit is corrected to leave it out.
         """
         worth = self._worth[None, :] if own_rows is None else self._worth_without(own_rows)
         by_case = np.arange(len(cases)) if own_rows is not None else np.zeros(len(cases), np.int64)
-        steps = np.zeros((cases.shape[1], len(rows)))
         for basis in self._bases:
             asked, stored = cases[:, basis.column], self._table.values[basis.column, rows]
             known = ~np.isnan(asked) & ~(self._table.columns[basis.column].has_levels & (asked == UNSEEN))
             gap = _worth_of(basis, asked, worth, by_case)[owners] - _worth_of(basis, stored, worth, by_case[owners])
-            steps[basis.column] = np.where(known[owners], gap, 0)
-        return steps
+            yield basis.column, np.where(known[owners], gap, 0)
 
     def apply(self, numbers: Floats, total_steps: Floats) -> Floats:
         return numbers * np.exp(total_steps) if self._percent else numbers + total_steps

@@ -83,7 +83,9 @@ def _adjusted(retrieval: Retrieval, case: Floats, rows: Ints) -> tuple[Floats, F
     """Each match's adjusted answer, and the amounts that lead there, a column at a time."""
     assert retrieval.adjuster is not None
     stored = retrieval.target.values[rows]
-    steps = retrieval.adjuster.steps(case, np.zeros(len(rows), np.int64), rows)
+    steps = np.zeros((case.shape[1], len(rows)))
+    for at, step in retrieval.adjuster.steps(case, np.zeros(len(rows), np.int64), rows):
+        steps[at] = step
     running = np.vstack([stored, retrieval.adjuster.apply(stored, steps.cumsum(axis=0))])
     return running[-1], np.diff(running, axis=0).T
 

@@ -5,7 +5,7 @@ import numpy as np
 from engine.columns import Kind
 from engine.compute import Bools, Floats
 from engine.matching import UNSEEN
-from engine.neighbors.retrieval import Answers, Retrieval
+from engine.neighbors.retrieval import Answers, Precedents, Retrieval
 from engine.neighbors.search import differences
 from engine.neighbors.validation import FEWEST_ROWS, PRECEDENT_SHARE, Validation
 from engine.neighbors.vote import UNBROKEN_TIE
@@ -48,19 +48,27 @@ def match_flags(retrieval: Retrieval, answers: Answers, validation: Validation |
     return [[sentence for sentence, holds in conditions.items() if holds[row]] for row in range(len(rows))]
 
 
-def column_flags(retrieval: Retrieval) -> list[str]:
-    """Columns that give the target away, or that drown out the rest."""
-    rows = retrieval.precedents.shuffled[:2000]
-    if len(rows) < FEWEST_ROWS:
-        return []
-    table, target = retrieval.table, retrieval.target
-    used = np.flatnonzero(retrieval.distance.weights)
+def giveaways(precedents: Precedents) -> Bools:
+    """The columns that alone all but decide the target."""
+    table, target, rows = precedents.base.table, precedents.target, precedents.shuffled[:2000]
+    found = (
+        len(rows) >= FEWEST_ROWS and _gives_away(values[rows], column.kind, target.values[rows], target.classifies)
+        for column, values in zip(table.columns, table.values, strict=True)
+    )
+    return np.fromiter(found, bool)
+
+
+def column_flags(retrieval: Retrieval, giving_away: Bools) -> list[str]:
+    """Columns in use that give the target away, or that drown out the rest."""
+    table, used = retrieval.table, np.flatnonzero(retrieval.distance.weights)
     flags = [
-        f"{quoted(table.columns[at].name)} all but gives {quoted(target.name)} away. "
+        f"{quoted(table.columns[at].name)} all but gives {quoted(retrieval.target.name)} away. "
         "Leave it out unless it is known for a new case."
-        for at in used
-        if _gives_away(table.values[at, rows], table.columns[at].kind, target.values[rows], target.classifies)
+        for at in used[giving_away[used]]
     ]
+    rows = retrieval.precedents.shuffled[: max(50, 10_000 // len(table.columns))]
+    if len(rows) < FEWEST_ROWS:
+        return flags
     query = retrieval.distance.query(table.values[:, rows[:-1]].T)
     parts = differences(table.values, query, rows[1:, None])[:, : len(table.columns), 0].sum(axis=0)
     if len(used) > 2 and parts.max() > _DOMINANT_SHARE * parts.sum():

@@ -14,7 +14,7 @@ from engine.encoding import encode
 from engine.errors import fitted, whole_number
 from engine.neighbors import sensitivity, validation
 from engine.neighbors.explanation import Explanation, explain
-from engine.neighbors.flags import column_flags, input_flags, match_flags
+from engine.neighbors.flags import column_flags, giveaways, input_flags, match_flags
 from engine.neighbors.retrieval import Precedents, Retrieval
 from engine.neighbors.search import CaseBase, Matches, similarity
 from engine.neighbors.settings import Settings
@@ -153,7 +153,10 @@ class Neighbors:
 
     def warnings(self) -> list[str]:
         """Columns that give the target away or dominate the distance."""
-        return column_flags(self.retrieval)
+        precedents = self.retrieval.precedents
+        if precedents.giveaways is None:
+            precedents.giveaways = giveaways(precedents)
+        return column_flags(self.retrieval, precedents.giveaways)
 
     def weight_ranges(self, case: Any, progress: Progress = quiet) -> pd.DataFrame:
         return sensitivity.weight_ranges(self.retrieval, self.retrieval.table.one_case(case), progress)

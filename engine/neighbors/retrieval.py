@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.compute import Floats, Ints, Progress, quiet
+from engine.compute import Bools, Floats, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.evaluation import shuffled_cases
 from engine.neighbors.adjustment import MOST_ROWS, Adjuster
@@ -37,6 +37,7 @@ class Precedents:
 
     def __init__(self, base: CaseBase) -> None:
         self.base = base
+        self.giveaways: Bools | None = None
         self._adjusters: dict[tuple[str, bytes], Adjuster] = {}
 
     @property
@@ -48,6 +49,12 @@ class Precedents:
     @cached_property
     def shuffled(self) -> Ints:
         return shuffled_cases(self.base.table, self.target)
+
+    @property
+    def scored_rows(self) -> Ints:
+        """Every row with an answer, or on a large table as many as can be left out and answered in a moment."""
+        columns, rows = self.base.table.values.shape
+        return self.shuffled[: int(np.clip(min(3e9 / rows, 2e5) / columns, 400, 3000))]
 
     def adjuster(self, adjust: str, weights: Floats) -> Adjuster:
         key = (adjust, (weights > 0).tobytes())
@@ -91,7 +98,7 @@ class Retrieval:
             return stored
         left_out = None if own_rows is None else own_rows[matches.queries]
         steps = self.adjuster.steps(cases[matches.queries], matches.owners, matches.rows, left_out)
-        return self.adjuster.apply(stored, steps.sum(axis=0))
+        return self.adjuster.apply(stored, sum((step for _, step in steps), np.zeros(len(stored))))
 
     def answers_from(
         self, cases: Floats, matches: Matches, ks: Ints | None = None, own_rows: Ints | None = None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import TIE, Array, Floats, Ints, kernel
+from engine.compute import TIE, Array, Floats, Ints, inlined, kernel
 from engine.neighbors.tiles import LANES, Boxes, Tiles
 
 LEFT_OUT, NUMBER, ONE_SIDED, EQUAL, LOOK_UP = range(5)
@@ -42,7 +42,7 @@ class Scratch(NamedTuple):
     bounds: Floats
 
 
-@kernel
+@inlined
 def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared: bool) -> None:
     """The one definition of a difference: add its weighted size for each lane."""
     weight, value, above, below = term["weight"], term["value"], term["above"], term["below"]
@@ -86,7 +86,7 @@ def differences(values: Floats, rows: Ints, query: Query, scratch: Scratch, out:
                     out[q, t, first + lane] = total[lane]
 
 
-@kernel
+@inlined
 def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
     total, present = scratch.total, scratch.present
     for lane in range(LANES):
@@ -106,7 +106,7 @@ def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None
             total[lane] = scaled if present[lane] > 0 else max(total[lane], INCOMPARABLE)
 
 
-@kernel
+@inlined
 def _bound(low: Floats, high: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
     """The distance to the nearest point of each box, which no row inside can beat."""
     total, nearest = scratch.total, scratch.present
@@ -122,7 +122,7 @@ def _bound(low: Floats, high: Floats, terms: Array, query: Query, scratch: Scrat
             _add_term(total, nearest, term, query.tables, query.squared)
 
 
-@kernel
+@inlined
 def _sink(distances: Floats, rows: Ints, at: int, size: int) -> None:
     """Restore a heap that keeps its farthest row on top; of equals, the later row counts as farther."""
     distance, row = distances[at], rows[at]
@@ -137,7 +137,7 @@ def _sink(distances: Floats, rows: Ints, at: int, size: int) -> None:
     distances[at], rows[at] = distance, row
 
 
-@kernel
+@inlined
 def _admit(distances: Floats, rows: Ints, at: int, k: int) -> None:
     """Let entry `at` into the heap of the first k; what it displaces takes its place."""
     if at == k - 1:
@@ -149,7 +149,7 @@ def _admit(distances: Floats, rows: Ints, at: int, k: int) -> None:
         _sink(distances, rows, 0, k)
 
 
-@kernel
+@inlined
 def _settle(distances: Floats, rows: Ints, count: int, k: int, slack: float) -> int:
     """Sort the first k, give tied rows one distance, and keep only the k-th's ties after them."""
     changed, heaped = True, count >= k

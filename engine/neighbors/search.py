@@ -126,7 +126,7 @@ class CaseBase:
         screen = self._screen(distance, cases, k) if own_rows is None and layout is self._tiles else None
         cells = self.table.values.size
         # Runs short enough to report progress and fit in the cache, and one at least for each thread.
-        size = 16 + min(2 * 10**9 // cells, 200_000 // (k + len(distance.weights)), len(cases) // THREADS)
+        size = 16 + min(2 * 10**9 // cells, 100_000 // (k + len(distance.weights)), len(cases) // THREADS)
         parts = in_threads(matches_of, chunks(len(cases), size), progress, cells * len(cases) > 1e7)
         return [result for part in parts for result in part]
 

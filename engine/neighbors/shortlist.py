@@ -6,7 +6,7 @@ in advance, cannot have cost a place. The distances that are reported all come f
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, aligned, chunks, in_threads, kernel
+from engine.compute import Array, Floats, Ints, aligned, chunks, in_threads, inlined, kernel
 from engine.neighbors.tiles import LANES
 
 SPARE = 6  # Rows kept beyond k, to show that the next ones are clearly farther.
@@ -104,17 +104,17 @@ def _rank(blocks: Array, halves: Array, points: Array, sums: Array, scores: Arra
 Four = tuple[float, float, float, float]
 
 
-@kernel
+@inlined
 def _four(point: Array, at: int) -> Four:
     return point[at], point[at + 1], point[at + 2], point[at + 3]
 
 
-@kernel
+@inlined
 def _add_products(total: float, a: Four, b: Four) -> float:
     return total + a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
 
 
-@kernel
+@inlined
 def _any_below(scores: Array, count: int, limit: float) -> bool:
     below = False
     for lane in range(count):

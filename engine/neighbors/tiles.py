@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import THREADS, Bools, Floats, Ints, aligned, chunks, in_threads, kernel
+from engine.compute import THREADS, Bools, Floats, Ints, aligned, chunks, in_threads, inlined, kernel
 
 LANES = 64  # Rows in a tile and children in a box. As a constant it lets the loops over them vectorise.
 _PROBES = 12
@@ -119,7 +119,7 @@ def _divide(
         depth += 2
 
 
-@kernel
+@inlined
 def _most_varied(values: Floats, spans: Floats, order: Ints, start: int, end: int) -> int:
     step = (end - start - 1) // _PROBES
     best, most = 0, -1.0
@@ -134,7 +134,7 @@ def _most_varied(values: Floats, spans: Floats, order: Ints, start: int, end: in
     return best
 
 
-@kernel
+@inlined
 def _select(keys: Floats, order: Ints, start: int, end: int, middle: int) -> None:
     """Quickselect, with no branch on the data: the keys before `middle` end up the smallest."""
     seed = middle

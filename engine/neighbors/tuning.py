@@ -69,7 +69,7 @@ def _choose(precedents: Precedents, start: Settings, progress: Progress) -> Sett
     table, target, shuffled = precedents.base.table, precedents.target, precedents.shuffled
     # A weight of zero is the user's word that a column is not to be used.
     allowed = Retrieval(precedents, replace(start, k=1, adjust="none")).distance.weights > 0
-    judged = shuffled[: int(np.clip(3e9 / table.values.size, 400, 3000))]
+    judged = precedents.scored_rows
 
     def weighted(settings: Settings, weights: Floats) -> Settings:
         rounded = np.maximum(np.round(weights / weights[allowed].mean(), 2), _SMALLEST_WEIGHT) * allowed

@@ -55,16 +55,14 @@ class Validation:
         return np.maximum(estimates + low, floor), np.maximum(estimates + high, floor)
 
 
-def scored_rows(retrieval: Retrieval) -> Ints:
-    """Every row with an answer, or on a large table as many as can be scored in a moment."""
-    shuffled = retrieval.precedents.shuffled
-    if len(shuffled) < 2:
+def _scored_rows(retrieval: Retrieval) -> Ints:
+    if len(retrieval.precedents.shuffled) < 2:
         raise InputError("Checking needs at least two rows with an answer; add more rows.")
-    return shuffled[: int(np.clip(2e9 / retrieval.table.values.size, 400, 3000))]
+    return retrieval.precedents.scored_rows
 
 
 def validate(retrieval: Retrieval, progress: Progress = quiet) -> Validation:
-    rows, target = scored_rows(retrieval), retrieval.target
+    rows, target = _scored_rows(retrieval), retrieval.target
     answers = retrieval.held_out(rows, progress=progress)
     score = Score(target, target.values[rows], answers.values[:, 0], naive_answer(target))
     by_ratio = retrieval.settings.adjust == "percent"
@@ -73,7 +71,7 @@ def validate(retrieval: Retrieval, progress: Progress = quiet) -> Validation:
 
 def error_by_k(retrieval: Retrieval, most: int, progress: Progress = quiet) -> pd.DataFrame:
     """The leave-one-out error at every k up to `most`, from one search."""
-    rows, target = scored_rows(retrieval), retrieval.target
+    rows, target = _scored_rows(retrieval), retrieval.target
     ks = np.arange(1, min(most, len(retrieval.precedents.shuffled) - 1) + 1)
     predictions, naive = retrieval.held_out(rows, ks, progress).values, naive_answer(target)
     errors = [Score(target, target.values[rows], predicted, naive).error for predicted in predictions.T]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.compute import TIE, Floats, Ints, kernel
+from engine.compute import TIE, Floats, Ints, inlined, kernel
 from engine.neighbors.search import Matches, similarity
 
 # What decided a vote.
@@ -104,7 +104,7 @@ def _count(
             decided_by[q, at], dropped[q, at] = reason, ends[q, at] - end
 
 
-@kernel
+@inlined
 def _decide(classes: Ints, distances: Floats, weights: Floats, commonness: Ints, tally: Floats) -> tuple[int, int]:
     votes, sums = tally[0], tally[1]
     most, least = 0.0, np.inf

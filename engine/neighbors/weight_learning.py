@@ -9,6 +9,7 @@ from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.search import Matches, differences
 
 _NEIGHBOURS = 120
+_MOST_GAPS = 3_000_000  # Held in memory at once.
 _ROUNDS = 2
 _STEPS = 30
 _STEP_SIZE = 0.15
@@ -37,7 +38,7 @@ def learn_weights(retrieval: Retrieval, rows: Ints) -> Floats:
 def _pairs(retrieval: Retrieval, rows: Ints) -> tuple[Floats, Floats, Floats]:
     """For each row and its nearest others: the unweighted differences, their answers, and which exist."""
     cases, columns = retrieval.table.values[:, rows].T, len(retrieval.table.columns)
-    count = min(_NEIGHBOURS, len(retrieval.precedents.shuffled) - 1)
+    count = min(_NEIGHBOURS, max(20, _MOST_GAPS // cases.size), len(retrieval.precedents.shuffled) - 1)
 
     def gather(matches: Matches) -> tuple[Floats, Floats, Floats]:
         entries = matches.starts[:-1, None] + np.arange(count)

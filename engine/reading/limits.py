@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from engine.errors import InputError
 
 MEGABYTE = 1024 * 1024
-BYTES_A_CELL = 8
 
 
 @dataclass(frozen=True)
@@ -14,12 +13,18 @@ class Limits:
     rows: int = 5_000_000
     columns: int = 1_000
     unpacked_mb: float = 1024
+    cells: int = 125_000_000
 
     @classmethod
     def for_uploads_of(cls, file_mb: float) -> "Limits":
-        """The limits of a server that takes files of this size: rows and unpacked size keep in step."""
-        share = file_mb / cls.file_mb
-        return cls(file_mb, round(cls.rows * share), cls.columns, cls.unpacked_mb * share)
+        """The limits of a server that takes files of this size.
+
+        One set below the local limit is short of memory, and the rest are in proportion to what was
+        measured to fit in 690 MB at 15 MB a file.
+        """
+        if file_mb >= cls.file_mb:
+            return cls(file_mb)
+        return cls(file_mb, round(10_000 * file_mb), cls.columns, 5 * file_mb, round(100_000 * file_mb))
 
     def check_file(self, size: int) -> None:
         if size > self.file_mb * MEGABYTE:
@@ -38,4 +43,5 @@ class Limits:
             raise InputError(f"The file has {columns:,} columns and the limit is {self.columns:,}; keep fewer columns.")
         if rows > self.rows:
             raise InputError(f"The file has more than the limit of {self.rows:,} rows; keep fewer rows.")
-        self.check_unpacked(rows * columns * BYTES_A_CELL)
+        if rows * columns > self.cells:
+            raise InputError(f"The file has more than the limit of {self.cells:,} cells; keep fewer rows or columns.")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, kernel
+from engine.compute import Array, Floats, Ints, inlined, kernel
 from engine.tree.entries import RANK_SHIFT, ROW_MASK
 from engine.tree.nodes import BLANK
 
@@ -60,7 +60,7 @@ def send_rows(
             start = child["end"]
 
 
-@kernel
+@inlined
 def _between(low: float, high: float) -> float:
     """Halfway, rounded to 15 digits so that the printed threshold is the one in use."""
     if high != high:

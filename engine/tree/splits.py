@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import TIE, Array, Floats, Ints, kernel
+from engine.compute import TIE, Array, Floats, Ints, inlined, kernel
 from engine.tree.entries import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK
 from engine.tree.nodes import BLANK
 
@@ -49,7 +49,7 @@ class Groups(NamedTuple):
     left: Array
 
 
-@kernel
+@inlined
 def _x_log_x(x: float, goal: Goal) -> float:
     whole = np.int64(x)
     if whole == x and whole < len(goal.x_log_x):
@@ -57,18 +57,18 @@ def _x_log_x(x: float, goal: Goal) -> float:
     return float(x * np.log2(x)) if x > 0 else 0.0
 
 
-@kernel
+@inlined
 def _term(amount: float, goal: Goal) -> float:
     return _x_log_x(amount, goal) if goal.criterion == ENTROPY else amount * amount
 
 
-@kernel
+@inlined
 def _side_score(terms: float, weight: float, goal: Goal) -> float:
     """Minus the side's weighted impurity, apart from a constant."""
     return terms - _x_log_x(weight, goal) if goal.criterion == ENTROPY else terms / weight
 
 
-@kernel
+@inlined
 def _shift(on_left: float, on_right: float, was: float, total: float, amount: float, goal: Goal) -> tuple[float, float]:
     """Both sides' terms once `amount` of a class has moved left, where there `was` some of its `total`."""
     if goal.criterion == SQUARED_ERROR:
@@ -79,7 +79,7 @@ def _shift(on_left: float, on_right: float, was: float, total: float, amount: fl
     return on_left + gained, on_right + (_x_log_x(total - was - amount, goal) - _x_log_x(total - was, goal))
 
 
-@kernel
+@inlined
 def _unpack(entry: int, mean: float, goal: Goal) -> tuple[int, float, float]:
     """An entry's class, what it adds to that class's sum, and its weight."""
     if goal.criterion == SQUARED_ERROR:
@@ -88,7 +88,7 @@ def _unpack(entry: int, mean: float, goal: Goal) -> tuple[int, float, float]:
     return of_class, goal.class_weights[of_class], goal.class_weights[of_class]
 
 
-@kernel
+@inlined
 def _add_up(entries: Ints, mean: float, goal: Goal, sums: Floats) -> float:
     for of_class in range(len(sums)):
         sums[of_class] = 0.0
@@ -100,7 +100,7 @@ def _add_up(entries: Ints, mean: float, goal: Goal, sums: Floats) -> float:
     return total
 
 
-@kernel
+@inlined
 def _information(left: float, weight: float, goal: Goal) -> float:
     return (_x_log_x(weight, goal) - _x_log_x(left, goal) - _x_log_x(weight - left, goal)) / weight
 
@@ -184,7 +184,7 @@ def score_thresholds(
                 split["information"] = _information(best_left, weight, goal)
 
 
-@kernel
+@inlined
 def _gather(own: Ints, mean: float, goal: Goal, groups: Groups) -> int:
     """Sum up each category that the node has, and return how many there are."""
     count, used, previous = 0, 0, -1
@@ -206,7 +206,7 @@ def _gather(own: Ints, mean: float, goal: Goal, groups: Groups) -> int:
     return count
 
 
-@kernel
+@inlined
 def _order_by_share(groups: Groups, count: int, of_class: int) -> None:
     """Shell-sort the categories by their share of one class, or by their mean."""
     order, keys = groups.order, groups.keys
@@ -229,7 +229,7 @@ def _order_by_share(groups: Groups, count: int, of_class: int) -> None:
 Tally = tuple[float, float, float, int]  # The terms on each side, and the weight and rows on the left.
 
 
-@kernel
+@inlined
 def _flip(group: int, tally: Tally, groups: Groups, sums: Floats, goal: Goal) -> Tally:
     """Move one category to the other side."""
     on_left, on_right, weight, rows = tally
@@ -242,7 +242,7 @@ def _flip(group: int, tally: Tally, groups: Groups, sums: Floats, goal: Goal) ->
     return on_left, on_right, weight + sign * groups.weights[group], rows + sign * groups.rows[group]
 
 
-@kernel
+@inlined
 def _subset_score(tally: Tally, node: Array, goal: Goal) -> float:
     on_left, on_right, weight, rows = tally
     if min(rows, node["end"] - node["start"] - rows) < goal.min_leaf:
@@ -250,7 +250,7 @@ def _subset_score(tally: Tally, node: Array, goal: Goal) -> float:
     return _side_score(on_left, weight, goal) + _side_score(on_right, node["weight"] - weight, goal)
 
 
-@kernel
+@inlined
 def _best_subset(
     count: int, node: Array, all_terms: float, groups: Groups, sums: Floats, goal: Goal, best_left: Array
 ) -> tuple[float, float]:

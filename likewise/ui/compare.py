@@ -184,11 +184,13 @@ class Compare(Story):
 
         answers = {
             BASELINE: target.column.value(naive_answer(target)),
-            _BEST_MATCH: nearest.with_settings(k=1, vote="equal", average="mean", adjust="none").predict(case.frame)[0],
-            _KNN: nearest.predict(case.frame)[0],
+            _BEST_MATCH: nearest.with_settings(k=1, vote="equal", average="mean", adjust="none").predict(
+                case.encoded()
+            )[0],
+            _KNN: nearest.predict(case.encoded())[0],
         }
         for name, tree in remembered(analysis, "Growing each tree", self._key(*ALGORITHMS.values()), grow).items():
-            answers[name] = tree.target.decode(tree.answers(tree.table.one_case(case.frame).T))[0]
+            answers[name] = tree.target.decode(tree.answers(tree.table.one_case(case.encoded()).T))[0]
         shown = [(name, (exact if self.classifies else brief)(answer)) for name, answer in answers.items()]
         yield Table("answers for the new case", pd.DataFrame(shown, columns=["method", f"predicted {target.name}"]))
 

@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.columns import Kind
+from engine.encoding import Encoded
 from engine.export import beside
 from engine.matching import find_column, match_columns
 from engine.summaries import commonest_levels, typical_row
@@ -52,27 +53,24 @@ class NewCase:
         return f"Row {self.stored_row}" if self.stored_row else "The new case"
 
     @cached_property
+    def key(self) -> str:
+        if self.file is not None and self._analysis.new_cases:
+            return repr((self._columns, self._analysis.new_cases.serial, self.number.value))
+        return repr((self._columns, self.stored_row or [cell.value for cell in self.cells.values()]))
+
+    @property
     def frame(self) -> pd.DataFrame:
         """One row. Until a file is uploaded, the typed case stands in for it."""
-        if self.stored_row:
-            return self._analysis.frame.loc[[self.stored_row], self._columns]
-        if self.file is not None:
-            return match_columns(self.file.loc[[self.number.value]], self._columns)
-        dtypes = {Kind.NUMBER: "float64", Kind.DATE: "datetime64[us]"}
-        cells = {
-            name: pd.Series([cell.value], dtype=dtypes.get(self._analysis.kind(name), "str"))
-            for name, cell in self.cells.items()
-        }
-        return pd.DataFrame(cells)
+        return self._analysis.remember("case", self.key, self._frame)
 
     @cached_property
     def values(self) -> dict[str, Any]:
         """As plain Python values, which read back as the same case."""
-        return {str(name): _plain(column.iloc[0]) for name, column in self.frame.items()}
+        return dict(zip(self._columns, map(_plain, self.frame.astype(object).iloc[0]), strict=True))
 
-    @property
-    def key(self) -> str:
-        return repr(self.values)
+    def encoded(self) -> Encoded:
+        """Against the features. Every model of them takes this without converting it again."""
+        return self._analysis.remember("encoded case", self.key, lambda: self._analysis.encoded().conform(self.frame))
 
     def whole_row(self) -> dict[str, Any]:
         """The values, with an uploaded case's other columns too, such as its name."""
@@ -99,6 +97,18 @@ class NewCase:
         yield Table("new cases", around(results, shown), looked_at, formats, whole)
         if len(shown) < len(cases):
             yield Text(f"The first {len(shown)} are shown; the download has them all.", "note")
+
+    def _frame(self) -> pd.DataFrame:
+        if self.stored_row:
+            return self._analysis.frame.loc[[self.stored_row], self._columns]
+        if self.file is not None:
+            return match_columns(self.file.loc[[self.number.value]], self._columns)
+        dtypes = {Kind.NUMBER: "float64", Kind.DATE: "datetime64[us]"}
+        cells = {
+            name: pd.Series([cell.value], dtype=dtypes.get(self._analysis.kind(name), "str"))
+            for name, cell in self.cells.items()
+        }
+        return pd.DataFrame(cells)
 
     def _draw(self) -> None:
         with st.container(border=True):

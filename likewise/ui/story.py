@@ -7,6 +7,7 @@ from typing import Any
 from engine.columns import Kind
 from engine.export import to_parquet
 from likewise.analysis import PASTED, Analysis
+from likewise.examples import example_path
 from likewise.ui.blocks import Blocks, Code, Downloads, Text
 from likewise.ui.settings import Choice, Setting, plain
 
@@ -68,7 +69,7 @@ class Story(ABC):
         if upload and upload.name != PASTED:
             opening = [f"table = {call('read_table', repr(upload.name), **upload.options)}.frame"]
         elif analysis.example and not analysis.is_edited:
-            opening = [f"table = read_table('data/{analysis.example}.csv').frame"]
+            opening = [f"table = read_table({example_path(analysis.example)!r}).frame"]
         else:
             opening = []
         ordered = [name for name in analysis.frame if analysis.kind(str(name)) == Kind.ORDERED] if opening else []

@@ -9,6 +9,7 @@ from engine.words import brief, exact, unused_name
 from likewise.ui.blocks import Table
 
 SHOWN_ROWS = 200
+SHOWN_COLUMNS = 40
 _PATTERNS = {"share": "{:.1%}", "fixed": "{:.4f}"}
 
 

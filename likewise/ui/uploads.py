@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import pyarrow as pa
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -139,6 +140,7 @@ def _accept_table(upload: Upload) -> None:
         return
     analysis = Analysis.of(upload.name, read_upload(upload))
     analysis.upload = upload
+    pa.default_memory_pool().release_unused()  # Arrow would hold on to what the text took.
     previous = visit.analyses.get(session.UPLOADED)
     if previous and (
         list(previous.frame) == list(analysis.frame) or (previous.upload and previous.upload.raw is upload.raw)

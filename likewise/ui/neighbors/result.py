@@ -36,12 +36,12 @@ class Result:
 
     @cached_property
     def encoded_case(self) -> Floats:
-        return self.model.retrieval.table.one_case(self.case.frame)
+        return self.model.retrieval.table.one_case(self.case.encoded())
 
     @cached_property
     def explanation(self) -> Explanation:
         listed = _SHOWN_IN_FULL if len(self.analysis.frame) <= _SHOWN_IN_FULL else 1
-        return self.for_case("Searching", None, lambda _: self.model.explain(self.case.frame, listed))
+        return self.for_case("Searching", None, lambda _: self.model.explain(self.case.encoded(), listed))
 
     @cached_property
     def rows(self) -> pd.DataFrame:

@@ -17,7 +17,7 @@ def what_would_change(result: Result) -> Blocks:
     ranges = result.for_case(
         "Working out the weights' ranges",
         None,
-        lambda progress: result.model.weight_ranges(result.case.frame, progress),
+        lambda progress: result.model.weight_ranges(result.case.encoded(), progress),
     )
     yield Text(f"Row {best} stays the best match while each weight, moved alone, stays within its range.")
 
@@ -43,7 +43,7 @@ def what_would_change(result: Result) -> Blocks:
 
 def neighbours_plot(result: Result, shaded: bool) -> Blocks:
     """The new case among the stored rows, with its voters ringed; `shaded` adds the decision map."""
-    analysis, model, found, case = result.analysis, result.model, result.explanation, result.case.frame
+    analysis, model, found, case = result.analysis, result.model, result.explanation, result.case.encoded()
     table, weights = model.retrieval.table, result.options.weights
     names = [name for name in weights if not shaded or is_measured(analysis, name)]
     if shaded and len(names) < 2:
@@ -95,7 +95,7 @@ def _sweep(result: Result) -> Blocks:
     yield Text(f"{target.name} as one input varies", "heading")
     yield Controls([choice])
     swept = result.for_case(
-        "Varying the input", choice.value, lambda progress: model.sweep(result.case.frame, choice.value, progress)
+        "Varying the input", choice.value, lambda progress: model.sweep(result.case.encoded(), choice.value, progress)
     )
     column = model.retrieval.table.columns[features.index(choice.value)]
     values, now = list(swept["value"]), result.case.values[choice.value]

@@ -12,7 +12,7 @@ from engine.words import brief, counted, exact
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Code, Table, Text
 from likewise.ui.neighbors.result import Result
-from likewise.ui.tables import around
+from likewise.ui.tables import SHOWN_COLUMNS, around
 
 _MOST_BARS = 12
 _MOST_COLOURS = 11
@@ -25,10 +25,18 @@ def similarity_table(result: Result) -> Blocks:
     marks = np.where(matches["rank"] == 1, "★ best", np.where(matches["voter"], "✓ used", ""))
     first = {"match": marks, "rank": matches["rank"], "row": matches.index}
     first |= {"similarity": matches["similarity"], "distance": matches["distance"]}
-    own = result.rows[[*analysis.with_role(Role.LABEL), *analysis.with_role(Role.TARGET), *features]]
-    frame = around(first, own, {f"Δ {name}": found.differences[name] for name in features})
-    ours = [*frame.columns[3:5], *frame.columns[-len(features) :]]
-    yield Table("similar cases", frame, np.flatnonzero(matches["rank"] == 1).tolist(), dict.fromkeys(ours, "fixed"))
+
+    def listing_of(names: list[str]) -> pd.DataFrame:
+        own = result.rows[[*analysis.with_role(Role.LABEL), *analysis.with_role(Role.TARGET), *names]]
+        return around(first, own, {f"Δ {name}": found.differences[name] for name in names})
+
+    shown = _heaviest(result)
+    frame = listing_of(shown)
+    formats = dict.fromkeys([*frame.columns[3:5], *frame.columns[-len(shown) :]], "fixed")
+    best = np.flatnonzero(matches["rank"] == 1).tolist()
+    yield Table("similar cases", frame, best, formats, (lambda: listing_of(features), len(frame)))
+    if len(shown) < len(features):
+        yield Text(f"The {len(shown)} features with the most weight are shown; the download has them all.", "note")
     if found.voters > len(matches):
         yield Text(
             f"{found.voters:,} rows tie for a place and all are used; the first {len(matches)} are listed.", "note"
@@ -39,7 +47,7 @@ def why(result: Result) -> Blocks:
     found = result.explanation
     parts = found.contributions.iloc[:_MOST_BARS]
     largest = parts.sum().nlargest(_MOST_COLOURS).index
-    series = {str(name): parts[name] for name in parts if name in largest}
+    series = {str(name): parts[name] for name in parts.columns[parts.columns.isin(largest)]}
     if len(largest) < parts.shape[1]:
         series["all other columns"] = parts.drop(columns=largest).sum(axis=1)
     yield Text("Each bar is a match's distance from the new case, split by column. Shorter is more similar.")
@@ -47,7 +55,7 @@ def why(result: Result) -> Blocks:
         "Distance by column", charts.bars([f"row {row}" for row in parts.index], series, "distance", stacked=True)
     )
     yield Text("Side by side", "heading")
-    names = [*result.options.features, *result.analysis.with_role(Role.TARGET)]
+    names = [*_heaviest(result), *result.analysis.with_role(Role.TARGET)]
     sides = {"column": names, "new case": [exact(result.case.values.get(name, "?")) for name in names]}
     sides |= {f"row {row}": [exact(result.rows[name].loc[row]) for name in names] for row in parts.index[:5]}
     yield Table("side by side", pd.DataFrame(sides))
@@ -57,7 +65,7 @@ def why(result: Result) -> Blocks:
 
 def arithmetic(result: Result, place: int) -> str:
     found, settings = result.explanation, result.model.settings
-    match, differences = found.matches.iloc[place], found.differences.iloc[place]
+    match, differences = found.matches.iloc[place], found.differences.iloc[place].to_dict()
     weights = {name: settings.weights.get(name, 1) for name in result.options.features}
     counted_names = [name for name, weight in weights.items() if weight and differences[name] == differences[name]]
     lines = [
@@ -101,6 +109,13 @@ def estimate(result: Result) -> Blocks:
         )
     else:
         yield Text("To correct each match for how it differs from the new case, see More settings.", "note")
+
+
+def _heaviest(result: Result) -> list[str]:
+    """The features that there is room to show, in table order."""
+    weights = result.options.weights
+    kept = set(sorted(weights, key=lambda name: -weights[name].value)[:SHOWN_COLUMNS])
+    return [name for name in weights if name in kept]
 
 
 def _vote(result: Result, tally: pd.DataFrame) -> Blocks:

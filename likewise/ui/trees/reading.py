@@ -104,7 +104,7 @@ def regions(result: Result) -> Blocks:
         yield Text("A map needs two number or date columns among the features.", "note")
         return
     x, y = axis_choices(analysis, "tree", names)
-    found = result.model.decision_map(result.case.frame, x.value, y.value)
+    found = result.model.decision_map(result.case.encoded(), x.value, y.value)
     rows, under = sample_rows(len(tree.table), SHOWN_POINTS), [charts.regions(found, tree.target)]
     yield Chart(
         "The tree's regions", plane(tree.table, tree.target, rows, result.encoded_case, x.value, y.value, under)

@@ -35,7 +35,7 @@ class Result:
 
     @cached_property
     def encoded_case(self) -> Floats:
-        return self.tree.table.one_case(self.case.frame)
+        return self.tree.table.one_case(self.case.encoded())
 
     @cached_property
     def path(self) -> list[int]:

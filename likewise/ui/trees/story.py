@@ -61,7 +61,9 @@ class Trees(Story):
                 f"it is {error_words(node_error(tree, stop), tree.target.classifies)}."
             )
         if change := result.remembered(
-            "Finding the smallest change", result.case.key, lambda _: result.model.smallest_change(result.case.frame)
+            "Finding the smallest change",
+            result.case.key,
+            lambda _: result.model.smallest_change(result.case.encoded()),
         ):
             other = (exact if tree.target.classifies else brief)(change.answer)
             sentences.append(f"The smallest change that alters it: if {listing(change.needs)}, the answer is {other}.")
