@@ -24,6 +24,10 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/.test .venv/.bench: .venv/.%: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[$*]"
+.venv/.test: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[test]"
+	touch $@
+
+.venv/.bench: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[test,bench]"
 	touch $@

@@ -5,6 +5,7 @@ PALETTE = (
     "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00",
     "#C8BC20", "#8C8C8C", "#AA4499", "#44AA99", "#999933", "#7B68C8",
 )  # fmt: skip
+ACCENT = "#D55E00"  # For the new case, and its path through a tree.
 
 
 def colour(code: float) -> str:

@@ -73,6 +73,8 @@ def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
         named = (name for words in _TARGET_WORDS for name in possible[::-1] if words & set(name_words(name)[-1:]))
         if target := next(named, None):
             roles[target] = Suggestion(Role.TARGET, "Its name suggests an outcome.")
+        elif _is_yes_or_no(frame[possible[0]]) and kind_of(frame[possible[-1]]) == Kind.NUMBER:
+            roles[possible[0]] = Suggestion(Role.TARGET, "It is a yes or no in the first column.")
         else:
             roles[possible[-1]] = Suggestion(Role.TARGET, "It is the last column that could be predicted.")
     return roles
@@ -112,6 +114,10 @@ def _suggest(name: str, column: "pd.Series[Any]") -> Suggestion:
         if distinct > (0.5 if hinted else 0.7) * len(present) and (hinted or distinct > 20):
             return Suggestion(Role.LABEL, "Most rows have a value of their own, as with names or free text.")
     return Suggestion(Role.FEATURE)
+
+
+def _is_yes_or_no(column: "pd.Series[Any]") -> bool:
+    return {str(value).casefold() for value in column.iloc[:1000].dropna()} == {"yes", "no"}
 
 
 def _could_be_target(column: "pd.Series[Any]") -> bool:

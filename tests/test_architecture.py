@@ -3,10 +3,12 @@
 import ast
 import subprocess
 import sys
+import threading
 from graphlib import TopologicalSorter
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from likewise import DecisionTree, KMeans, Neighbors
 from tests.conftest import ROOT
@@ -60,3 +62,24 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
         return groups.inertia_, groups.labels_.tobytes(), predicted
 
     assert results(1) == results(5)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda X, progress: KMeans(5).fit(X, progress=progress),
+        lambda X, progress: DecisionTree(prune=True).fit(X, X[0] > X[1], progress),
+        lambda X, progress: Neighbors().fit(X, X[0]).learn(progress),
+    ],
+)
+def test_long_work_reports_to_its_caller_and_can_be_abandoned(work):
+    X, reports = pd.DataFrame(np.random.default_rng(0).random((30_000, 4))), []
+
+    def progress(share):
+        reports.append((0 <= share <= 1, threading.current_thread()))
+        if len(reports) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        work(X, progress)
+    assert reports == [(True, threading.current_thread())] * 3

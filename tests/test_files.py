@@ -78,6 +78,17 @@ def test_one_far_cell_is_refused_before_the_sheet_is_laid_out(row, column, messa
         read_table(file.getvalue())
 
 
+def test_a_far_cell_in_an_xls_is_refused_unopened(monkeypatch):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("s")
+    sheet.write(0, 0, "x")
+    sheet.write(65_535, 255, 1)
+    book.save(file)
+    monkeypatch.delattr("engine.reading.workbook.CalamineWorkbook")
+    with pytest.raises(InputError, match="cells"):
+        read_table(file.getvalue(), limits=Limits.for_uploads_of(15))
+
+
 def test_repeated_ods_rows_are_refused_before_they_are_spelled_out():
     repeated = b'<table:table-row table:number-rows-repeated="9000000">'
     raw = rewritten(

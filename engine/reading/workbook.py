@@ -3,6 +3,7 @@
 import datetime
 import io
 import re
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 _FILLED_CELL = re.compile(rb"""c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>""")
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)
 _ODS_PART = re.compile(rb"<(/?)table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
 
@@ -62,6 +64,8 @@ def sheet_names(raw: bytes, limits: Limits) -> list[str]:
 def _open(raw: bytes, limits: Limits) -> CalamineWorkbook:
     if raw.startswith(ZIP_SIGNATURE):
         _check_archive(raw, limits)
+    else:
+        _check_xls(raw, limits)
     return CalamineWorkbook.from_filelike(io.BytesIO(raw))
 
 
@@ -89,6 +93,14 @@ def _check_archive(raw: bytes, limits: Limits) -> None:
                 extent = _ods_extent if name == "content.xml" else _xlsx_extent
                 for rows, columns in extent(_whole_tags(archive, name)):
                     limits.check_shape(rows, columns)
+
+
+def _check_xls(raw: bytes, limits: Limits) -> None:
+    """By the record in which each sheet declares its used range."""
+    for found in _XLS_DIMENSIONS.finditer(raw):
+        first_row, end_row, first_column, end_column = struct.unpack("<IIHH", found[1])
+        if first_row < end_row <= 65_536 and first_column < end_column <= 256:
+            limits.check_shape(end_row - first_row, end_column - first_column)
 
 
 def _whole_tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import graphviz
 import numpy as np
 
-from engine.palette import colour, tint
+from engine.palette import ACCENT, colour, tint
 from engine.tree.conditions import branch_condition
 from engine.tree.nodes import Tree
 from engine.tree.rules import answer_text
@@ -21,6 +21,7 @@ _MOST_ENDS_ACROSS = 7  # With more ends than this, the tree is drawn from left t
 _MOST_ENDS = 18
 _MOST_LEVELS_SIDEWAYS = 3
 _MOST_LEVELS_DOWN = 6
+_MOST_CLASSES = 4
 _FONT_SIZE = 13
 
 
@@ -89,17 +90,11 @@ def to_dot(shown: list[Box], ink: str = INK) -> str:
         style = "filled" + (",dashed" if box.is_folded else "" if box.is_split else ",rounded")
         width = "3.5" if box.is_lit else "1"
         graph.node(
-            f"n{box.node}",
-            _dot_text(box.lines),
-            style=style,
-            fillcolor=box.fill,
-            color=ink if box.is_lit else box.border,
-            penwidth=width,
+            f"n{box.node}", _dot_text(box.lines), style=style, fillcolor=box.fill, color=box.border, penwidth=width
         )
         if box.parent is not None:
-            graph.edge(
-                f"n{box.parent}", f"n{box.node}", _dot_text([f" {line} " for line in box.branch]), penwidth=width
-            )
+            label = _dot_text([f" {line} " for line in box.branch])
+            graph.edge(f"n{box.parent}", f"n{box.node}", label, penwidth=width, color=ACCENT if box.is_lit else ink)
     return str(graph.source)
 
 
@@ -134,11 +129,11 @@ def to_svg(shown: list[Box]) -> str:
         if box.parent is not None:
             fork = x - edge_widths[box.depth]
             path = f"M{fork:.0f} {middles[box.parent]:.0f}h{gap}V{y:.0f}H{x:.0f}"
-            parts.append(f'<path d="{path}" fill="none" stroke="{INK}" {stroke}/>')
+            parts.append(f'<path d="{path}" fill="none" stroke="{ACCENT if box.is_lit else INK}" {stroke}/>')
             parts.append(text(box.branch, fork + 1.5 * gap, y - len(box.branch) * line - 2))
         parts.append(
             f'<rect x="{x:.0f}" y="{y - height / 2:.0f}" width="{box_widths[box.depth]:.0f}" height="{height}" '
-            f'rx="{0 if box.is_split else 8}" fill="{box.fill}" stroke="{INK if box.is_lit else box.border}" {stroke}'
+            f'rx="{0 if box.is_split else 8}" fill="{box.fill}" stroke="{box.border}" {stroke}'
             + (' stroke-dasharray="5 3"' if box.is_folded else "")
             + "/>"
         )
@@ -159,12 +154,14 @@ def _box(tree: Tree, node: int, depth: int, is_split: bool, left_out: int, is_li
     if tree.target.classifies:
         counts = tree.class_counts(node)
         code, strength = record["answer"], counts[int(record["answer"])] / max(rows, 1)
-        common = [at for at in np.argsort(-counts, kind="stable")[:3] if counts[at]]
+        common = [at for at in np.argsort(-counts, kind="stable")[:_MOST_CLASSES] if counts[at]]
         if len(common) > 1:
             lines += [
                 f"{_wrapped(exact(tree.target.classes[at]), 1)[0]} {counts[at]:,} ({counts[at] / rows:.0%})"
                 for at in common
             ]
+        if others := rows - counts[common].sum():
+            lines.append(f"others {others:,} ({others / rows:.0%})")
     else:
         root = tree.nodes[0]
         code, strength = (
@@ -187,7 +184,7 @@ def _box(tree: Tree, node: int, depth: int, is_split: bool, left_out: int, is_li
         branch,
         lines,
         fill,
-        colour(code),
+        ACCENT if is_lit else colour(code),
         is_split,
         is_folded,
         is_lit,

@@ -11,13 +11,12 @@ from engine.compute import Array, Floats
 from engine.decision_map import DecisionMap
 from engine.encoding import Column
 from engine.evaluation import Score
-from engine.palette import colour
+from engine.palette import ACCENT, colour
 from engine.target import Target
 from engine.words import brief, exact
 from likewise.ui.text import chart_text
 
 NEUTRAL = "#808495"  # Legible on a light and on a dark page.
-ACCENT = "#D55E00"
 _SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "pentagon")
 _WEBGL_FROM = 1000
 _MOST_IN_LEGEND = 24

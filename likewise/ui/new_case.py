@@ -91,10 +91,13 @@ class NewCase:
             return
         shown = cases.iloc[:SHOWN_ROWS]
         yield Text(f"All {counted(len(cases), 'new case')}", "heading")
-        results = {"case": shown.index} | {str(name): column for name, column in answer(shown).items()}
+        # A case's name stays beside its answer, and the inputs go last.
+        naming = [name for name in shown if find_column(name, self._columns) is None]
+        frame = beside(around({"case": shown.index}, shown[naming]), answer(shown))
+        frame = beside(frame, shown.drop(columns=naming))
         looked_at = [self.number.value - 1] if self.number.value <= len(shown) else []
         whole = (lambda: beside(cases, answer(cases)), len(cases))
-        yield Table("new cases", around(results, shown), looked_at, formats, whole)
+        yield Table("new cases", frame, looked_at, formats, whole)
         if len(shown) < len(cases):
             yield Text(f"The first {len(shown)} are shown; the download has them all.", "note")
 

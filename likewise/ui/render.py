@@ -102,7 +102,7 @@ def _draw(block: Block) -> None:
 def _draw_table(table: Table) -> None:
     frame = rounded(table)
     formats: dict[str, Any] = {
-        str(name): st.column_config.NumberColumn(format=_NUMBER_FORMATS.get(table.formats.get(str(name), ""), "plain"))
+        str(name): st.column_config.NumberColumn(format=_NUMBER_FORMATS.get(table.formats.get(str(name), ""), "%g"))
         for name in frame.select_dtypes("number")
     }
     for name, column in frame.select_dtypes("datetime").items():

@@ -15,7 +15,7 @@ from likewise.ui.story import Story
 from likewise.ui.tables import as_text
 
 _STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #1f2430; max-width: 46rem; margin: 2rem auto; padding: 0 1rem }
+body { font: 15px/1.5 system-ui, sans-serif; color: #1f2430; max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.5rem } h2 { font-size: 1.2rem; margin-top: 2rem; border-bottom: 1px solid #ccd }
 h3 { font-size: 1rem }
 .answer { font-size: 1.25rem; font-weight: 600 } .note { color: #555b68; font-size: 0.9rem }

@@ -60,6 +60,7 @@ def column_editor(analysis: Analysis) -> None:
         column_config=config,
         disabled=["column", "distribution", "blanks", "values"],
         hide_index=True,
+        height="content" if len(names) <= 25 else 800,
     )
     reasons: dict[str, list[str]] = {}
     for name, role, suggestion in zip(names, roles, suggestions, strict=True):

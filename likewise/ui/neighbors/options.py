@@ -1,5 +1,6 @@
 """The settings of a neighbour search, as the Similar cases, Classify and Compare pages share them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -170,14 +171,13 @@ class NeighborOptions:
     def task(self) -> str:
         return "regression" if self.estimates else "classification"
 
-    def draw(self) -> None:
+    def draw(self, learn_button: Callable[["NeighborOptions"], None]) -> None:
         self.target.draw()
         self.k.draw()
+        learn_button(self)
         st.subheader("Weights", anchor=False, help="How much a difference in each column counts. Zero leaves it out.")
         for weight in in_batches(self.analysis, "weights.batch", list(self.weights.values())):
             weight.draw()
-
-    def draw_rest(self) -> None:
         self.metric.draw()
         self.scale.draw()
         with st.expander("More settings"):

@@ -26,9 +26,7 @@ class _FromNeighbours(Story):
         self.result, self.case = Result(self.options), self.options.case
 
     def draw_controls(self) -> None:
-        self.options.draw()
-        revising.learn_button(self.options)
-        self.options.draw_rest()
+        self.options.draw(revising.learn_button)
 
     def all_settings(self) -> Iterable[Setting]:
         return self.options.all_settings

@@ -1,5 +1,6 @@
 """Why these rows: the similarity table, each column's part in the distance, and the arithmetic."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,12 +28,15 @@ def similarity_table(result: Result) -> Blocks:
     first |= {"similarity": matches["similarity"], "distance": matches["distance"]}
 
     def listing_of(names: list[str]) -> pd.DataFrame:
+        """Each feature is followed by its difference."""
         own = result.rows[[*analysis.with_role(Role.LABEL), *analysis.with_role(Role.TARGET), *names]]
-        return around(first, own, {f"Δ {name}": found.differences[name] for name in names})
+        joined = around(first, own, {f"Δ {name}": found.differences[name] for name in names})
+        paired = chain.from_iterable(zip(names, joined.columns[-len(names) :], strict=True))
+        return joined[[*joined.columns[: -2 * len(names)], *paired]]
 
     shown = _heaviest(result)
     frame = listing_of(shown)
-    formats = dict.fromkeys([*frame.columns[3:5], *frame.columns[-len(shown) :]], "fixed")
+    formats = dict.fromkeys([*frame.columns[3:5], *frame.columns[1 - 2 * len(shown) :: 2]], "fixed")
     best = np.flatnonzero(matches["rank"] == 1).tolist()
     yield Table("similar cases", frame, best, formats, (lambda: listing_of(features), len(frame)))
     if len(shown) < len(features):

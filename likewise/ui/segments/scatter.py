@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.compute import Progress
 from engine.kmeans.watching import Step, record_steps
-from engine.palette import colour
+from engine.palette import ACCENT, colour
 from engine.words import brief, counted
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Controls, Interactive, Table, Text
@@ -81,11 +81,6 @@ def watch(result: Result) -> Blocks:
     yield Text("k-means takes turns: assign each row to its nearest centre, then move each centre to its group's mean.")
     yield Controls([start, step])
     yield Interactive(partial(_player, result, steps, step))
-    inertia = {"inertia": [each.inertia for each in steps]}
-    yield Chart(
-        "Inertia by step",
-        charts.lines(range(len(steps)), inertia, charts.axis("step"), charts.axis("inertia"), step.value, 220),
-    )
 
 
 def _principal_axes(result: Result) -> list[charts.Trace]:
@@ -122,12 +117,15 @@ def _player(result: Result, steps: list[Step], step: Whole) -> None:
         )
         playing = st.button("Play", icon=":material/play_arrow:")
         st.button("Pause", icon=":material/pause:", disabled=not playing)
-    words, picture = st.empty(), st.empty()
+    words, picture, curve = st.empty(), st.empty(), st.empty()
+    inertia, axes = {"inertia": [each.inertia for each in steps]}, (charts.axis("step"), charts.axis("inertia"))
     for at in range(step.value % last, last + 1) if playing else [step.value]:
         words.markdown(_told(steps[at], at))
         picture.plotly_chart(
             _frame(result, steps[: at + 1]), key=f"step:{at * playing}", config={"displayModeBar": False}
         )
+        figure = charts.lines(range(len(steps)), inertia, *axes, at, 220)
+        curve.plotly_chart(figure, key=f"inertia:{at * playing}", config={"displayModeBar": False})
         if playing:
             step.set(at)
             time.sleep(_SECONDS_A_STEP)
@@ -165,7 +163,7 @@ def _frame(result: Result, steps: list[Step]) -> go.Figure:
             "mode": "lines+markers",
             "x": trails[0],
             "y": trails[1],
-            "line": {"color": charts.ACCENT},
+            "line": {"color": ACCENT},
             "marker": {"size": 4},
         }
     )

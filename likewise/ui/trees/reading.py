@@ -22,7 +22,7 @@ _MOST_SHOWN_AS_SQL = 60
 def picture(result: Result) -> Blocks:
     shown = boxes(result.tree, result.top, result.opened, result.path)
     yield Drawing(shown)
-    yield Text("The bold line is the new case's path. Each box gives its node number and its rows.", "note")
+    yield Text("The thick line is the new case's path. Each box gives its node number and its rows.", "note")
     if result.top or any(box.is_folded for box in shown):
         explanation = "Dashed boxes have more below them. Choose one to go down into it."
         yield Controls([result.node_choice("tree.top", "Draw from node", splits_only=True, help=explanation)], 260)
