@@ -9,15 +9,8 @@ from sklearn import cluster, datasets
 
 from benchmarks.real_tables import REFERENCE
 from likewise import KMeans
+from tests.test_kmeans import SIPU
 
-LOWEST = {
-    "s1": 8.917616e12,
-    "s3": 1.688960e13,
-    "a1": 1.214626e10,
-    "a3": 2.893742e10,
-    "unbalance": 2.144921e11,
-    "d31": 3393.257,
-}
 LAYOUTS = [
     (2000, 2, 20, 1.5),
     (5000, 2, 50, 1.0),
@@ -53,7 +46,7 @@ if __name__ == "__main__":
         "| Set | Ours, worst | Ours, mean | bkmeans | scikit-learn | Ours, s | scikit-learn, "
         "s |\n|---|---|---|---|---|---|---|"
     )
-    for name, lowest in LOWEST.items() if REFERENCE.exists() else ():
+    for name, lowest in SIPU.items() if REFERENCE.exists() else ():
         table = pd.read_csv(REFERENCE / "sipu" / f"{name}.csv")
         compare(name, table[["x", "y"]].to_numpy(float), table["label"].nunique(), 100, lowest)
     for rows, columns, k, spread in LAYOUTS:

@@ -34,6 +34,16 @@ def whole_number(setting: str, value: object, least: int = 1) -> None:
         raise InputError(f"{setting} is {value!r}; give a whole number of at least {least}.")
 
 
+def by_name(setting: str, value: object, example: str) -> None:
+    if not hasattr(value, "items"):
+        raise InputError(f"{setting} takes a dict, as in {example}.")
+
+
+def column_list(setting: str, value: object) -> None:
+    if isinstance(value, str) or not isinstance(value, Collection):
+        raise InputError(f'{setting} takes a list of columns, as in ["age"].')
+
+
 def between(value: object, least: float, most: float) -> bool:
     return isinstance(value, Real) and least <= float(value) <= most
 

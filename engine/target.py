@@ -59,8 +59,8 @@ def encode_target(y: Any, rows: int, task: str | None = None) -> Target:
         return y
     if task is not None:
         one_of("task", task, TASKS)
-    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
-        y = y.iloc[:, 0]
+    if isinstance(y, pd.DataFrame | np.ndarray) and y.shape[1:] == (1,):
+        y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) else y[:, 0]
     if np.ndim(y) != 1 or len(y) != rows:
         raise InputError(f"The target must be one column with a value for each of the {rows:,} rows.")
     cells = pd.Series(y)

@@ -6,15 +6,14 @@ import numpy as np
 
 from engine.compute import Floats
 from engine.encoding import Encoded
-from engine.errors import InputError, between
+from engine.errors import InputError, between, by_name
 from engine.words import quoted
 
 _HEAVIEST = 1e12
 
 
 def check_weights(weights: Mapping[Hashable, float]) -> None:
-    if not hasattr(weights, "items"):
-        raise InputError('weights takes a number for each column by name, as in {"age": 2}.')
+    by_name("weights", weights, '{"age": 2}')
     for name, weight in weights.items():
         if not between(weight, 0, _HEAVIEST):
             raise InputError(f"The weight of {quoted(name)} is {weight!r}; give a finite number, 0 or more.")

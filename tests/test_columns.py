@@ -65,6 +65,7 @@ def test_changing_kinds():
     assert list(with_kind(numbers, Kind.ORDERED).cat.categories) == ["2", "10"]
     assert list(with_kind(numbers, Kind.ORDERED, ["10"]).cat.categories) == ["10", "2"]
     assert with_kind(with_kind(numbers, Kind.CATEGORY), Kind.NUMBER).equals(numbers)
+    assert with_kind(pd.Series([20240315]), Kind.DATE)[0] == pd.Timestamp("2024-03-15")
     with pytest.raises(InputError, match="should hold numbers"):
         with_kind(example("penguins")["island"], Kind.NUMBER)
 

@@ -242,6 +242,8 @@ def test_a_crowd_of_ties_overflows_no_buffer():
     [
         (lambda X: Neighbors(4).fit(X), "k is 4 but the table has 3 rows"),
         (lambda X: Neighbors(0), "k is 0"),
+        (lambda X: Neighbors(1, [2]), "weights takes a dict"),
+        (lambda X: Neighbors(same="x"), "same takes a list"),
         (lambda X: Neighbors(1, {"x": 0}).fit(X), "Every weight is zero"),
         (lambda X: Neighbors(1, {"x": -1}), "weight of “x”"),
         (lambda X: Neighbors(1, {"x": float("nan")}), "weight of “x”"),

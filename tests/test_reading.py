@@ -60,6 +60,7 @@ LAYOUTS = {
     "subtotals": f"{HEAD}\nAda,56,basic\nBo,27,pro\nSubtotal,83,\nCy,50,pro\nSubtotal,50,\nTotal,133,\n",
     "footnotes": CLEAN + "Total,133,\n\n* provisional\nSource: our own records, 2024\n",
     "padded footnote": CLEAN + "※ 단위: 명,,\n",
+    "a second table": CLEAN + "\nBy plan\nplan,people\npro,2\nbasic,1\n",
     "repeated header": CLEAN.replace("Bo,", f"{HEAD}\nBo,"),
     "Markdown": "```\n|name|age|plan|\n|---|--:|---|\n"
     + "".join(f"|{line.replace(',', '|')}|\n" for line in BODY.splitlines())
@@ -82,6 +83,8 @@ def test_a_layout_gives_its_clean_twin(layout):
             "sex,n\nmen,1\nwomen,2\ntotal,3\nmen,4\nwomen,5\ntotal,9\nmen,1\nwomen,1\ntotal,2\nmen,1\nwomen,1\ntotal,2\n",
             12,
         ),
+        ("item,qty\npen,1\nink,1\nTotal Care,2\npad,5\nTotal Care,1\ncap,1\n", 6),
+        ("item,qty\npen,10\nink,30\nTotal Care,20\n", 3),
         ("name,age\nAda,56\nBo,27\nCy,\n", 3),
         ("name,age\nAda,unknown\nBo,27\nCy,50\n", 3),
         ("name,age\nAda,about 50\nBo,27\nCy,50\n", 3),
@@ -117,6 +120,10 @@ def test_no_header(text):
     assert (len(table.frame), table.frame.columns[0], table.header_row) == (3, "column 1", 0)
 
 
+def test_a_total_of_european_thousands():
+    assert cells(read("item;price;qty\npen;1,5;1.200\nink;2,5;950\nSumme;4;2.150\n"))["qty"] == [1200, 950]
+
+
 def test_one_column_of_decimal_commas():
     assert cells(read("price\n1,5\n22,75\n3\n")) == {"price": [1.5, 22.75, 3]}
 
@@ -132,6 +139,7 @@ def test_one_column_of_decimal_commas():
         (["1.395", "2.477"], [1.395, 2.477]),
         (["12%", "7.5 %", "0"], [12, 7.5, 0]),
         (["$1,200.50", "-$3", "($4.25)", "$ (5)"], [1200.5, -3, -4.25, -5]),
+        (["$ -", "$5"], [0, 5]),
         (["12,50 €", "3 €"], [12.5, 3]),
         (["₩1,000", "₩500"], [1000, 500]),
         (["1,000원", "500원"], [1000, 500]),
@@ -196,6 +204,11 @@ def test_a_stray_word_is_named_with_its_line():
 )
 def test_dates(text):
     assert column_of(text, "n/a", text)[0] == [pd.Timestamp("2024-03-15"), None, pd.Timestamp("2024-03-15")]
+
+
+def test_what_excel_makes_of_months_and_codes():
+    assert column_of("Jan-24", "Dec-99")[0] == [pd.Timestamp("2024-01-01"), pd.Timestamp("1999-12-01")]
+    assert column_of('="007"', '="010"')[0] == ["007", "010"]
 
 
 def test_times_of_day():

@@ -79,6 +79,8 @@ class KMeans:
     def beginnings(self, prepared: Prepared, init: Any, labels: Any, progress: Progress = quiet) -> list[Floats]:
         points = prepared.points
         if not isinstance(init, str):
+            if not isinstance(init, np.ndarray | pd.DataFrame | list | tuple):
+                one_of("init", init, STARTS)
             given = prepared.table.conform(init)
             if len(given) != self.k:
                 raise InputError(f"init has {counted(len(given), 'centre')} but k is {self.k}; make them agree.")

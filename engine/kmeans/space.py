@@ -8,7 +8,7 @@ import numpy as np
 from engine.columns import Kind
 from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
 from engine.encoding import Column, Encoded
-from engine.errors import InputError, one_of
+from engine.errors import InputError, column_list, one_of
 from engine.kmeans.lloyd import Points
 from engine.scaling import SCALES, Spread
 from engine.weights import check_weights, column_weights
@@ -113,7 +113,8 @@ def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> 
     if isinstance(choice, bool):
         return numbers & choice
     chosen = np.zeros(len(numbers), bool)
-    for name in [choice] if isinstance(choice, str) else choice:
+    column_list(setting, choice)
+    for name in choice:
         chosen[at := table.position(name, setting)] = True
         if not numbers[at]:
             raise InputError(f"{setting} names {quoted(name)}, which does not hold numbers; remove it.")

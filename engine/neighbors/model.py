@@ -63,7 +63,8 @@ class Neighbors:
     @classmethod
     def tuned(cls, X: Any, y: Any, **settings: Any) -> Self:
         """A fitted model whose weights, k, vote and adjustment are chosen from the data."""
-        return cls(**{"k": max(1, min(5, len(X))), **settings}).fit(X, y).learn()
+        table = encode(X)
+        return cls(**{"k": min(5, len(table)), **settings}).fit(table, y).learn()
 
     @property
     def k(self) -> int:

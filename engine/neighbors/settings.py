@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.errors import InputError, between, one_of, whole_number
+from engine.errors import InputError, between, by_name, column_list, one_of, whole_number
 from engine.scaling import SCALES
 from engine.weights import check_weights
 from engine.words import quoted
@@ -15,6 +15,7 @@ VOTES = ("equal", "similarity", "inverse")
 AVERAGES = ("mean", "median")
 ADJUSTMENTS = ("none", "amount", "percent")
 DIRECTIONS = ("more", "less")
+_SIMILARITIES = '{"job": {("law", "tax"): 0.5}}'
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,13 @@ class Settings:
         for setting, allowed in [*choices, ("vote", VOTES), ("average", AVERAGES), ("adjust", ADJUSTMENTS)]:
             one_of(setting, getattr(self, setting), allowed)
         check_weights(self.weights)
-        if isinstance(self.same, str):
-            raise InputError(f"same takes a list of columns; write [{self.same!r}].")
+        column_list("same", self.same)
+        by_name("directions", self.directions, '{"age": "more"}')
+        by_name("similarities", self.similarities, _SIMILARITIES)
         for name, direction in self.directions.items():
             one_of(f"The direction of {quoted(name)}", direction, DIRECTIONS)
         for name, pairs in self.similarities.items():
+            by_name("similarities", pairs, _SIMILARITIES)
             for pair, alike in pairs.items():
                 if not (isinstance(pair, tuple) and len(pair) == 2 and between(alike, 0, 1)):
                     raise InputError(f"A similarity in {quoted(name)} takes two categories and a number from 0 to 1.")

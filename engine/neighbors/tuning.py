@@ -1,25 +1,28 @@
 """Choosing weights, k, vote weighting and adjustment, and keeping only what held-out rows support."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+import pandas as pd
 
 from engine.compute import Floats, Ints, Progress, in_threads, quiet, stage
 from engine.errors import InputError
 from engine.evaluation import Score, make_folds, naive_answer
 from engine.neighbors.retrieval import Precedents, Retrieval
 from engine.neighbors.search import CaseBase, Matches
-from engine.neighbors.settings import AVERAGES, Settings
+from engine.neighbors.settings import ADJUSTMENTS, AVERAGES, Settings
 from engine.neighbors.vote import averages, take_votes
 from engine.neighbors.weight_learning import learn_weights
+from engine.weights import column_weights
 
 FEWEST_ROWS = 8
 _KS = np.array([1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 32, 40, 50])
 _VOTES = ("equal", "inverse")
 _FOLDS = 4
 _STUDIED_ROWS = 4000
+_MOST_TEACHERS = 1200
 _POWERS = (0.5, 1.0)  # Learned weights are tried in full, and halfway back to equal.
 _SMALLEST_WEIGHT = 0.01
 
@@ -47,9 +50,10 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
     tested = make_folds(shuffled[:8000], target, 4)[0]
     training = _part(retrieval.precedents, np.setdiff1d(shuffled, tested, assume_unique=True))
     start = replace(start, k=min(start.k, len(training.base.table)))
+    adjustments = ADJUSTMENTS[: 1 if target.classifies else 3 if np.nanmin(target.values) > 0 else 2]
     # Where the test rows are a large part of the table, the final settings are learned with them too.
     again = len(shuffled) < 20 * len(tested)
-    learned = _choose(training, start, stage(progress, 0, 0.5 if again else 1))
+    learned = _choose(training, start, adjustments, stage(progress, 0, 0.5 if again else 1))
 
     def error(settings: Settings) -> float:
         predicted = Retrieval(training, settings).answers(retrieval.table.values[:, tested].T).values[:, 0]
@@ -57,7 +61,7 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
 
     before, after = error(start), error(learned)
     if again:
-        learned = _choose(retrieval.precedents, start, stage(progress, 0.5, 1))
+        learned = _choose(retrieval.precedents, start, adjustments, stage(progress, 0.5, 1))
     return Tuning(learned, before, after, len(tested))
 
 
@@ -65,60 +69,61 @@ def _part(whole: Precedents, rows: Ints) -> Precedents:
     return Precedents(CaseBase(whole.base.table.take(rows), whole.target.take(rows)))
 
 
-def _choose(precedents: Precedents, start: Settings, progress: Progress) -> Settings:
-    table, target, shuffled = precedents.base.table, precedents.target, precedents.shuffled
+def _choose(precedents: Precedents, start: Settings, adjustments: Sequence[str], progress: Progress) -> Settings:
+    """The best settings with equal weights, unless learned weights do clearly better on the same rows."""
     # A weight of zero is the user's word that a column is not to be used.
-    allowed = Retrieval(precedents, replace(start, k=1, adjust="none")).distance.weights > 0
-    judged = precedents.scored_rows
-
-    def weighted(settings: Settings, weights: Floats) -> Settings:
-        rounded = np.maximum(np.round(weights / weights[allowed].mean(), 2), _SMALLEST_WEIGHT) * allowed
-        return replace(settings, weights=dict(zip(table.names, rounded.tolist(), strict=True)))
-
-    plain = weighted(replace(start, k=1, adjust="none", vote="equal", average="mean"), allowed.astype(np.float64))
-    positive = bool(np.nanmin(target.values) > 0)
-    adjustments = ["none"] if target.classifies else ["none", "amount", *(["percent"] if positive else [])]
+    allowed = column_weights(precedents.base.table, start.weights) > 0
+    plain = _weighted(precedents, replace(start, k=1, adjust="none"), allowed.astype(np.float64))
     openings = [
         trial
         for scale in ("range", "standard")
-        for trial in _best_trials(precedents, [(replace(plain, scale=scale), judged)], adjustments)
+        for trial in _best_trials(precedents, [(replace(plain, scale=scale), precedents.scored_rows)], adjustments)
     ]
     best = min(openings, key=lambda trial: trial.losses.mean())
     progress(0.2)
-
-    studied = precedents if len(shuffled) <= _STUDIED_ROWS else _part(precedents, shuffled[:_STUDIED_ROWS])
-    origin = np.arange(len(table)) if studied is precedents else shuffled[:_STUDIED_ROWS]
-    teachers = studied.shuffled[: max(200, 30_000 // len(table.columns))]
-    folds = make_folds(judged, target, _FOLDS)
-    back = np.argsort(np.concatenate(folds))[np.argsort(np.argsort(judged))]
-    contenders = []
-    routes = list(dict.fromkeys(["none", best.settings.adjust]))
-    for done, adjust in enumerate(routes):
-        teaching = Retrieval(studied, replace(plain, scale=best.settings.scale, adjust=adjust))
-
-        def learn(fold: Ints, teaching: Retrieval = teaching) -> Floats:
-            return learn_weights(teaching, teachers[~np.isin(origin[teachers], fold)][:1200])
-
-        by_fold = in_threads(
-            learn, folds, stage(progress, 0.2 + 0.8 * done / len(routes), 0.2 + 0.8 * (done + 0.7) / len(routes))
-        )
-        for power in _POWERS:
-            runs = [
-                (weighted(teaching.settings, weights**power), fold)
-                for weights, fold in zip(by_fold, folds, strict=True)
-            ]
-            overall = np.mean(np.array(by_fold) ** 0.5, axis=0) ** (2 * power)
-            contenders += [
-                _Trial(weighted(trial.settings, overall), trial.losses[back])
-                for trial in _best_trials(precedents, runs, adjustments)
-            ]
+    # Which columns matter depends on whether the matches are adjusted, so weights are learned both ways.
+    ways = list(dict.fromkeys(["none", best.settings.adjust]))
+    contenders: list[_Trial] = []
+    for done, adjust in enumerate(ways):
+        own_progress = stage(progress, 0.2 + 0.8 * done / len(ways), 0.2 + 0.8 * (done + 1) / len(ways))
+        teaching = replace(plain, scale=best.settings.scale, adjust=adjust)
+        contenders += _learned_trials(precedents, teaching, adjustments, own_progress)
     challenger = min(contenders, key=lambda trial: trial.losses.mean())
     gains = best.losses - challenger.losses
-    progress(1)
     return (challenger if gains.mean() > 0.5 * gains.std() / np.sqrt(len(gains)) else best).settings
 
 
-def _best_trials(precedents: Precedents, runs: list[tuple[Settings, Ints]], adjustments: list[str]) -> Iterator[_Trial]:
+def _learned_trials(
+    precedents: Precedents, settings: Settings, adjustments: Sequence[str], progress: Progress
+) -> Iterator[_Trial]:
+    """Each fold of the scored rows is judged with weights that were learned without it."""
+    table, shuffled, scored = precedents.base.table, precedents.shuffled, precedents.scored_rows
+    studied = Retrieval(_part(precedents, shuffled[:_STUDIED_ROWS]), settings)
+    teachers = shuffled[: min(_STUDIED_ROWS, max(200, 30_000 // len(table.columns)))]
+    folds = make_folds(scored, precedents.target, _FOLDS)
+    by_fold = in_threads(
+        lambda fold: learn_weights(studied, np.flatnonzero(~np.isin(teachers, fold))[:_MOST_TEACHERS]),
+        folds,
+        stage(progress, 0, 0.7),
+    )
+    in_scored_order = pd.Index(np.concatenate(folds)).get_indexer(pd.Index(scored))
+    for power in _POWERS:
+        runs = [(_weighted(precedents, settings, each**power), fold) for each, fold in zip(by_fold, folds, strict=True)]
+        overall = np.sqrt(by_fold).mean(axis=0) ** (2 * power)
+        for trial in _best_trials(precedents, runs, adjustments):
+            yield _Trial(_weighted(precedents, trial.settings, overall), trial.losses[in_scored_order])
+    progress(1)
+
+
+def _weighted(precedents: Precedents, settings: Settings, weights: Floats) -> Settings:
+    """With these weights, at a mean of 1 and a slider's precision. Only a zero stays zero."""
+    rounded = np.maximum(np.round(weights / weights[weights > 0].mean(), 2), _SMALLEST_WEIGHT) * (weights > 0)
+    return replace(settings, weights=dict(zip(precedents.base.table.names, rounded.tolist(), strict=True)))
+
+
+def _best_trials(
+    precedents: Precedents, runs: list[tuple[Settings, Ints]], adjustments: Sequence[str]
+) -> Iterator[_Trial]:
     """For each adjustment, the k, vote and average that answer the rows of all the runs best."""
     target = precedents.target
     ks = _KS[len(precedents.shuffled) > _KS]

@@ -107,7 +107,7 @@ def _likely_kind(cells: Cells) -> Kind:
     sample = sample.filter(~blank_markers(sample))
     if not len(sample):
         sample = glimpse(cells.filter(~blank_markers(cells)))
-    if 2 * matches(sample, "[0-9０-９]").sum() > len(sample):
+    if 2 * matches(sample, "[0-9０-９]|-$").sum() > len(sample):
         for kind, read in READERS.items():
             if 2 * read(sample).readable.sum() > len(sample):
                 return kind

@@ -36,11 +36,13 @@ _WITH_TIME = (
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +| ?\(\w\)$| \w요일$")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/]|\. ?)(\d\d?)\2(\d\d?)\.?|[년年] ?(\d\d?)[월月](?: ?(\d\d?)[일日])?)")
+_RUN_TOGETHER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")  # Read as a number unless a date is asked for.
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/](\d\d)")
 _DOTTED = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})|(\d\d)\.(\d\d)\.(\d\d)")
 _SLASHED = re.compile(r"(\d\d?)([-/])(\d\d?)\2(\d{4}|\d\d)")
 _DAY_THEN_NAME = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([^\W\d]+)\.?,?[- /]?(\d{4}|\d\d)")
 _NAME_THEN_DAY = re.compile(r"([^\W\d]+)\.?[- /](?:(\d\d?)(?:st|nd|rd|th)?,?[- /])?(\d{4})")
+_NAME_AND_YEAR = re.compile(r"([^\W\d]{3})-(\d\d)")  # As Excel shows a month.
 
 Day = datetime.date | None
 
@@ -79,6 +81,8 @@ def _read_day(text: str) -> tuple[Day, Day]:
     day = None
     if found := _YEAR_FIRST.fullmatch(text):
         day = _date(found[1], found[3] or found[5], found[4] or found[6] or "1")
+    elif found := _RUN_TOGETHER.fullmatch(text):
+        day = _date(found[1], found[2], found[3])
     elif found := _YEAR_MONTH.fullmatch(text):
         day = _date(found[1], found[2], "1")
     elif found := _DOTTED.fullmatch(text):
@@ -88,6 +92,8 @@ def _read_day(text: str) -> tuple[Day, Day]:
         day = _date(found[3], _MONTHS.get(found[2], 0), found[1])
     elif found := _NAME_THEN_DAY.fullmatch(text):
         day = _date(found[3], _MONTHS.get(found[1], 0), found[2] or "1")
+    elif found := _NAME_AND_YEAR.fullmatch(text):
+        day = _date(found[2], _MONTHS.get(found[1], 0), "1")
     return day, day
 
 

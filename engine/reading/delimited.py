@@ -122,11 +122,15 @@ def _parse(text: str, separator: str, width: int, limits: Limits) -> Grid:
     spaced_quotes = f'{separator} "' in text[:_HEAD_CHARACTERS]
     # Exports put an apostrophe before text that a spreadsheet would run as a formula.
     has_guards = b"'" in data and b"\"'" in data
+    # Some programs write ="007" to keep a code's zeros in Excel.
+    has_text_formulas = b"=" in data and b'="' in data
 
     def tidy(column: pa.ChunkedArray) -> Cells:
         cells = column.combine_chunks()
         if has_guards:
             cells = pc.replace_substring_regex(cells, rf"^'('*{FORMULA_START})", r"\1")
+        if has_text_formulas:
+            cells = pc.replace_substring_regex(cells, r'^="([^"]*)"$', r"\1")
         return trimmed(_unquoted(cells) if spaced_quotes else cells)
 
     return Grid(in_threads(tidy, columns, worthwhile=count > 10_000), lines, widths)

@@ -68,6 +68,7 @@ def _finite(cells: Cells) -> Floats:
 
 
 def _any_numbers(texts: Cells) -> Readings:
+    texts = pc.replace_substring_regex(texts, rf"^({_CURRENCY}) *-$", r"\1 0")  # An accountant's zero.
     decorated = ~matches(texts, r"^[-+]?[\d.,]+$")
     parts = pc.extract_regex(texts.filter(decorated), _DECORATED)
     part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))

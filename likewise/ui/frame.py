@@ -144,7 +144,9 @@ def _tell(story: Story) -> None:
     with inputs:
         show(story.inputs)
     with headline, errors_shown():
-        st.header(markdown(story.answer()), anchor=False)
+        with warm_up.notice():
+            answer = story.answer()
+        st.header(markdown(answer), anchor=False)
         with lead:
             show(story.lead)
         with rest:

@@ -1,11 +1,19 @@
 """Compiling every method's kernels in the background, so that the next page does not wait for them."""
 
 import threading
+from contextlib import AbstractContextManager, nullcontext
 
 import streamlit as st
 
 from likewise import DecisionTree, KMeans, Neighbors, read_table
 from likewise.locations import ROOT
+
+_finished = threading.Event()
+
+
+def notice() -> AbstractContextManager[object]:
+    """A spinner, for as long as an answer may have to wait for the compiler."""
+    return nullcontext() if _finished.is_set() else st.spinner("Getting ready; only the first visit waits for this…")
 
 
 @st.cache_resource(show_spinner=False)
@@ -20,3 +28,4 @@ def _compile() -> None:
         Neighbors().fit(features, target).explain(features[:1])
     KMeans().fit(features).silhouettes()
     DecisionTree(prune=True).fit(features, species).predict(features)
+    _finished.set()

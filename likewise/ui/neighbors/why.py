@@ -39,6 +39,9 @@ def similarity_table(result: Result) -> Blocks:
     formats = dict.fromkeys([*frame.columns[3:5], *frame.columns[1 - 2 * len(shown) :: 2]], "fixed")
     best = np.flatnonzero(matches["rank"] == 1).tolist()
     yield Table("similar cases", frame, best, formats, (lambda: listing_of(features), len(frame)))
+    yield Text(
+        "Δ is a column's scaled difference, distance combines them by weight, and similarity 1 is identical.", "note"
+    )
     if len(shown) < len(features):
         yield Text(f"The {len(shown)} features with the most weight are shown; the download has them all.", "note")
     if found.voters > len(matches):
