@@ -127,7 +127,7 @@ def tour(title: str, table: pd.DataFrame, *flags: str, write=to_csv, adjusted=PA
 
 
 def latency() -> None:
-    for rows in map(int, os.environ.get("ROWS", "1000 100000 1000000").split()):
+    for rows in (1000, 100_000, 1_000_000):
         tour(f"{rows:,} x 12", mixed(rows, categories=3), adjusted=PAGES)
 
 

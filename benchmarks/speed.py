@@ -1,12 +1,16 @@
 """The public API against the fastest peers, from a DataFrame, on the same data and cores.
 
-python -m benchmarks.speed [search] [lloyd] [tree] [read]
+python -m benchmarks.speed [search] [lloyd] [tree] [read] [scale]
 """
 
 import io
+import multiprocessing
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import faiss
@@ -16,7 +20,8 @@ from scipy.spatial import cKDTree
 from sklearn import cluster, datasets, neighbors, tree
 
 from benchmarks.tables import mixed
-from likewise import DecisionTree, KMeans, Neighbors, read_table
+from engine.export import to_xlsx
+from likewise import DecisionTree, InputError, KMeans, Neighbors, read_table
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -131,8 +136,42 @@ def read() -> None:
     race(f"Reading a clean {len(raw) / 1e6:.0f} MB CSV", 0.5, lambda: read_table(raw).frame["x0"], peers, 1e-12)
 
 
+def _read_once(path: str) -> tuple[float, float]:
+    def peak() -> float:
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+
+    read_table(b"a,b\n1,x\n")
+    before, start = peak(), time.perf_counter()
+    with suppress(InputError):
+        read_table(path)
+    return time.perf_counter() - start, peak() - before
+
+
+def scale() -> None:
+    """Reading as files grow, each in a fresh process; refusals; and learning on a large table."""
+    files = {f"Reading {rows:,} x 13": mixed(rows).to_csv(index=False).encode() for rows in (100_000, 1_000_000)}
+    files["Reading 100,000 x 13 from xlsx"] = to_xlsx(mixed(100_000))
+    files |= {
+        "Refusing 6,000,000 rows": b"12345,67890,12345,67890\n" * 6_000_000,
+        "Refusing 210 MB": b"1" * 210 * 2**20,
+    }
+    files["Refusing 2,000 columns"] = (b"1," * 1999 + b"1\n") * 40_000
+    print("\n| Work | Seconds | Extra memory, MB |\n|---|---|---|")
+    for title, raw in files.items():
+        with tempfile.NamedTemporaryFile() as file, multiprocessing.get_context("spawn").Pool(1) as pool:
+            file.write(raw)
+            file.flush()
+            print("| {} | {:.2f} | {:.0f} |".format(title, *pool.apply(_read_once, [file.name])), flush=True)
+    table = mixed(100_000)
+    for title, y in (("classes", table["outcome"]), ("a number", table["x0"] * table["x1"])):
+        print(
+            "| `Neighbors.tuned`, 100,000 x 12, "
+            f"{title} | {timed(lambda y=y: Neighbors.tuned(table.iloc[:, :-1], y))[0]:.1f} | |"
+        )
+
+
 if __name__ == "__main__":
-    parts = {"search": search, "lloyd": lloyd, "tree": full_tree, "read": read}
+    parts = {"search": search, "lloyd": lloyd, "tree": full_tree, "read": read, "scale": scale}
     print("| Work | Likewise, s | Fastest peer | Peer, s | Ratio | Target |\n|---|---|---|---|---|---|")
     for part in sys.argv[1:] or parts:
         parts[part]()

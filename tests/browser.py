@@ -27,7 +27,7 @@ def serving(*flags, log=subprocess.DEVNULL, env=None):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "likewise.cli", f"--server.port={port}", "--server.headless=true", *flags]
+    command = [sys.executable, "-u", "-m", "likewise.cli", f"--server.port={port}", "--server.headless=true", *flags]
     process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=subprocess.STDOUT, env=env)
     try:
         for _ in range(1200):

@@ -2,7 +2,9 @@
 
 import csv
 import io
-import os
+import re
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,18 +18,29 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on the
 
 
 @pytest.fixture(scope="module")
-def scratch(tmp_path_factory):
-    return tmp_path_factory.mktemp("server")
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
 
 
 @pytest.fixture(scope="module")
-def arrive(scratch):
-    """Makes a new visitor."""
-    (scratch / "temp").mkdir()
-    environment = os.environ | {"TMPDIR": str(scratch / "temp")}
-    with open(scratch / "log", "w") as log, serving(log=log, env=environment) as server, chromium() as browser:
-        visitors = []
-        yield lambda **options: visitors.append(Visitor(browser, server.url, **options)) or visitors[-1]
+def server(log):
+    with open(log, "w") as file, serving(log=file) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def arrive(browser, server):
+    """Makes a new visitor. No page may ask another host for anything."""
+    visitors = []
+    yield lambda **options: visitors.append(Visitor(browser, server.url, **options)) or visitors[-1]
+    for visitor in visitors:
+        visitor.context.close()
     own = (server.url, "data:", "blob:", "file:")
     assert not [url for visitor in visitors for url in visitor.requests if not url.startswith(own)]
 
@@ -121,7 +134,7 @@ def test_a_tree_shows_category_names_as_typed(arrive):
     assert {"<a & b>?", *MARKUP, *(f"{word}!" for word in MARKUP)} <= set(visitor.settle().drawing())
 
 
-def test_two_visitors_are_kept_apart_and_nothing_reaches_the_disk(arrive, scratch):
+def test_two_visitors_are_kept_apart(arrive, log):
     visitors = {}
     for secret in ("heron", "otter"):
         rows = "".join(f"{row * 0.5},{secret}{row % 2}\n" for row in range(90_000))
@@ -130,8 +143,22 @@ def test_two_visitors_are_kept_apart_and_nothing_reaches_the_disk(arrive, scratc
         for title in ("Similar cases", "Tree", "Data"):
             text = visitors[secret].go(title).text
             assert secret in text and other not in text and secret not in visitors[secret].page.url
-    assert "heron" not in arrive().open("data").text + (scratch / "log").read_text()
-    assert not list((scratch / "temp").iterdir())
+    assert "heron" not in arrive().open("data").text + log.read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the server's write count from /proc")
+def test_an_upload_is_not_written_to_disk(arrive, server):
+    def written():
+        return int(Path(f"/proc/{server.process.pid}/io").read_text().split("wchar:")[1].split()[0])
+
+    visitor, raw = arrive().open(), b"x,y\n" + b"1234567.5,7654321.5\n" * 800_000
+    before = written()
+    visitor.upload("large.csv", raw).page.get_by_role("heading", name="800,000 rows").wait_for()
+    assert written() - before < len(raw) / 4
+
+
+def test_the_command_listens_on_loopback_only(server, log):
+    assert re.findall(r"http://[\w.]+", log.read_text()) == ["http://127.0.0.1"]
 
 
 def test_editing_a_cell_and_a_role(arrive):

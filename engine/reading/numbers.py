@@ -64,7 +64,7 @@ def _plain_numbers(cells: Cells) -> Readings | None:
 
 def _finite(cells: Cells) -> Floats:
     values = np.asarray(cells.cast(pa.float64()), dtype=np.float64)
-    return np.where(np.isinf(values), np.nan, values)
+    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
 
 def _any_numbers(texts: Cells) -> Readings:
