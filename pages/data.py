@@ -27,11 +27,13 @@ purpose = (
 st.header(markdown(f"{analysis.name}: {counted(rows, 'row')} and {counted(columns, 'column')}"), anchor=False)
 st.markdown(markdown(f"{purpose} Check the columns below, then choose a method at the top."))
 notes = [f"- {markdown(note)}" for note in analysis.reading.notes]
-if notes:
-    st.info("\n".join(notes[:_NOTES_IN_VIEW]))
-if notes[_NOTES_IN_VIEW:]:
-    st.expander(counted(len(notes) - _NOTES_IN_VIEW, "more note")).markdown("\n".join(notes[_NOTES_IN_VIEW:]))
-undo_button(analysis)
+# One container, so that an Undo button appearing does not make the browser rebuild the grids below.
+with st.container():
+    if notes:
+        st.info("\n".join(notes[:_NOTES_IN_VIEW]))
+    if more := notes[_NOTES_IN_VIEW:]:
+        st.expander(counted(len(more), "more note")).markdown("\n".join(more))
+    undo_button(analysis)
 
 st.subheader("Columns", anchor=False, help="Double-click a kind or a role to change it.")
 column_editor(analysis)

@@ -161,21 +161,27 @@ def test_the_command_listens_on_loopback_only(server, log):
     assert re.findall(r"http://[\w.]+", log.read_text()) == ["http://127.0.0.1"]
 
 
+def open_cell(visitor, grid, x, row, rows, editor):
+    """Double-click a cell. A grid is a canvas, which gives no sign of when it is ready for the pointer."""
+    canvas = visitor.page.get_by_test_id("data-grid-canvas").nth(grid)
+    for _ in range(10):
+        box = canvas.bounding_box()
+        visitor.page.mouse.dblclick(
+            box["x"] + x * box["width"], box["y"] + box["height"] * (row + 0.5) / (rows + 1), delay=100
+        )
+        if visitor.settle() and editor.is_visible():
+            break
+    return editor
+
+
 def test_editing_a_cell_and_a_role(arrive):
     visitor = arrive().open("data?example=new_hire")
-    grids = visitor.page.locator('canvas[data-testid="data-grid-canvas"]')
-    rows = grids.nth(1).bounding_box()
-    visitor.page.mouse.click(rows["x"] + 150, rows["y"] + rows["height"] * 5.5 / 8)
-    visitor.settle().page.keyboard.press("Enter")
-    visitor.page.locator(".gdg-input").fill("38,5")
+    open_cell(visitor, 1, 0.15, 5, 7, visitor.page.locator(".gdg-input")).fill("38,5")
     visitor.page.keyboard.press("Enter")
-    assert "38.5" in visitor.settle().text
-    columns = grids.first.bounding_box()
-    visitor.page.mouse.click(columns["x"] + 20, columns["y"] + columns["height"] / 2)
-    for key in ("ArrowRight", "ArrowRight", "Enter"):
-        visitor.settle().page.keyboard.press(key)
+    visitor.button("Undo the edit").wait_for()
+    open_cell(visitor.settle(), 0, 0.32, 2, 4, visitor.page.locator("#portal").get_by_role("combobox")).fill("ignored")
     visitor.page.get_by_role("option", name="ignored").click()
-    assert "from 2 features" in visitor.settle().text
+    visitor.page.get_by_text("from 2 features").wait_for()
     assert "|38.5 − 39|" in visitor.go("Similar cases").text
 
 

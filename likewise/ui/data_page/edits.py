@@ -58,7 +58,7 @@ def row_editor(analysis: Analysis) -> None:
         analysis.edit(with_rows(frame, [{}], analysis.typing), f"adding row {len(frame) + 1}")
         first.set(max(1, len(frame) - 4))
 
-    editor("rows", texts, apply, height=min(300, 40 + 35 * len(texts)), disabled=["_index"])
+    editor("rows", texts, apply, height="content" if len(texts) <= 10 else 300, disabled=["_index"])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if first.most > 1:
             with st.container(width=160):
