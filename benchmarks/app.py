@@ -45,6 +45,9 @@ STOPWATCH = """() => {
   observer.observe(app, {subtree: true, attributeFilter: ['data-test-script-state', 'data-stale']});
 }"""
 
+FIRST_ANSWER = """new MutationObserver(() => { if (document.querySelector('h2')) window.answered ??= Date.now() })
+  .observe(document, {childList: true, subtree: true})"""
+
 
 def timed(visitor: Visitor, act) -> tuple[float, float]:
     visitor.page.evaluate(STOPWATCH)
@@ -159,12 +162,11 @@ def start() -> None:
             with tempfile.TemporaryDirectory() as cache:
                 seconds = []
                 for _ in range(2):
-                    began = time.perf_counter()
+                    began = time.time()
                     with serving(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as server:
                         visitor = Visitor(browser, server.url)
-                        visitor.page.goto(f"{server.url}/{page}")
-                        visitor.page.wait_for_selector("h2")
-                        seconds.append(time.perf_counter() - began)
+                        visitor.page.add_init_script(FIRST_ANSWER)
+                        seconds.append(visitor.open(page).page.evaluate("window.answered") / 1000 - began)
                         visitor.settle().context.close()
                 print(f"| {page} | {seconds[0]:.1f} | {seconds[1]:.1f} |", flush=True)
 

@@ -185,6 +185,13 @@ def test_editing_a_cell_and_a_role(arrive):
     assert "|38.5 − 39|" in visitor.go("Similar cases").text
 
 
+def test_a_partial_similarity_brings_a_category_closer(arrive):
+    visitor = arrive().open("similar_cases").tab("Refine")
+    open_cell(visitor, 1, 0.9, 3, 3, visitor.page.locator(".gdg-input")).fill("1")
+    visitor.page.keyboard.press("Enter")
+    assert f"{1 / (1 + 5 / 55 + 1.5 * 2 / 18):.4f}" in visitor.settle().text
+
+
 def test_a_link_a_saved_file_and_a_report_carry_the_answer(arrive, tmp_path):
     first = arrive().open("similar_cases").slide("education", "Home")
     assert "0.8068" not in first.headline

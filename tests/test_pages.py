@@ -7,8 +7,10 @@ import json
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from engine.columns import Kind
 from engine.export import to_parquet
 from likewise.examples import EXAMPLES, open_example
+from likewise.ui.data_page.columns import change_kind
 from likewise.ui.frame import STORIES, TITLES, script_of
 from likewise.ui.neighbors.stories import Classify, SimilarCases
 from likewise.ui.report import report
@@ -210,6 +212,48 @@ def test_an_ambiguous_file_is_asked_about():
     app = checked(opened("data").file_uploader[0].upload("days.csv", b"day,x\n01/02/2024,1\n03/04/2024,2\n"))
     app = checked(labelled(app.button, "The day comes first: 2024-02-01").click())
     assert str(app.session_state["visit"].analyses["upload"].frame["day"][2].date()) == "2024-04-03"
+
+
+def test_pasted_cells_are_read():
+    app = opened("home")
+    app.text_area[0].set_value("名前\t点\nあ\t1,5\nい\t2\n")
+    assert headline(checked(labelled(app.button, "Read").click())) == "pasted cells: 2 rows and 2 columns"
+
+
+def test_reading_options_read_the_file_again():
+    app = opened("data", uploaded("spaced", "a b\n1 2\n3 4\n"))
+    labelled(app.selectbox, "Separator").set_value(" ")
+    app = checked(labelled(app.button, "Read again").click())
+    assert headline(app) == "spaced.csv: 2 rows and 2 columns"
+
+
+def test_an_order_can_be_changed():
+    analysis = open_example("vegetation")
+    app = opened("data", analysis)
+    app.multiselect[0].set_value(["highest", "low"])
+    checked(labelled(app.button, "Apply").click())
+    assert list(analysis.frame["ELEVATION"].cat.categories) == ["highest", "low", "medium", "high"]
+
+
+def test_a_number_column_made_a_category_gets_its_text_back():
+    analysis = uploaded("codes", "code,y\n1.10,a\n1.1,b\n2,a\nspare,b\n")
+    change_kind(analysis, "code", Kind.CATEGORY)
+    assert analysis.frame["code"].tolist() == ["1.10", "1.1", "2", "spare"]
+
+
+def test_the_steps_go_forward():
+    labelled(in_tab(app := opened("segments"), "segments", "Watch it work").button, "Forward").click()
+    assert "600 changed group" in texts(in_tab(app, "segments", "Watch it work").markdown)
+
+
+def test_each_uploaded_case_gets_a_result():
+    app = opened("similar_cases", example="new_hire", **{"cases.from": '"file"'})
+    app = checked(
+        app.file_uploader[0].upload("new.csv", b"who;Education;AGE;Job Area\nA;14;39;MIS\nB;18;47;accounting\n")
+    )
+    assert app.dataframe[1].value[["who", "best match"]].values.tolist() == [["A", 5], ["B", 3]]
+    app = checked(app.file_uploader[0].upload("short.csv", b"age\n39\n"))
+    assert "lack “job_area” and “education”" in texts(app.error) and len(app.dataframe[1].value) == 2
 
 
 def test_the_same_name_with_one_cell_changed_gives_the_new_answer():

@@ -66,13 +66,15 @@ def _equal_to(body: Grid, row: list[str]) -> Bools:
 def _second_table(body: Grid) -> Bools:
     """Everything from a gap that is followed by new names over the columns of numbers."""
     rest = np.zeros(len(body), bool)
-    for start in np.flatnonzero(np.diff(body.lines) > 1)[:_MOST_GAPS].tolist():
+    gaps = np.flatnonzero(np.diff(body.lines) > 1).tolist()
+    # With many gaps, the file is merely spaced out.
+    for start in gaps if len(gaps) <= min(_MOST_GAPS, len(body) // 3) else []:
         titled = sum(map(bool, body.row(start + 1))) == 1
         if (names := start + 1 + titled) < len(body) - 1:
             cells = pa.array([cell or None for row in (0, start, names) for cell in body.row(row)], pa.string())
             values, words = holds_values(cells), filled(cells) & ~blank_markers(cells)
             (first, last, named), words = values.reshape(3, -1), words.reshape(3, -1)[2]
-            if not named.any() and (first & last & words).sum() >= 2 - titled and words.sum() > 1:
+            if not named.any() and (first & last & words).sum() >= 2 - titled and len(set(body.row(names)) - {""}) > 1:
                 rest[start + 1 :] = True
                 break
     return rest

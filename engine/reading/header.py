@@ -117,6 +117,8 @@ def _outranks(head: _Head, row: int, top: int) -> bool:
     names_typed_columns = bool(all_names and typed.any() and head.words[row, typed].mean() > 0.5)
     only_remarks = head.remarks[top:row].all()
     if width > widest_above:
+        if _lacks_only_a_name(head, top, row):
+            return False
         plainly_narrower = widest_above == 1 or head.after_gap[row] or only_remarks
         return bool(plainly_narrower or names_typed_columns or (all_names and 2 * widest_above <= width))
     if not all_names or head.remarks[row] or width < head.counts[row + 1]:
@@ -126,6 +128,14 @@ def _outranks(head: _Head, row: int, top: int) -> bool:
         return bool(names_typed_columns or (head.after_gap[row] and row - top >= head.counts[top]))
     set_apart = head.after_gap[row] and not head.after_gap[row + 1] and len(head.text) - row > row - top
     return names_typed_columns and bool(set_apart)
+
+
+def _lacks_only_a_name(head: _Head, top: int, row: int) -> bool:
+    """Whether `top` heads the wider data in `row` but for an unnamed column, such as a data frame's index."""
+    named = head.counts[top]
+    is_title = named == 1 and head.filled[top, 0]
+    all_words = head.words[top].sum() == named
+    return bool(all_words and not is_title and 2 * named >= head.counts[row] and _is_data(head, row))
 
 
 def _is_data(head: _Head, row: int) -> bool:

@@ -17,6 +17,7 @@ from likewise.ui.waiting import remembered
 
 _MOST_SIZES = 60
 _MOST_SHOWN_AS_SQL = 60
+_LONGEST_SQL_SHOWN = 20_000
 
 
 def picture(result: Result) -> Blocks:
@@ -120,5 +121,5 @@ def export(result: Result) -> Blocks:
     yield Text("The whole tree as a picture, as Graphviz source, or as a SQL expression that gives the same answers.")
     formats = {"SVG": model.to_svg, "DOT": model.to_dot, "SQL": model.to_sql}
     yield Downloads({label: (f"{stem}_tree.{label.lower()}", make) for label, make in formats.items()})
-    if model.n_leaves_ <= _MOST_SHOWN_AS_SQL:
-        yield Code(model.to_sql(), "sql")
+    if model.n_leaves_ <= _MOST_SHOWN_AS_SQL and len(sql := model.to_sql()) <= _LONGEST_SQL_SHOWN:
+        yield Code(sql, "sql")
