@@ -189,7 +189,7 @@ def test_a_partial_similarity_brings_a_category_closer(arrive):
     visitor = arrive().open("similar_cases").tab("Refine")
     open_cell(visitor, 1, 0.9, 3, 3, visitor.page.locator(".gdg-input")).fill("1")
     visitor.page.keyboard.press("Enter")
-    assert f"{1 / (1 + 5 / 55 + 1.5 * 2 / 18):.4f}" in visitor.settle().text
+    assert str(1 / (1 + 5 / 55 + 1.5 * 2 / 18))[:10] in visitor.settle().text
 
 
 def test_a_link_a_saved_file_and_a_report_carry_the_answer(arrive, tmp_path):
