@@ -166,6 +166,11 @@ def test_forcing_a_split_regrows_the_tree():
     assert "ELEVATION" in headline(checked(labelled(app.button, "Release the forced splits").click()))
 
 
+def test_the_trees_headline_keeps_a_category_as_typed():
+    analysis = uploaded("teams", "team,y\nR AND D,a\nR AND D,a\nsales,b\n")
+    assert Trees(analysis).answer() == "Predicted y: a, because team is R AND D"
+
+
 def test_the_size_slider_walks_along_the_pruning_path():
     app = in_tab(opened("tree", open_example("penguins")), "tree", "Size")
     labelled(app.select_slider, "Leaves").set_value(2)

@@ -98,6 +98,6 @@ def depth_first(tree: Tree) -> Iterator[tuple[int, Conditions]]:
             waiting += [(child, narrowed(tree, conditions, child), False) for child in reversed(tree.children(node))]
 
 
-def in_words(tree: Tree, conditions: Conditions, most: int = 1000) -> str:
+def in_words(tree: Tree, conditions: Conditions, most: int = 1000, joiner: str = " AND ") -> str:
     sentences = [condition.sentence(tree.table.columns[at], most) for at, condition in conditions.items()]
-    return " AND ".join(f"({each})" if " or " in each and len(sentences) > 1 else each for each in sentences)
+    return joiner.join(f"({each})" if " or " in each and len(sentences) > 1 else each for each in sentences)

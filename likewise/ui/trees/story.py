@@ -1,7 +1,7 @@
 """The Tree page: which rules explain this column?"""
 
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 
 import streamlit as st
 
@@ -20,6 +20,8 @@ from likewise.ui.trees import reading, workings
 from likewise.ui.trees.options import TreeOptions
 from likewise.ui.trees.result import Result
 from likewise.ui.waiting import remembered, with_progress
+
+_LONGEST_IN_HEADLINE = 90
 
 
 class Trees(Story):
@@ -47,14 +49,12 @@ class Trees(Story):
 
     def answer(self) -> str:
         tree, stop = self.result.tree, self.result.path[-1]
-        reasons = in_words(tree, conditions_of(tree, stop), 3).replace(" AND ", " and ")
         answer = f"Predicted {tree.target.name}: {answer_text(tree, stop)}"
-        return f"{answer}, because {reasons}" if 0 < len(reasons) <= 90 else answer
+        return f"{answer}, because {self._reasons}" if 0 < len(self._reasons) <= _LONGEST_IN_HEADLINE else answer
 
     def lead(self) -> Blocks:
         result, tree, stop = self.result, self.result.tree, self.result.path[-1]
-        reasons = in_words(tree, conditions_of(tree, stop), 3).replace(" AND ", " and ")
-        sentences = [f"That is because {reasons}."] if len(reasons) > 90 else []
+        sentences = [f"That is because {self._reasons}."] if len(self._reasons) > _LONGEST_IN_HEADLINE else []
         if rows := int(tree.sizes[stop]):
             sentences.append(
                 f"On the {counted(rows, 'stored row')} like that, "
@@ -130,6 +130,11 @@ class Trees(Story):
             "print(tree.rules())",
             "print(tree.predict(new)[0])",
         ]
+
+    @cached_property
+    def _reasons(self) -> str:
+        tree = self.result.tree
+        return in_words(tree, conditions_of(tree, self.result.path[-1]), 3, " and ")
 
     def _unforced_score(self) -> str:
         analysis, keywords = (
