@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.compute import Floats, Ints
 from engine.errors import InputError
-from engine.neighbors.retrieval import Answers, Retrieval
+from engine.neighbors.retrieval import NONE_PASS_FILTERS, Answers, Retrieval
 from engine.neighbors.search import Matches, differences, similarity
 from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights, voter_ends
 from engine.words import brief, counted, exact, listing
@@ -38,7 +38,7 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
     table, settings, target = retrieval.table, retrieval.settings, retrieval.base.target
     [matches] = retrieval.voters(case, max(settings.k, listed), lambda found: found)
     if not len(matches.rows):
-        raise InputError("No stored row passes the filters; remove one, or change the new case.")
+        raise InputError(NONE_PASS_FILTERS)
     voters = int(voter_ends(matches, np.array([settings.k]))[0, 0])
     shown = min(max(voters, listed), max(_MOST_LISTED, settings.k), len(matches.rows))
     rows, distances = matches.rows[:shown], matches.distances[:shown]

@@ -20,6 +20,8 @@ from engine.words import counted, quoted
 
 R = TypeVar("R")
 
+NONE_PASS_FILTERS = "No stored row passes the filters; remove one, or change the new case."
+
 
 @dataclass(frozen=True)
 class Answers:

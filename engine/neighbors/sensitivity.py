@@ -6,7 +6,7 @@ import pandas as pd
 from engine.compute import TIE, Floats, Ints, Progress, chunks, in_threads, quiet
 from engine.decision_map import DecisionMap, map_answers, padded_range
 from engine.errors import InputError
-from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.retrieval import NONE_PASS_FILTERS, Retrieval
 from engine.neighbors.search import differences
 
 _SWEEP_POINTS = 60
@@ -18,7 +18,7 @@ def weight_ranges(retrieval: Retrieval, case: Floats, progress: Progress = quiet
     table, distance = retrieval.table, retrieval.distance
     [(best_rows, _)] = retrieval.voters(case, 1, lambda matches: matches.best())
     if best_rows[0] < 0:
-        raise InputError("No stored row passes the filters; remove one, or change the new case.")
+        raise InputError(NONE_PASS_FILTERS)
     query, weights = (distance.query(case, unweighted=True)._replace(squared=distance.squared), distance.weights)
     skips, columns = retrieval.settings.missing == "skip", len(weights)
 

@@ -26,6 +26,7 @@ from engine.words import counted, listing, quoted
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
 _ROOM_FOR_TITLES = 100
+_EMPTY_FILE = "The file is empty; choose one with a row of names and some rows of data."
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +127,7 @@ def _bytes_of(source: Source, limits: Limits) -> bytes:
         raise InputError("Give a path, bytes, or a file opened in binary mode.")
     limits.check_file(len(raw))
     if not raw:
-        raise InputError("The file is empty; choose one with a row of names and some rows of data.")
+        raise InputError(_EMPTY_FILE)
     return bytes(raw)
 
 
@@ -142,7 +143,7 @@ def _grid_columns(
 ) -> tuple[dict[str, Any], Ints, list[str], int]:
     used = np.flatnonzero(grid.filled_counts())
     if not len(used):
-        raise InputError("The file is empty; choose one with a row of names and some rows of data.")
+        raise InputError(_EMPTY_FILE)
     grid = grid.take(used)
     header = find_header(grid, header_row)
     body, body_notes = data_rows(grid, header, drop_totals)

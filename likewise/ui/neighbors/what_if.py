@@ -54,25 +54,13 @@ def neighbours_plot(result: Result, shaded: bool) -> Blocks:
     x, y = axis_choices(analysis, "map" if shaded else "plot", names)
     voters = table.index.get_indexer(found.matches.index[found.matches["voter"]])
     rows = np.union1d(sample_rows(len(table), SHOWN_POINTS), voters)
-    outline = model.neighbourhood(case, x.value, y.value, found.radius)
-    line = {"color": charts.NEUTRAL, "dash": "dash", "width": 1.5}
-    under = [
-        {
-            "type": "scatter",
-            "mode": "lines",
-            "name": "neighbourhood",
-            "x": outline["x"],
-            "y": outline["y"],
-            "line": line,
-            "hoverinfo": "skip",
-        }
-    ]
-    under *= shaded
+    under = []
     if shaded:
         regions = result.for_case(
             "Drawing the map", (x.value, y.value), lambda progress: model.decision_map(case, x.value, y.value, progress)
         )
-        under.insert(0, charts.regions(regions, result.target))
+        outline = model.neighbourhood(case, x.value, y.value, found.radius)
+        under = [charts.regions(regions, result.target), _outline_trace(outline)]
     figure = plane(table, result.target, rows, result.encoded_case, x.value, y.value, under, np.isin(rows, voters))
     if shaded:
         figure.update_layout(xaxis_range=list(regions.x_edges[[0, -1]]), yaxis_range=list(regions.y_edges[[0, -1]]))
@@ -87,6 +75,12 @@ def neighbours_plot(result: Result, shaded: bool) -> Blocks:
         )
         yield Controls([x, y])
     yield Text(" ".join(notes), "note")
+
+
+def _outline_trace(outline: pd.DataFrame) -> charts.Trace:
+    line = {"color": charts.NEUTRAL, "dash": "dash", "width": 1.5}
+    style = {"type": "scatter", "mode": "lines", "name": "neighbourhood", "line": line, "hoverinfo": "skip"}
+    return {**style, "x": outline["x"], "y": outline["y"]}
 
 
 def _sweep(result: Result) -> Blocks:
