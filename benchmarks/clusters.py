@@ -9,7 +9,7 @@ from sklearn import cluster, datasets
 
 from benchmarks.real_tables import REFERENCE
 from likewise import KMeans
-from tests.test_kmeans import SIPU
+from tests.engine.kmeans.test_kmeans import SIPU
 
 LAYOUTS = [
     (2000, 2, 20, 1.5),

@@ -11,12 +11,12 @@ import warnings
 import zipfile
 from io import BytesIO
 
-from engine.export import to_parquet
+from engine.files import to_parquet
 from likewise import InputError, read_table
 from likewise.analysis import Analysis
 from tests.awkward import FILES
-from tests.test_files import ROWS, rewritten, workbook
-from tests.test_reading import LAYOUTS
+from tests.engine.files.test_files import ROWS, rewritten, workbook
+from tests.engine.files.test_reading import LAYOUTS
 
 PIECES = [
     *',;\t|"\n\r \0.-/%$()e#',

@@ -20,7 +20,7 @@ from scipy.spatial import cKDTree
 from sklearn import cluster, datasets, neighbors, tree
 
 from benchmarks.tables import mixed
-from engine.export import to_xlsx
+from engine.files import to_xlsx
 from likewise import DecisionTree, InputError, KMeans, Neighbors, read_table
 
 

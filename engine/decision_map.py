@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.columns import Encoded
 from engine.compute import Floats
-from engine.encoding import Encoded
 from engine.errors import InputError
 from engine.words import quoted
 

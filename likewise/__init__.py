@@ -1,10 +1,10 @@
 """Likewise: similar cases, kNN, k-means and decision trees, with the working shown."""
 
-from engine.comparison import compare
 from engine.errors import InputError
-from engine.kmeans.model import KMeans
-from engine.neighbors.model import Neighbors
-from engine.reading.table import read_table
-from engine.tree.model import DecisionTree
+from engine.files import read_table
+from engine.kmeans import KMeans
+from engine.neighbors import Neighbors
+from engine.validation import compare
+from likewise.trees import DecisionTree
 
 __all__ = ["DecisionTree", "InputError", "KMeans", "Neighbors", "compare", "read_table"]

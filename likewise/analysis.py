@@ -7,14 +7,21 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from engine.columns import Kind, kind_of
-from engine.editing import with_kind
-from engine.encoding import Encoded, encode
+from engine.columns import (
+    Conventions,
+    Encoded,
+    Kind,
+    Role,
+    Suggestion,
+    encode,
+    is_estimated,
+    kind_of,
+    suggest_order,
+    suggest_roles,
+)
 from engine.errors import InputError
-from engine.reading.column_typing import Conventions
-from engine.reading.table import Table
-from engine.roles import Role, Suggestion, suggest_order, suggest_roles
-from engine.target import is_estimated
+from engine.files import Table
+from engine.prepare import with_kind
 from engine.words import listing, quoted
 
 T = TypeVar("T")

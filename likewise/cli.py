@@ -4,7 +4,7 @@ import sys
 
 from streamlit.web import cli
 
-from engine.reading.limits import Limits
+from engine.files import Limits
 from likewise.locations import ROOT
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.reading.table import read_table
+from engine.files import read_table
 from likewise.analysis import Analysis, Version, numbered
 from likewise.locations import ROOT
 

@@ -9,13 +9,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from engine.columns import Role, Suggestion
 from engine.errors import InputError
-from engine.export import to_parquet
-from engine.reading.limits import Limits
-from engine.reading.parquet import load_parquet
-from engine.reading.table import Table
-from engine.reading.workbook import ZIP_ERRORS, ZIP_SIGNATURE
-from engine.roles import Role, Suggestion
+from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits, Table, load_parquet, to_parquet
 from likewise.analysis import Analysis, Version, numbered
 
 FORMAT_VERSION = 1

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.roles import Role
+from engine.columns import Role
 from engine.words import counted
 from likewise.ui import frame, uploads
 from likewise.ui.data_page.columns import column_editor

@@ -5,7 +5,7 @@ import pandas as pd
 
 from likewise import read_table
 from likewise.analysis import Analysis, Upload
-from tests.test_tree_outputs import MARKUP
+from tests.conftest import MARKUP
 
 
 def _mixed(rows):

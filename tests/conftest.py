@@ -8,6 +8,7 @@ from likewise import read_table
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+MARKUP = ["R&D", "<none>", "C:\\new", "end\\", "10:30", "20~29세, 30~39세", "$5 to $10", "=1+1"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

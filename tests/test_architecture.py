@@ -14,6 +14,12 @@ from likewise import DecisionTree, KMeans, Neighbors
 from tests.conftest import ROOT
 
 
+def module_of(package, name):
+    """The module that `from package import name` reaches."""
+    path = ROOT.joinpath(*package.split("."), name)
+    return f"{package}.{name}" if path.is_dir() or path.with_suffix(".py").exists() else package
+
+
 def imports_by_module():
     found = {}
     for path in [*(ROOT / "engine").rglob("*.py"), *(ROOT / "likewise").rglob("*.py")]:
@@ -22,7 +28,7 @@ def imports_by_module():
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                names |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+                names |= {module_of(node.module, alias.name) for alias in node.names}
         found[".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")] = names
     return found
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from engine.columns import Encoded
 from engine.compute import Array, Floats, Ints, in_threads, kernel
-from engine.encoding import Encoded
 
 
 def group_means(values: Floats, labels: Array, k: int) -> Floats:

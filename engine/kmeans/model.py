@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from engine.columns import Encoded, Target, content_order, encode, encode_target
 from engine.compute import Array, Floats, Ints, Progress, quiet, stage
-from engine.encoding import Encoded, content_order, encode
 from engine.errors import InputError, fitted, one_of, whole_number
 from engine.kmeans import choosing, starts
 from engine.kmeans.centres import centres_in_units, commonest
@@ -17,7 +17,6 @@ from engine.kmeans.fitting import STARTS, Groups, check_room, form_groups, rando
 from engine.kmeans.lloyd import Points, group_centres, nearest_two, squared_distances
 from engine.kmeans.scores import davies_bouldin, distances_from_squares, silhouettes
 from engine.kmeans.space import Preparation, Space
-from engine.target import Target, encode_target
 from engine.words import counted, quoted
 
 

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.columns import Kind
+from engine.columns import Encoded, Kind, Spread, encode
 from engine.compute import Floats, Ints, sample_rows
-from engine.encoding import Encoded, encode
 from engine.kmeans.centres import commonest, group_means
-from engine.scaling import Spread
-from engine.tree.conditions import conditions_of, in_words
-from engine.tree.model import DecisionTree
+from engine.tree import DecisionTree, conditions_of, in_words
 from engine.words import exact, unused_name
 
 _SAMPLED_ROWS = 20_000

@@ -5,13 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.columns import Kind
+from engine.columns import SCALES, Column, Encoded, Kind, Spread, check_weights, column_weights
 from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
-from engine.encoding import Column, Encoded
 from engine.errors import InputError, column_list, one_of
 from engine.kmeans.lloyd import Points
-from engine.scaling import SCALES, Spread
-from engine.weights import check_weights, column_weights
 from engine.words import quoted
 
 METRICS = ("euclidean", "cosine")

@@ -9,12 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.columns import Kind
+from engine.columns import UNSEEN, Encoded, Kind, Target
 from engine.compute import Array, Bools, Floats, Ints, chunks
-from engine.encoding import Encoded
 from engine.errors import InputError
-from engine.matching import UNSEEN
-from engine.target import Target
 from engine.words import quoted
 
 MOST_ROWS = 20_000

@@ -6,15 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Kind
+from engine.columns import UNSEEN, Column, Encoded, Kind, Spread, column_weights, level_codes
 from engine.compute import Floats
-from engine.encoding import Column, Encoded
 from engine.errors import InputError
-from engine.matching import UNSEEN, level_codes
 from engine.neighbors.scan import EQUAL, LEFT_OUT, LOOK_UP, NUMBER, ONE_SIDED, TERM, Query
 from engine.neighbors.settings import Settings
-from engine.scaling import Spread
-from engine.weights import column_weights
 from engine.words import quoted
 
 

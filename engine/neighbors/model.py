@@ -8,19 +8,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.compute import Array, Progress, quiet, stage
+from engine.columns import Encoded, Target, encode, encode_target
+from engine.compute import Array, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap
-from engine.encoding import encode
 from engine.errors import fitted, whole_number
 from engine.neighbors import sensitivity, validation
+from engine.neighbors.diagnostics import column_flags, giveaways, input_flags, match_flags
 from engine.neighbors.explanation import Explanation, explain
-from engine.neighbors.flags import column_flags, giveaways, input_flags, match_flags
 from engine.neighbors.retrieval import Precedents, Retrieval
 from engine.neighbors.search import CaseBase, Matches, similarity
 from engine.neighbors.settings import Settings
 from engine.neighbors.tuning import Tuning, tune
 from engine.neighbors.validation import Validation
-from engine.target import encode_target
 
 
 class Neighbors:
@@ -83,6 +82,11 @@ class Neighbors:
         target = None if y is None else encode_target(y, len(table), self.task)
         self._retrieval, self._validation = (Retrieval(Precedents(CaseBase(table, target)), self.settings), None)
         return self
+
+    def fit_and_answer(self, table: Encoded, target: Target, held_out: Encoded) -> Floats:
+        model = copy(self)
+        model.settings = replace(self.settings, k=min(self.k, len(table)))
+        return model.fit(table, target).retrieval.answers(held_out.values.T).values[:, 0]
 
     def with_settings(self, **changes: Any) -> Self:
         """The same stored table under other settings, without fitting again."""

@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import numpy as np
 
+from engine.columns import Target
 from engine.compute import Bools, Floats, Ints, Progress, quiet
 from engine.errors import InputError
-from engine.evaluation import shuffled_cases
 from engine.neighbors.adjustment import MOST_ROWS, Adjuster
 from engine.neighbors.distance import Distance
 from engine.neighbors.search import CaseBase, Matches
 from engine.neighbors.settings import Settings
 from engine.neighbors.vote import averages, take_votes
-from engine.target import Target
+from engine.validation import shuffled_cases
 from engine.words import counted, quoted
 
 R = TypeVar("R")

@@ -7,15 +7,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.columns import Kind
+from engine.columns import Encoded, Kind, Spread, Target
 from engine.compute import THREADS, Floats, Ints, Progress, aligned, chunks, in_threads, quiet
-from engine.encoding import Encoded
 from engine.neighbors import scan, tiles
 from engine.neighbors.distance import Distance
 from engine.neighbors.shortlist import SPARE, Screen
 from engine.neighbors.tiles import LANES
-from engine.scaling import Spread
-from engine.target import Target
 
 R = TypeVar("R")
 

@@ -4,9 +4,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from engine.columns import SCALES, check_weights
 from engine.errors import InputError, between, by_name, column_list, one_of, whole_number
-from engine.scaling import SCALES
-from engine.weights import check_weights
 from engine.words import quoted
 
 METRICS = ("manhattan", "euclidean")

@@ -7,15 +7,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from engine.columns import column_weights
 from engine.compute import Floats, Ints, Progress, in_threads, quiet, stage
 from engine.errors import InputError
-from engine.evaluation import Score, make_folds, naive_answer
 from engine.neighbors.retrieval import Precedents, Retrieval
 from engine.neighbors.search import CaseBase, Matches
 from engine.neighbors.settings import ADJUSTMENTS, AVERAGES, Settings
 from engine.neighbors.vote import averages, take_votes
 from engine.neighbors.weight_learning import learn_weights
-from engine.weights import column_weights
+from engine.validation import Score, make_folds, naive_answer
 
 FEWEST_ROWS = 8
 _KS = np.array([1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 32, 40, 50])

@@ -7,8 +7,8 @@ import pandas as pd
 
 from engine.compute import Floats, Ints, Progress, quiet
 from engine.errors import InputError
-from engine.evaluation import Score, naive_answer
 from engine.neighbors.retrieval import Retrieval
+from engine.validation import Score, naive_answer
 
 COVERAGE = 0.8
 FEWEST_ROWS = 20  # With fewer held-out errors, their tenth and ninetieth percentiles mean little.

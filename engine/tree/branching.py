@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.compute import Array, Floats, Ints, inlined, kernel
-from engine.tree.entries import RANK_SHIFT, ROW_MASK
 from engine.tree.nodes import BLANK
+from engine.tree.presort import RANK_SHIFT, ROW_MASK
 
 THRESHOLD, SUBSET, EVERY_CATEGORY, PRESENT_CATEGORIES = range(4)
 

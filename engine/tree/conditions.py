@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.encoding import Column
+from engine.columns import Column
 from engine.tree.nodes import BLANK, Tree
 from engine.words import exact, listing
 

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.columns import Kind
+from engine.columns import Column, Encoded, Kind, Target
 from engine.compute import THREADS, TIE, Array, Bools, Floats, Ints, Progress, in_threads, quiet
-from engine.encoding import Column, Encoded
-from engine.target import Target
 from engine.tree import splits
 from engine.tree.branching import EVERY_CATEGORY, PRESENT_CATEGORIES, SUBSET, THRESHOLD, part, send_rows
-from engine.tree.entries import RANK_SHIFT, ROW_MASK
 from engine.tree.nodes import BLANK, NODE, ROUTE, Tree
+from engine.tree.presort import RANK_SHIFT, ROW_MASK
 
 # Past this many categories, a node has no branches for those that it lacks; they stop at it instead.
 _MOST_WITH_EMPTY_BRANCHES = 12

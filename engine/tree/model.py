@@ -7,20 +7,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from engine.columns import Encoded, Target, encode, encode_target
 from engine.compute import Array, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap, map_answers, padded_range
-from engine.encoding import encode
 from engine.errors import InputError, fitted, one_of, whole_number
-from engine.evaluation import Score, score_new_cases
-from engine.target import encode_target
-from engine.tree import drawing, rules, splits
-from engine.tree.change import Change, smallest_change
+from engine.tree import rules, splits
 from engine.tree.conditions import conditions_of, in_words
-from engine.tree.entries import sorted_entries
+from engine.tree.counterfactual import Change, smallest_change
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import Tree
+from engine.tree.presort import sorted_entries
 from engine.tree.pruning import Prunable, best_step, grow_and_validate, validation_errors
 from engine.tree.workings import Workings
+from engine.validation import Score, score_new_cases
 
 ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
 CRITERIA = {"gini": splits.GINI, "entropy": splits.ENTROPY}
@@ -79,6 +78,9 @@ class DecisionTree:
             self._full, self._errors = Prunable(grown, plan), None
         self._tree = self._sized(self.max_leaves)
         return self
+
+    def fit_and_answer(self, table: Encoded, target: Target, held_out: Encoded) -> Floats:
+        return copy(self).fit(table, target).tree.answers(held_out.values)
 
     def with_leaves(self, most: int) -> Self:
         """This tree pruned, or grown back, to at most so many leaves, without fitting again."""
@@ -167,12 +169,6 @@ class DecisionTree:
         return map_answers(
             tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T)
         )
-
-    def to_dot(self) -> str:
-        return drawing.to_dot(drawing.boxes(self.tree, 0, None, ()))
-
-    def to_svg(self) -> str:
-        return drawing.to_svg(drawing.boxes(self.tree, 0, None, ()))
 
     def to_sql(self) -> str:
         return rules.to_sql(self.tree)

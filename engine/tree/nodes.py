@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.columns import Encoded, Target
 from engine.compute import Array, Bools, Floats, Ints, chunks, in_threads, kernel
-from engine.encoding import Encoded
 from engine.errors import InputError, whole_number
-from engine.target import Target
 
 BLANK = (1 << 27) - 1  # The code of a blank cell, which sorts after every other.
 

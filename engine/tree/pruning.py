@@ -5,13 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.columns import Encoded, Target
 from engine.compute import TIE, Array, Floats, Ints, Progress, in_threads, kernel, quiet, stage
-from engine.encoding import Encoded
-from engine.evaluation import make_folds, shuffled_cases
-from engine.target import Target
-from engine.tree.entries import without
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import Tree
+from engine.tree.presort import without
+from engine.validation import make_folds, shuffled_cases
 
 _SMALL_TABLE = 150_000  # Cells.
 _LEAF_SIZES = (5, 20)

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.encoding import Column
-from engine.evaluation import losses
+from engine.columns import Column
 from engine.tree.conditions import Condition, conditions_of, depth_first, in_words
 from engine.tree.nodes import Tree
+from engine.validation import losses
 from engine.words import brief, exact, quoted
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.compute import TIE, Array, Floats, Ints, inlined, kernel
-from engine.tree.entries import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK
 from engine.tree.nodes import BLANK
+from engine.tree.presort import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK
 
 GINI, ENTROPY, SQUARED_ERROR = range(3)
 _MOST_TRIED_IN_FULL = 10  # Up to this many categories, every subset is tried.

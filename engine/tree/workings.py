@@ -10,9 +10,9 @@ from engine.compute import Floats, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.tree.branching import THRESHOLD
 from engine.tree.conditions import branch_condition
-from engine.tree.entries import RANK_SHIFT, ROW_MASK, sorted_entries
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import BLANK, Tree
+from engine.tree.presort import RANK_SHIFT, ROW_MASK, sorted_entries
 from engine.words import quoted
 
 _MOST_BRANCHES_NAMED = 30

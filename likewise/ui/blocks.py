@@ -7,7 +7,7 @@ from typing import Any, Literal
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.tree.drawing import Box
+from likewise.drawing.tree import Box
 from likewise.ui.settings import Setting
 
 

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from engine.columns import Column, Target
 from engine.compute import Array, Floats
 from engine.decision_map import DecisionMap
-from engine.encoding import Column
-from engine.evaluation import Score
-from engine.palette import ACCENT, colour
-from engine.target import Target
+from engine.validation import Score
 from engine.words import brief, exact
+from likewise.drawing.palette import ACCENT, colour
 from likewise.ui.text import chart_text
 
 NEUTRAL = "#808495"  # Legible on a light and on a dark page.

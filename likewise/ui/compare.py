@@ -7,13 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.comparison import BASELINE, Comparison, Contest, Method
+from engine.columns import encode_target
 from engine.compute import Progress, stage
-from engine.evaluation import naive_answer
-from engine.neighbors.model import Neighbors
-from engine.target import encode_target
-from engine.tree.model import ALGORITHMS, DecisionTree
-from engine.tree.nodes import Tree
+from engine.neighbors import Neighbors
+from engine.tree import ALGORITHMS, DecisionTree, Tree
+from engine.validation import BASELINE, Comparison, Contest, Method, naive_answer
 from engine.words import brief, counted, exact
 from likewise.analysis import Analysis
 from likewise.ui import charts

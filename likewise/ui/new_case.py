@@ -9,11 +9,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.columns import Kind
-from engine.encoding import Encoded
-from engine.export import beside
-from engine.matching import find_column, match_columns
-from engine.summaries import commonest_levels, typical_row
+from engine.columns import Encoded, Kind, commonest_levels, find_column, match_columns, typical_row
+from engine.files import beside
 from engine.words import counted, exact
 from likewise.analysis import Analysis, Upload, Version, numbered
 from likewise.ui.blocks import Blocks, Interactive, Table, Text

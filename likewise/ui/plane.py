@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from engine.columns import Kind
+from engine.columns import Encoded, Kind, Target
 from engine.compute import Bools, Floats, Ints
-from engine.encoding import Encoded
-from engine.target import Target
 from likewise.analysis import Analysis
 from likewise.ui import charts
 from likewise.ui.charts import Trace

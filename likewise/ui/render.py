@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from engine.errors import InputError
-from engine.export import fits_xlsx, to_csv, to_xlsx
-from engine.tree.drawing import INK, to_dot
+from engine.files import fits_xlsx, to_csv, to_xlsx
 from engine.words import exact
 from likewise.analysis import Analysis
+from likewise.drawing.tree import INK, to_dot
 from likewise.ui import session
 from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Downloads, Drawing, Interactive, Table, Text
 from likewise.ui.tables import as_text, rounded

@@ -8,8 +8,8 @@ import plotly.io
 from plotly.offline import get_plotlyjs
 
 from engine.errors import InputError
-from engine.tree.drawing import to_svg
 from engine.words import counted
+from likewise.drawing.tree import to_svg
 from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Table, Text
 from likewise.ui.story import Story
 from likewise.ui.tables import as_text

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from engine.reading.limits import Limits
+from engine.files import Limits
 from likewise.analysis import Analysis
 from likewise.examples import OPENING_EXAMPLES, open_example
 

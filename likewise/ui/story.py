@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from engine.columns import Kind
-from engine.export import to_parquet
+from engine.files import to_parquet
 from likewise.analysis import PASTED, Analysis
 from likewise.examples import example_path
 from likewise.ui.blocks import Blocks, Code, Downloads, Text

@@ -9,12 +9,9 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from engine.cells import DATE_ORDERS, DECIMAL_MARKS
 from engine.errors import AmbiguousError, InputError
-from engine.reading.dates import DATE_ORDERS
-from engine.reading.delimited import CODE_PAGES, ONE_COLUMN, SEPARATORS
-from engine.reading.numbers import DECIMAL_MARKS
-from engine.reading.table import Table, read_table
-from engine.reading.workbook import sheet_names
+from engine.files import CODE_PAGES, ONE_COLUMN, SEPARATORS, Table, read_table, sheet_names
 from likewise.analysis import PASTED, Analysis, Upload
 from likewise.saving import is_saved_analysis, reopen
 from likewise.ui import session

@@ -5,11 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.columns import Kind
-from engine.editing import with_kind
+from engine.columns import Kind, Role, overview
 from engine.errors import InputError
-from engine.roles import Role
-from engine.summaries import overview
+from engine.prepare import with_kind
 from engine.words import listing, quoted
 from likewise.analysis import Analysis
 from likewise.ui.data_page.edits import editor

@@ -6,11 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.columns import Kind
-from engine.editing import pivoted, with_cells, with_rows
+from engine.columns import Kind, as_cells
 from engine.errors import InputError
-from engine.kmeans.suggestion import long_layout
-from engine.matching import as_cells
+from engine.kmeans import long_layout
+from engine.prepare import pivoted, with_cells, with_rows
 from likewise.analysis import Analysis, numbered
 from likewise.ui import session
 from likewise.ui.render import errors_shown, table_downloads

@@ -9,8 +9,7 @@ import streamlit as st
 
 from engine.columns import Kind
 from engine.errors import InputError, between
-from engine.neighbors.model import Neighbors
-from engine.neighbors.settings import Settings
+from engine.neighbors import Neighbors, Settings
 from likewise.analysis import Analysis
 from likewise.ui.new_case import NewCase
 from likewise.ui.settings import Choice, Setting, Several, Weight, Whole, in_batches

@@ -6,12 +6,9 @@ from typing import TypeVar
 
 import pandas as pd
 
+from engine.columns import Role, Target
 from engine.compute import Floats, Progress
-from engine.neighbors.explanation import Explanation
-from engine.neighbors.model import Neighbors
-from engine.neighbors.validation import Validation
-from engine.roles import Role
-from engine.target import Target
+from engine.neighbors import Explanation, Neighbors, Validation
 from engine.words import brief, exact
 from likewise.ui.neighbors.options import NeighborOptions
 from likewise.ui.waiting import remembered, with_progress

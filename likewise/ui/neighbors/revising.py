@@ -5,9 +5,8 @@ from itertools import combinations
 import pandas as pd
 import streamlit as st
 
-from engine.columns import Kind
-from engine.editing import with_rows
-from engine.summaries import commonest_levels
+from engine.columns import Kind, commonest_levels
+from engine.prepare import with_rows
 from engine.words import brief, counted
 from likewise.ui.blocks import Blocks, Controls, Interactive, Text
 from likewise.ui.neighbors.options import NeighborOptions

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from engine.neighbors.flags import input_flags
+from engine.neighbors import input_flags
 from engine.words import counted, exact, listing
 from likewise.analysis import Analysis
 from likewise.ui.blocks import Blocks, Code, Text

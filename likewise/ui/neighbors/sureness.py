@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from engine.neighbors.flags import match_flags
-from engine.neighbors.validation import COVERAGE, FEWEST_ROWS
+from engine.neighbors import COVERAGE, FEWEST_ROWS, match_flags
 from engine.words import brief, counted
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Text

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Kind
-from engine.palette import colour
-from engine.roles import Role
+from engine.columns import Kind, Role
 from engine.words import brief, counted, exact
+from likewise.drawing.palette import colour
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Code, Table, Text
 from likewise.ui.neighbors.result import Result

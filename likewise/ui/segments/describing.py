@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.kmeans.profiles import go_together, group_rules, typical_and_odd
+from engine.kmeans import go_together, group_rules, typical_and_odd
 from engine.words import brief, listing
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Controls, Interactive, Table, Text

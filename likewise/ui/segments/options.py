@@ -5,12 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from engine.columns import Kind
+from engine.columns import Kind, Role
 from engine.compute import Progress, sample_rows
 from engine.errors import InputError
-from engine.kmeans.model import KMeans
-from engine.kmeans.suggestion import advise
-from engine.roles import Role
+from engine.kmeans import KMeans, advise
 from likewise.analysis import Analysis
 from likewise.ui.neighbors.options import SCALE_HELP, SCALES
 from likewise.ui.settings import Choice, Setting, Several, Toggle, Weight, Whole, in_batches, plain

@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 
 from engine.compute import Ints, Progress
-from engine.export import beside
-from engine.kmeans.model import KMeans
-from engine.kmeans.profiles import Profile, profile
-from engine.kmeans.watching import PrincipalPlane
+from engine.files import beside
+from engine.kmeans import KMeans, PrincipalPlane, Profile, profile
 from likewise.ui.segments.options import SegmentOptions
 from likewise.ui.settings import Choice, Words
 from likewise.ui.waiting import remembered

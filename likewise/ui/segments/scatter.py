@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from engine.compute import Progress
-from engine.kmeans.watching import Step, record_steps
-from engine.palette import ACCENT, colour
+from engine.kmeans import Step, record_steps
 from engine.words import brief, counted
+from likewise.drawing.palette import ACCENT, colour
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Controls, Interactive, Table, Text
 from likewise.ui.segments.options import STARTS

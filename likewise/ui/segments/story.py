@@ -5,8 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from engine.kmeans.suggestion import long_layout
-from engine.kmeans.watching import record_steps
+from engine.kmeans import long_layout, record_steps
 from engine.words import brief, counted, listing
 from likewise.analysis import Analysis
 from likewise.ui.blocks import Blocks, Table, Text

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from engine.export import beside
+from engine.files import beside
 from engine.words import unused_name
 from likewise.ui import session
 from likewise.ui.blocks import Blocks, Interactive, Table, Text

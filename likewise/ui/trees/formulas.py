@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from engine.compute import Floats
-from engine.tree.workings import Candidate, entropy, purity
+from engine.tree import Candidate, entropy, purity
 from engine.words import brief
 
 _MOST_TERMS = 12

@@ -7,8 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from engine.tree.model import ALGORITHMS, DecisionTree
+from engine.tree import ALGORITHMS
 from likewise.analysis import Analysis
+from likewise.trees import DecisionTree
 from likewise.ui.settings import Choice, Setting, Toggle, Whole
 from likewise.ui.story import in_words, target_choice
 from likewise.ui.waiting import remembered

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from engine.columns import find_column
 from engine.compute import sample_rows
-from engine.matching import find_column
-from engine.tree.drawing import boxes
 from engine.words import counted
+from likewise.drawing.tree import boxes
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Code, Controls, Downloads, Drawing, Table, Text
 from likewise.ui.plane import SHOWN_POINTS, axis_choices, is_measured, plane

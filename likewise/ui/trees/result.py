@@ -5,11 +5,9 @@ from functools import cached_property
 from typing import TypeVar
 
 from engine.compute import Floats, Progress
-from engine.tree.conditions import branch_condition
-from engine.tree.drawing import legible_splits
-from engine.tree.model import DecisionTree
-from engine.tree.nodes import Tree
-from engine.tree.workings import Workings
+from engine.tree import Tree, Workings, branch_condition
+from likewise.drawing.tree import legible_splits
+from likewise.trees import DecisionTree
 from likewise.ui.new_case import NewCase
 from likewise.ui.settings import Choice
 from likewise.ui.trees.options import TreeOptions, path_of, path_text

@@ -6,10 +6,8 @@ from functools import cached_property, partial
 import streamlit as st
 
 from engine.compute import Progress
-from engine.evaluation import baseline_error
-from engine.tree.conditions import conditions_of, in_words
-from engine.tree.model import DecisionTree
-from engine.tree.rules import answer_text, node_error, stop_flag
+from engine.tree import DecisionTree, answer_text, conditions_of, in_words, node_error, stop_flag
+from engine.validation import baseline_error
 from engine.words import brief, counted, exact, listing
 from likewise.analysis import Analysis
 from likewise.ui.blocks import Blocks, Interactive, Text

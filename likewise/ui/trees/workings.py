@@ -6,11 +6,9 @@ import numpy as np
 import streamlit as st
 
 from engine.columns import Kind
-from engine.tree.drawing import boxes
-from engine.tree.rules import answer_text
-from engine.tree.splits import ENTROPY, GINI
-from engine.tree.workings import Workings
+from engine.tree import ENTROPY, GINI, Workings, answer_text
 from engine.words import counted, exact, listing
+from likewise.drawing.tree import boxes
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Code, Controls, Drawing, Interactive, Table, Text
 from likewise.ui.settings import Choice, Toggle, Whole, plain

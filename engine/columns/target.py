@@ -1,0 +1,78 @@
+"""The column to be predicted: classes to choose among, or a number to estimate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.columns.conform import as_kind
+from engine.columns.encoding import Column, describe
+from engine.columns.kinds import Kind, kind_of
+from engine.compute import Array, Bools, Floats, Ints
+from engine.errors import InputError, one_of
+from engine.words import quoted
+
+TASKS = {"classification": True, "classify": True, "regression": False, "estimate": False}
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    column: Column
+    values: Floats  # Class codes in order of name, or the numbers; NaN where the answer is blank.
+
+    @property
+    def name(self) -> str:
+        return str(self.column.name)
+
+    @property
+    def classifies(self) -> bool:
+        return self.column.has_levels
+
+    @property
+    def classes(self) -> "pd.Index[Any]":
+        return self.column.levels
+
+    @cached_property
+    def known(self) -> Bools:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def class_counts(self) -> Ints:
+        return np.bincount(self.values[self.known].astype(np.int64), minlength=len(self.classes))
+
+    def take(self, rows: Ints) -> "Target":
+        return Target(self.column, self.values[rows])
+
+    def decode(self, values: Floats) -> Array:
+        """Answers in the target's own terms, blank where there is none."""
+        if not self.classifies:
+            return values
+        codes = np.nan_to_num(values, nan=-1).astype(np.int64)
+        classes = self.classes.to_numpy()
+        return np.append(classes.astype(object), np.array([None]))[codes] if (codes < 0).any() else classes[codes]
+
+
+def encode_target(y: Any, rows: int, task: str | None = None) -> Target:
+    if isinstance(y, Target):
+        return y
+    if task is not None:
+        one_of("task", task, TASKS)
+    if isinstance(y, pd.DataFrame | np.ndarray) and y.shape[1:] == (1,):
+        y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) else y[:, 0]
+    if np.ndim(y) != 1 or len(y) != rows:
+        raise InputError(f"The target must be one column with a value for each of the {rows:,} rows.")
+    cells = pd.Series(y)
+    cells = cells.rename("target") if cells.name is None else cells
+    if cells.isna().all():
+        raise InputError(f"The target {quoted(cells.name)} is blank in every row; choose another column.")
+    classifies = TASKS[task] if task else not is_estimated(cells)
+    if classifies:
+        return Target(*describe(cells, Kind.CATEGORY))
+    return Target(*describe(as_kind(cells, Kind.NUMBER)))
+
+
+def is_estimated(cells: "pd.Series[Any]") -> bool:
+    """Whether this target is a number to estimate, which takes more than two different values."""
+    return kind_of(cells) == Kind.NUMBER and (cells.iloc[:1000].nunique() > 2 or cells.nunique() > 2)

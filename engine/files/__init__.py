@@ -1,0 +1,28 @@
+"""From a file's bytes to a typed frame, with a note for everything skipped, merged or assumed; and back to a file."""
+
+from engine.files.delimited import CODE_PAGES, ONE_COLUMN, SEPARATORS
+from engine.files.export import beside, fits_xlsx, to_csv, to_parquet, to_xlsx
+from engine.files.header import distinct_names
+from engine.files.limits import Limits
+from engine.files.parquet import load_parquet
+from engine.files.table import Table, read_table
+from engine.files.workbook import ZIP_ERRORS, ZIP_SIGNATURE, sheet_names
+
+__all__ = [
+    "CODE_PAGES",
+    "ONE_COLUMN",
+    "SEPARATORS",
+    "ZIP_ERRORS",
+    "ZIP_SIGNATURE",
+    "Limits",
+    "Table",
+    "beside",
+    "distinct_names",
+    "fits_xlsx",
+    "load_parquet",
+    "read_table",
+    "sheet_names",
+    "to_csv",
+    "to_parquet",
+    "to_xlsx",
+]
