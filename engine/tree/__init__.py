@@ -1,18 +1,23 @@
 """ID3, C4.5 and CART on one node model: they differ only in their settings."""
 
 from engine.tree.conditions import branch_condition, conditions_of, in_words
+from engine.tree.description import Node
 from engine.tree.model import ALGORITHMS, DecisionTree
 from engine.tree.nodes import Tree
 from engine.tree.rules import answer_text, node_error, stop_flag
 from engine.tree.splits import ENTROPY, GINI
-from engine.tree.workings import Candidate, Workings, entropy, purity
+from engine.tree.sql import DIALECTS
+from engine.tree.workings import Candidate, ThresholdCurve, Workings, entropy, purity
 
 __all__ = [
     "ALGORITHMS",
+    "DIALECTS",
     "ENTROPY",
     "GINI",
     "Candidate",
     "DecisionTree",
+    "Node",
+    "ThresholdCurve",
     "Tree",
     "Workings",
     "answer_text",

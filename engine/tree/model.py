@@ -1,6 +1,6 @@
 """`DecisionTree`: ID3, C4.5 and CART, for classes and for numbers."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from copy import copy
 from typing import Any, Self
 
@@ -14,12 +14,13 @@ from engine.errors import InputError, fitted, one_of, whole_number
 from engine.tree import rules, splits
 from engine.tree.conditions import conditions_of, in_words
 from engine.tree.counterfactual import Change, smallest_change
+from engine.tree.description import Node
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import Tree
 from engine.tree.presort import sorted_entries
 from engine.tree.pruning import Prunable, best_step, grow_and_validate, validation_errors
 from engine.tree.workings import Workings
-from engine.validation import Score, score_new_cases
+from engine.validation import Score, baseline_error, score_new_cases
 
 ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
 CRITERIA = {"gini": splits.GINI, "entropy": splits.ENTROPY}
@@ -110,6 +111,26 @@ class DecisionTree:
     def depth_(self) -> int:
         return len(self.tree.levels) - 1
 
+    @property
+    def is_balanced(self) -> bool:
+        """Whether its errors are averaged over the classes, and not over the rows."""
+        return self.balance and self.tree.target.classifies
+
+    @property
+    def baseline_error(self) -> float:
+        """The error of always giving the same answer, counted as this tree's own errors are."""
+        target = self.tree.target
+        return 1 - 1 / len(target.classes) if self.is_balanced else baseline_error(target)
+
+    def node(self, number: int = 0) -> Node:
+        return Node(self.tree, self.tree.checked(number))
+
+    def decision_path(self, case: Any) -> list[int]:
+        """The nodes that one case passes, from the root to where it stops."""
+        tree = self.tree
+        [stop] = tree.stops(tree.table.one_case(case).T)
+        return tree.path(int(stop))
+
     def predict(self, new: Any) -> Array:
         tree = self.tree
         return tree.target.decode(tree.answers(tree.table.conform(new).values))
@@ -152,11 +173,19 @@ class DecisionTree:
         step = np.searchsorted(fitted(self._full).leaf_counts, self.n_leaves_, side="right") - 1
         return float(self._validated(progress)[step])
 
-    def pruning_curve(self, progress: Progress = quiet) -> pd.DataFrame:
-        """Training and validation error at each size that pruning can give."""
+    def pruning_curve(
+        self, progress: Progress = quiet, *, most: int | None = None, keep: Collection[int] = ()
+    ) -> pd.DataFrame:
+        """Training and validation error at each size that pruning can give.
+
+        With `most`, there are at most so many sizes, among them those in `keep`, spread on a log scale.
+        """
+        if most is not None:
+            whole_number("most", most)
         full, errors = fitted(self._full), self._validated(progress)
         losses, weight = full.losses(full.tree.rows_of(0), full.prices)
-        return pd.DataFrame({"leaves": full.leaf_counts, "training": losses / weight, "validation": errors})
+        curve = pd.DataFrame({"leaves": full.leaf_counts, "training": losses / weight, "validation": errors})
+        return curve if most is None else curve.iloc[full.spread_steps(most, keep)]
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable) -> DecisionMap:
         tree, values = self.tree, self.tree.table.one_case(case)

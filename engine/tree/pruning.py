@@ -1,5 +1,6 @@
 """Cost-complexity pruning, with the size chosen by cross-validation."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -56,6 +57,18 @@ class Prunable:
 
     def at(self, step: int) -> Tree:
         return self.tree.cut(self.earnings > self.prices[step])
+
+    def step_with(self, most_leaves: int) -> int:
+        """The largest of the nested trees that has at most so many leaves, or else the smallest."""
+        return max(int(np.searchsorted(self.leaf_counts, most_leaves, side="right")) - 1, 0)
+
+    def spread_steps(self, most: int, keep: Collection[int]) -> list[int]:
+        """At most so many of the nested trees: those of the sizes in `keep`, and others even on a log scale."""
+        if len(self.leaf_counts) <= most:
+            return list(range(len(self.leaf_counts)))
+        kept = {self.step_with(size) for size in keep}
+        sizes = np.geomspace(self.leaf_counts[0], self.leaf_counts[-1], max(most - len(kept), 0))
+        return sorted(kept | {self.step_with(round(size)) for size in sizes})
 
     def losses(self, rows: Ints, prices: Floats) -> tuple[Floats, float]:
         """The total loss on these stored rows at each price, and their total weight."""

@@ -7,29 +7,21 @@ import pandas as pd
 
 from engine.columns import Column
 from engine.tree.conditions import Condition, conditions_of, depth_first, in_words
+from engine.tree.description import Node
 from engine.tree.nodes import Tree
-from engine.validation import losses
-from engine.words import brief, exact, quoted
+from engine.words import exact
 
 
 def answer_text(tree: Tree, node: int) -> str:
-    answer = tree.target.decode(tree.nodes["answer"][[node]])[0]
-    return exact(answer) if tree.target.classifies else brief(answer)
+    return Node(tree, node).answer_text
 
 
 def node_error(tree: Tree, node: int) -> float:
-    """The share of its rows that a node's answer gets wrong, or their mean absolute error."""
-    truth = tree.target.values[tree.rows_of(node)]
-    return float(losses(tree.target, truth, tree.nodes["answer"][[node]]).mean()) if len(truth) else np.nan
+    return Node(tree, node).error
 
 
 def stop_flag(tree: Tree, node: int) -> str:
-    """A warning for a case that stops short of a leaf with rows."""
-    if not tree.children(node) and tree.sizes[node]:
-        return ""
-    split = node if tree.children(node) else int(tree.nodes["parent"][node])
-    name = quoted(tree.table.columns[tree.nodes["column"][split]].name)
-    return f"No row at node {split} has the new case's {name}, so the answer is that node's own."
+    return Node(tree, node).stop_flag
 
 
 def rules_table(tree: Tree, most: int | None = None) -> pd.DataFrame:

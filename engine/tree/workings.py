@@ -2,17 +2,20 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from engine.compute import Floats, Ints, Progress, quiet
+from engine.compute import TIE, Floats, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.tree.branching import THRESHOLD
 from engine.tree.conditions import branch_condition
+from engine.tree.description import Node
 from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import BLANK, Tree
 from engine.tree.presort import RANK_SHIFT, ROW_MASK, sorted_entries
+from engine.tree.splits import ENTROPY, GINI
 from engine.words import quoted
 
 _MOST_BRANCHES_NAMED = 30
@@ -39,6 +42,27 @@ class Candidate:
     counts: Floats  # [branch, class]; no columns for a number.
     variances: Floats
 
+    @property
+    def entropies(self) -> Floats:
+        return entropy(self.counts)
+
+    @property
+    def purities(self) -> Floats:
+        return purity(self.counts)
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdCurve:
+    """The gain, by the tree's own criterion, at each threshold of one column."""
+
+    thresholds: "pd.Index[Any]"
+    gains: Floats
+
+    @property
+    def best(self) -> Any:
+        """Of equal gains, the lowest threshold."""
+        return self.thresholds[int(np.argmax(self.gains >= self.gains.max() * (1 - TIE)))]
+
 
 class Workings:
     def __init__(self, tree: Tree, plan: Plan, node: int, progress: Progress = quiet) -> None:
@@ -52,6 +76,44 @@ class Workings:
         self.whole = self._summary(np.zeros(len(self.rows), np.int64), ["all"])
         possible = np.flatnonzero(self._found["gain"][:, 0] >= 0).tolist()
         self.candidates = {tree.table.names[at]: self._candidate(at) for at in possible}
+
+    @property
+    def chosen(self) -> Hashable | None:
+        """The column that the node splits, or None at a leaf."""
+        return Node(self.tree, self.node).split_column
+
+    @property
+    def outcome(self) -> Literal["best", "forced", "pure", "stopped", "inseparable"]:
+        """Why the node has its split, or none. A leaf is "stopped" by pruning or by the depth limit."""
+        node = Node(self.tree, self.node)
+        if not node.is_leaf:
+            forced = self._plan.forced.get(self.tree.branches(self.node))
+            return "forced" if forced == self.tree.nodes["column"][self.node] else "best"
+        if node.is_pure:
+            return "pure"
+        return "stopped" if self.candidates else "inseparable"
+
+    @property
+    def gain_name(self) -> str:
+        """What a gain is called under the tree's criterion."""
+        return {GINI: "Gini gain", ENTROPY: "information gain"}.get(self._plan.criterion, "gain in variance")
+
+    @property
+    def measure(self) -> str:
+        """What the columns are ranked by."""
+        return "gain ratio" if self._plan.by_ratio else self.gain_name
+
+    def figures(self, name: Hashable) -> dict[str, Any]:
+        """One column's row of `table`."""
+        self.tree.table.position(name, "The workings")
+        return self._figures(self.candidates.get(name))
+
+    def threshold_curve(self, name: Hashable) -> ThresholdCurve | None:
+        """None unless the column is a quantity with a threshold to try."""
+        at = self.tree.table.position(name, "The workings")
+        if self.tree.table.columns[at].has_levels or not len(curve := self.thresholds(at)):
+            return None
+        return ThresholdCurve(pd.Index(curve["threshold"]), curve["gain"].to_numpy())
 
     @property
     def tied(self) -> list[Hashable]:
