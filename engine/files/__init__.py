@@ -5,7 +5,7 @@ from engine.files.export import beside, fits_xlsx, to_csv, to_parquet, to_xlsx
 from engine.files.header import distinct_names
 from engine.files.limits import Limits
 from engine.files.parquet import load_parquet
-from engine.files.table import Table, read_table
+from engine.files.table import Table, read_cells, read_table
 from engine.files.workbook import ZIP_ERRORS, ZIP_SIGNATURE, sheet_names
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "distinct_names",
     "fits_xlsx",
     "load_parquet",
+    "read_cells",
     "read_table",
     "sheet_names",
     "to_csv",

@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.cells import Grid, blank_markers, filled, matches
+from engine.cells import blank_markers, filled, matches
 from engine.columns import holds_values
 from engine.compute import Bools, Ints
 from engine.errors import InputError
+from engine.files.grid import Grid
 from engine.files.header import Header
 from engine.files.totals import find_totals
 from engine.words import counted, listing, quoted

@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from engine.cells import FORMULA_START, Cells, Grid, trimmed
+from engine.cells import FORMULA_START, Cells, trimmed
 from engine.compute import Ints, chunks, in_threads
 from engine.errors import InputError
+from engine.files.grid import Grid
 from engine.files.limits import Limits
 
 # Unrestricted, the detector misreads about one small file in four.

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from engine.cells import UNIT, Grid, blank_markers, matches
+from engine.cells import UNIT, blank_markers, matches
 from engine.columns import holds_values
 from engine.compute import Bools
 from engine.errors import InputError
+from engine.files.grid import Grid
 from engine.words import counted, listing, quoted, unused_name
 
 _ROWS_SEEN = 120

@@ -2,18 +2,19 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
-from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Grid
+from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Cells
 from engine.columns import Conventions, Kind, kind_of, name_key, type_columns
 from engine.compute import Ints
 from engine.errors import InputError, one_of, whole_number
 from engine.files.body import data_rows
 from engine.files.delimited import CODE_PAGES, count_lines, decode, read_delimited
+from engine.files.grid import Grid
 from engine.files.header import distinct_names, find_header
 from engine.files.limits import MEGABYTE, Limits
 from engine.files.parquet import PARQUET_SIGNATURE, read_parquet
@@ -39,6 +40,10 @@ class Table:
     date_order: str | None = None
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
+    # The columns that arrived as text, as written but for the spaces round a cell.
+    cells: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # Where each row starts in the file, counting from 1.
+    lines: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
 def read_table(
@@ -60,15 +65,60 @@ def read_table(
     Each keyword replaces a guess. `header_row` is a line number, or 0 for no header. `like` reads a
     file of new cases in the light of a stored table: by its kinds, decimal mark and date order.
     """
+    _check_typing_options(date_order, kinds or {})
+    table, texts = _read_untyped(source, encoding, separator, header_row, decimal, sheet, drop_totals, limits)
+    # A sheet's own numbers are as sure of their point as those between commas.
+    separator = "," if table.sheet is not None and table.decimal == "." else table.separator
+    stored = Conventions(like.decimal, like.date_order) if like else Conventions()
+    typed, notes, found = type_columns(
+        texts,
+        table.lines,
+        _wanted_kinds(list(table.frame), kinds or {}, like),
+        Conventions(table.decimal, date_order, separator),
+        stored,
+    )
+    frame = pd.DataFrame({name: typed.get(name, table.frame[name]) for name in table.frame}, copy=False)
+    return replace(table, frame=frame, notes=table.notes + notes, decimal=found.decimal, date_order=found.date_order)
+
+
+def read_cells(
+    source: Source,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header_row: int | None = None,
+    decimal: str | None = None,
+    sheet: str | int | None = None,
+    drop_totals: bool | None = None,
+    limits: Limits | None = None,
+) -> Table:
+    """The table that `read_table` finds, with its text left as text, so that no cell's value is an error."""
+    return _read_untyped(source, encoding, separator, header_row, decimal, sheet, drop_totals, limits)[0]
+
+
+def _read_untyped(
+    source: Source,
+    encoding: str | None,
+    separator: str | None,
+    header_row: int | None,
+    decimal: str | None,
+    sheet: str | int | None,
+    drop_totals: bool | None,
+    limits: Limits | None,
+) -> tuple[Table, dict[str, Cells]]:
+    """The table, and its columns of text as the readers of values take them."""
     limits = limits or Limits()
-    _check_options(header_row, decimal, date_order, kinds or {})
+    if header_row is not None:
+        whole_number("header_row", header_row, least=0)
+    if decimal is not None:
+        one_of("decimal", decimal, DECIMAL_MARKS)
     raw = _bytes_of(source, limits)
     sheet_name, sheets, guessing_encoding = None, list[str](), encoding is None
     if raw.startswith(PARQUET_SIGNATURE) and b"\0" in raw[:1024]:
         columns, lines, notes = _parquet_columns(raw, limits)
     else:
         if raw.startswith(WORKBOOK_SIGNATURES):
-            grid, sheet_name, sheets = read_workbook(raw, sheet, limits)
+            grid, sheet_name, sheets, decimal = read_workbook(raw, sheet, decimal, limits)
         else:
             limits.check_shape(count_lines(raw) - _ROOM_FOR_TITLES, 1)
             text, encoding = decode(raw, encoding)
@@ -85,26 +135,13 @@ def read_table(
         notes.insert(0, f"Read as {language} text ({encoding}); if words look garbled, choose another encoding.")
 
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, pd.Series)}
-    stored = Conventions(like.decimal, like.date_order) if like else Conventions()
-    typed, typing_notes, found = type_columns(
-        texts,
-        lines,
-        _wanted_kinds(list(columns), kinds or {}, like),
-        Conventions(decimal, date_order, separator),
-        stored,
-    )
-    frame = pd.DataFrame(columns | typed, copy=False)
-    notes += typing_notes
-    return Table(frame, notes, encoding, separator, header_row, found.decimal, found.date_order, sheet_name, sheets)
+    written = {name: pd.array(cells, dtype="str") for name, cells in texts.items()}
+    frame = pd.DataFrame(columns | written, copy=False)
+    cells = pd.DataFrame(written, index=frame.index, copy=False)
+    return Table(frame, notes, encoding, separator, header_row, decimal, None, sheet_name, sheets, cells, lines), texts
 
 
-def _check_options(
-    header_row: int | None, decimal: str | None, date_order: str | None, kinds: Mapping[str, str]
-) -> None:
-    if header_row is not None:
-        whole_number("header_row", header_row, least=0)
-    if decimal is not None:
-        one_of("decimal", decimal, DECIMAL_MARKS)
+def _check_typing_options(date_order: str | None, kinds: Mapping[str, str]) -> None:
     if date_order is not None:
         one_of("date_order", date_order, DATE_ORDERS)
     for name, kind in kinds.items():

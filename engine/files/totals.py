@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from engine.cells import Cells, Grid, filled, glimpse, matches, read_numbers
+from engine.cells import Cells, filled, glimpse, matches, read_numbers
 from engine.compute import Array, Bools, Floats, Ints
+from engine.files.grid import Grid
 
 _SUM_WORD = (
     r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"

@@ -1,6 +1,5 @@
 """xlsx, xls and ods, from bytes to a grid of cells."""
 
-import datetime
 import io
 import re
 import struct
@@ -11,13 +10,13 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from engine.cells import Grid, trimmed
 from engine.errors import InputError
+from engine.files.grid import Grid
 from engine.files.limits import Limits
-from engine.words import exact, listing, quoted
+from engine.files.sheet_text import as_typed
+from engine.words import listing, quoted
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
@@ -29,7 +28,9 @@ _ODS_PART = re.compile(rb"<(/?)table:(table|table-row|table-cell|covered-table-c
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
 
 
-def read_workbook(raw: bytes, sheet: str | int | None, limits: Limits) -> tuple[Grid, str, list[str]]:
+def read_workbook(
+    raw: bytes, sheet: str | int | None, decimal: str | None, limits: Limits
+) -> tuple[Grid, str, list[str], str | None]:
     """The cells of the chosen sheet, or else of the first that holds a table; its name; all the names."""
     with _damage_reported():
         book = _open(raw, limits)
@@ -47,10 +48,10 @@ def read_workbook(raw: bytes, sheet: str | int | None, limits: Limits) -> tuple[
             raise InputError(f"There is no sheet {quoted(sheet)}; choose {listing(map(quoted, names), 'or')}.")
         limits.check_shape(chosen.height, chosen.width)
         rows = chosen.to_python()
-    columns = [trimmed(pa.array(map(_as_text, column), pa.string())) for column in zip(*rows, strict=True)]
+    columns, decimal = as_typed(list(zip(*rows, strict=True)), decimal)
     first_line = (chosen.start or (0, 0))[0] + 1
     grid = Grid(columns, np.arange(len(rows)) + first_line, np.full(len(rows), len(columns)))
-    return grid, chosen.name, names
+    return grid, chosen.name, names, decimal
 
 
 def sheet_names(raw: bytes, limits: Limits) -> list[str]:
@@ -139,16 +140,3 @@ def _ods_extent(pieces: Iterator[bytes]) -> Iterator[tuple[int, int]]:
                 if b"office:" in attributes:
                     rows, columns = max(rows, row), max(columns, column)
         yield rows, columns
-
-
-def _as_text(cell: object) -> str:
-    """A cell as text that reads back as the same value, so that sheets and CSV files share one typing."""
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0")
-        # A fourth decimal keeps 1.234 from being taken for thousands.
-        return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    return cell.isoformat(sep=" ") if isinstance(cell, datetime.datetime) else exact(cell)
