@@ -24,7 +24,7 @@ class DecisionMap:
 
 def padded_range(table: Encoded, case: Floats, at: int) -> tuple[float, float]:
     values = np.append(table.values[at], case[0, at])
-    if table.columns[at].has_levels or np.isnan(values).all():
+    if not table.columns[at].is_measured or np.isnan(values).all():
         raise InputError(f"{quoted(table.columns[at].name)} holds no numbers or dates to map; choose another.")
     low, high = np.nanmin(values), np.nanmax(values)
     room = _MARGIN * (high - low or 1)

@@ -29,6 +29,19 @@ def brief(value: Any) -> str:
     return exact(value.round("s") if isinstance(value, pd.Timestamp) else value)
 
 
+def percent(share: float, decimals: int = 0) -> str:
+    """A share in percent. Only none is 0% and only all is 100%: the nearly so are <1% and >99%."""
+    if pd.isna(share):
+        return BLANK
+    step = 10.0**-decimals
+    rounded = round(100 * float(share), decimals)
+    if share > 0 and rounded == 0:
+        return f"<{step:.{decimals}f}%"
+    if share < 1 and rounded == 100:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{rounded + 0.0:.{decimals}f}%"
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

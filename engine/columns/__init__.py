@@ -1,11 +1,15 @@
 """Columns: their kinds and roles, new cases in a stored table's terms, and their encoding for the methods."""
 
+from engine.columns.column import Column
 from engine.columns.conform import UNSEEN, as_cells, as_kind, find_column, level_codes, match_columns
-from engine.columns.encoding import Column, Encoded, content_order, encode
+from engine.columns.encoding import Encoded, column_class, encode
+from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import Conventions, holds_values, type_columns
-from engine.columns.kinds import Kind, kind_of, name_key, name_words
+from engine.columns.kinds import Kind, kind_of
+from engine.columns.names import name_key, name_words
 from engine.columns.roles import Role, Suggestion, suggest_order, suggest_roles
 from engine.columns.scaling import SCALES, Spread
+from engine.columns.shuffling import content_order
 from engine.columns.summaries import commonest_levels, overview, typical_row
 from engine.columns.target import Target, encode_target, is_estimated
 from engine.columns.weights import check_weights, column_weights
@@ -24,16 +28,20 @@ __all__ = [
     "as_cells",
     "as_kind",
     "check_weights",
+    "column_class",
     "column_weights",
     "commonest_levels",
     "content_order",
     "encode",
     "encode_target",
     "find_column",
+    "group_means",
+    "group_modes",
     "holds_values",
     "is_estimated",
     "kind_of",
     "level_codes",
+    "level_counts",
     "match_columns",
     "name_key",
     "name_words",

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 
 from engine.cells import Cells, category_keys, trimmed
 from engine.columns.inference import Conventions, type_columns
-from engine.columns.kinds import Kind, kind_of, name_key
+from engine.columns.kinds import Kind, kind_of
+from engine.columns.names import name_key
 from engine.compute import Ints
 from engine.errors import InputError
 from engine.words import exact, listing, quoted

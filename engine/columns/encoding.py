@@ -1,6 +1,6 @@
 """A frame as one read-only float64 array, which is where every method starts."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,50 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns.conform import UNSEEN, as_frame, as_kind, level_codes, match_columns
+from engine.columns.categorical import CategoryColumn, OrderedColumn
+from engine.columns.column import Column
+from engine.columns.conform import as_frame, match_columns
 from engine.columns.kinds import Kind, kind_of
-from engine.compute import Floats, Ints, in_threads
+from engine.columns.measured import DateColumn, NumberColumn
+from engine.compute import Array, Bools, Floats, Ints, in_threads
 from engine.errors import InputError
 from engine.words import quoted
 
-_MICROSECONDS_A_DAY = 86_400e6
-_NO_LEVELS = pd.Index([], dtype=object)
-_MIXER = np.uint64(0x9E3779B97F4A7C15)  # An odd number with well-spread bits.
-_LARGEST = 1e100  # Its square, summed over any table, still fits in a float64.
+_CLASSES: tuple[type[Column], ...] = (NumberColumn, DateColumn, OrderedColumn, CategoryColumn)
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
-    """How one column's cells map to floats: numbers as they are, dates in days, categories by code."""
-
-    name: Hashable
-    kind: Kind
-    levels: "pd.Index[Any]"
-
-    @property
-    def has_levels(self) -> bool:
-        return self.kind in (Kind.CATEGORY, Kind.ORDERED)
-
-    def encode(self, cells: "pd.Series[Any]") -> Floats:
-        """NaN for a blank, and UNSEEN for a category that the stored table lacks."""
-        if not self.has_levels:
-            return _measured(as_kind(cells, self.kind), self.kind)
-        codes, distinct = pd.factorize(cells)
-        known = level_codes(pd.Index(distinct), self.levels).astype(np.float64)
-        empty = [isinstance(value, str) and not value.strip() for value in distinct[known == UNSEEN]]
-        known[np.flatnonzero(known == UNSEEN)[np.array(empty, bool)]] = np.nan
-        return np.append(known, np.nan)[codes]
-
-    def decode(self, values: Floats) -> "pd.Index[Any]":
-        if self.kind == Kind.NUMBER:
-            return pd.Index(values)
-        if self.kind == Kind.DATE:
-            return pd.DatetimeIndex(np.round(values * _MICROSECONDS_A_DAY / 1e3).astype("datetime64[ms]"))
-        codes = np.nan_to_num(np.round(values), nan=-1).astype(np.int64)
-        return pd.CategoricalIndex(pd.Categorical.from_codes(codes, self.levels, ordered=self.kind == Kind.ORDERED))
-
-    def value(self, encoded: float) -> Any:
-        return self.decode(np.array([encoded], np.float64))[0]
+def column_class(kind: Kind) -> type[Column]:
+    return next(each for each in _CLASSES if each.kind == kind)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +46,10 @@ class Encoded:
             raise InputError(f"{setting} names {quoted(name)}, which is not a column; check the spelling.")
         return self.names.index(name)
 
+    def which(self, test: Callable[[Column], bool]) -> Bools:
+        """For each column, whether it passes the test."""
+        return np.array([test(column) for column in self.columns], bool)
+
     def take(self, rows: Ints) -> "Encoded":
         return Encoded(self.columns, self.values.take(rows, axis=1), self.index[rows])
 
@@ -96,6 +70,15 @@ class Encoded:
             raise InputError(f"This takes one new case, not {len(cases):,}; pick a single row.")
         return cases.values.T
 
+    def centres(self, labels: Array, k: int) -> "Encoded":
+        """A row for each group of rows: its means, and its commonest categories."""
+
+        def of_column(at: int) -> Floats:
+            return self.columns[at].centres(self.values[at], labels, k)
+
+        by_column = in_threads(of_column, range(len(self.columns)), worthwhile=len(self) > 50_000)
+        return Encoded(self.columns, np.array(by_column), pd.RangeIndex(k))
+
     def decoded(self) -> pd.DataFrame:
         cells = {each.name: each.decode(values) for each, values in zip(self.columns, self.values, strict=True)}
         return pd.DataFrame(cells).set_axis(self.index)
@@ -112,61 +95,13 @@ def encode(table: Any) -> Encoded:
 
     def fill(item: tuple[int, tuple[Hashable, "pd.Series[Any]"]]) -> Column:
         at, (_, cells) = item
-        column, values[at] = describe(cells)
+        column, values[at] = encode_column(cells)
         return column
 
     columns = in_threads(fill, enumerate(frame.items()), worthwhile=frame.size > 1_000_000)
     return Encoded(tuple(columns), values, frame.index)
 
 
-def describe(cells: "pd.Series[Any]", kind: Kind | None = None) -> tuple[Column, Floats]:
-    """A stored column's encoding, and its values in it. Unordered categories are coded by name."""
-    kind = kind or kind_of(cells)
-    if kind in (Kind.NUMBER, Kind.DATE):
-        return Column(cells.name, kind, _NO_LEVELS), _measured(cells, kind)
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes, levels = cells.cat.codes.to_numpy(), cells.cat.categories
-    else:
-        try:
-            codes, levels = pd.factorize(cells)
-        except TypeError as error:
-            raise InputError(f"{quoted(cells.name)} holds lists or records; give one value a cell.") from error
-    recode = np.arange(len(levels) + 1, dtype=np.float64)
-    if kind == Kind.CATEGORY:
-        used = np.flatnonzero(np.bincount(codes.astype(np.int64) + 1, minlength=len(levels) + 1)[1:])
-        used = used[(levels.astype(str) if levels.dtype == object else levels)[used].argsort()]
-        recode[used], levels = np.arange(len(used)), levels[used]
-    recode[-1] = np.nan
-    return Column(cells.name, kind, levels), recode[codes]
-
-
-def content_order(*tables: Floats) -> Ints:
-    """The rows shuffled by their content alone, so that folds and samples ignore the order of a file."""
-    digest = np.zeros(tables[0].shape[-1], np.uint64)
-    for table in tables:
-        for values in np.atleast_2d(table):
-            digest ^= np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
-            digest ^= digest >> np.uint64(31)
-            digest *= _MIXER
-            digest ^= digest >> np.uint64(29)
-    # Copies of a row get keys of their own, or a sample would take all of them or none.
-    order = np.argsort(digest)
-    ranked, places = digest[order], np.arange(len(order))
-    copy_number = places - np.maximum.accumulate(np.where(ranked != np.roll(ranked, 1), places, 0))
-    if copy_number.any():
-        order = order[np.argsort(ranked + copy_number.astype(np.uint64) * _MIXER)]
-    return order
-
-
-def _measured(cells: "pd.Series[Any]", kind: Kind) -> Floats:
-    if kind == Kind.DATE:
-        moments = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
-        return np.where(np.isnat(moments), np.nan, moments.view(np.int64) / _MICROSECONDS_A_DAY)
-    if cells.dtype.kind == "m":
-        cells = pd.to_timedelta(cells).dt.total_seconds() / 86_400
-    values: Floats = cells.to_numpy() if cells.dtype == np.float64 else cells.to_numpy(np.float64, na_value=np.nan)
-    values = np.ascontiguousarray(values)
-    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > _LARGEST:
-        row = cells.index[int((np.abs(values) > _LARGEST).argmax())]
-        raise InputError(f"{quoted(cells.name)} is infinite or too large in row {row}; correct or clear it.")
-    return values
+def encode_column(cells: "pd.Series[Any]") -> tuple[Column, Floats]:
+    """A stored column's encoding, and its values in it."""
+    return column_class(kind_of(cells)).from_cells(cells)

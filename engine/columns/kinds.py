@@ -1,7 +1,5 @@
-"""The kinds of column, and how names and categories are compared."""
+"""The identifiers of the kinds of column, and which of them a column's dtype gives."""
 
-import re
-import unicodedata
 from enum import StrEnum
 from typing import Any
 
@@ -30,14 +28,3 @@ def kind_of(column: "pd.Series[Any]") -> Kind:
     if held in ("integer", "floating", "mixed-integer-float", "decimal"):
         return Kind.NUMBER
     return Kind.DATE if held in ("date", "datetime", "datetime64") else Kind.CATEGORY
-
-
-def name_key(name: object) -> str:
-    """What stays of a column name when case, spacing, underscores and Unicode form are set aside."""
-    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", str(name))).casefold()
-
-
-def name_words(name: object) -> list[str]:
-    """The lower-case words of a name such as `PassengerId` or `bill_length_mm`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", str(name)))
-    return re.findall(r"[^\W_]+", spaced.casefold())

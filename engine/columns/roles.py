@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns.kinds import Kind, kind_of, name_words
+from engine.columns.kinds import Kind, kind_of
+from engine.columns.names import name_words
 
 
 class Role(StrEnum):

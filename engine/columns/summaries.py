@@ -5,52 +5,43 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns.encoding import describe
-from engine.compute import Array, sample_rows
-from engine.words import brief, counted, exact
+from engine.columns.encoding import column_class, encode_column
+from engine.columns.grouping import level_counts
+from engine.columns.kinds import kind_of
+from engine.compute import sample_rows
+from engine.ranking import top_in_order
 
-_BARS = 16
 _SAMPLED_ROWS = 50_000
 
 
 def overview(frame: pd.DataFrame) -> pd.DataFrame:
     """A row for each column: its blanks, its bar heights, and its span in words."""
-    return pd.DataFrame([_overview(column) for _, column in frame.items()], frame.columns)
+    return pd.DataFrame([_overview(cells) for _, cells in frame.items()], frame.columns)
 
 
 def typical_row(frame: pd.DataFrame) -> dict[str, Any]:
     """Each column's middle value or commonest category; None for an empty column."""
     row = {}
-    for name, column in frame.iloc[sample_rows(len(frame), _SAMPLED_ROWS)].items():
-        present = column.dropna()
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            row[str(name)] = present.mode().iloc[0] if len(present) else None
-        else:
-            row[str(name)] = present.sort_values().iloc[len(present) // 2] if len(present) else None
+    for name, cells in frame.iloc[sample_rows(len(frame), _SAMPLED_ROWS)].items():
+        present = cells.dropna()
+        row[str(name)] = column_class(kind_of(cells)).typical(present) if len(present) else None
     return row
 
 
-def commonest_levels(column: "pd.Series[Any]", most: int) -> list[Any]:
+def commonest_levels(cells: "pd.Series[Any]", most: int) -> list[Any]:
     """Up to `most` categories, in the column's own order."""
-    levels = column.cat.categories
+    levels = cells.cat.categories
     if len(levels) <= most:
         return list(levels)
-    counts = np.bincount(column.cat.codes.to_numpy(np.int64) + 1, minlength=len(levels) + 1)[1:]
-    return list(levels[np.sort(np.argsort(-counts, kind="stable")[:most])])
+    counts = level_counts(cells.cat.codes.to_numpy(), len(levels))
+    return list(levels[top_in_order(counts, most)])
 
 
 def _overview(cells: "pd.Series[Any]") -> dict[str, Any]:
-    column, values = describe(cells)
+    column, values = encode_column(cells)
     present = values[~np.isnan(values)]
-    bars: Array = np.zeros(0)
-    span = ""
-    if len(present) and column.has_levels:
-        counts = np.bincount(present.astype(np.int64))
-        bars = (counts if len(counts) <= _BARS else np.sort(counts)[::-1])[:_BARS]
-        commonest = exact(column.levels[int(counts.argmax())])
-        span = f"{counted(len(column.levels), 'category', 'categories')}, most often {commonest}"
-    elif len(present):
-        low, high = present.min(), present.max()
-        bars = np.bincount(((present - low) / (high - low or 1) * (_BARS - 1e-9)).astype(np.int64), minlength=_BARS)
-        span = f"{brief(column.value(low))} to {brief(column.value(high))}"
-    return {"blanks": len(values) - len(present), "bars": bars.tolist(), "span": span}
+    return {
+        "blanks": len(values) - len(present),
+        "bars": column.histogram(present).tolist() if len(present) else [],
+        "span": column.span(present) if len(present) else "",
+    }

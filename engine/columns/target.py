@@ -7,9 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.columns.categorical import CategoryColumn
+from engine.columns.column import Column
 from engine.columns.conform import as_kind
-from engine.columns.encoding import Column, describe
-from engine.columns.kinds import Kind, kind_of
+from engine.columns.encoding import column_class
+from engine.columns.grouping import level_counts
+from engine.columns.kinds import kind_of
+from engine.columns.measured import NumberColumn
 from engine.compute import Array, Bools, Floats, Ints
 from engine.errors import InputError, one_of
 from engine.words import quoted
@@ -40,7 +44,7 @@ class Target:
 
     @cached_property
     def class_counts(self) -> Ints:
-        return np.bincount(self.values[self.known].astype(np.int64), minlength=len(self.classes))
+        return level_counts(self.values, len(self.classes))
 
     def take(self, rows: Ints) -> "Target":
         return Target(self.column, self.values[rows])
@@ -69,10 +73,10 @@ def encode_target(y: Any, rows: int, task: str | None = None) -> Target:
         raise InputError(f"The target {quoted(cells.name)} is blank in every row; choose another column.")
     classifies = TASKS[task] if task else not is_estimated(cells)
     if classifies:
-        return Target(*describe(cells, Kind.CATEGORY))
-    return Target(*describe(as_kind(cells, Kind.NUMBER)))
+        return Target(*CategoryColumn.from_cells(cells))
+    return Target(*NumberColumn.from_cells(as_kind(cells, NumberColumn.kind)))
 
 
 def is_estimated(cells: "pd.Series[Any]") -> bool:
     """Whether this target is a number to estimate, which takes more than two different values."""
-    return kind_of(cells) == Kind.NUMBER and (cells.iloc[:1000].nunique() > 2 or cells.nunique() > 2)
+    return column_class(kind_of(cells)).is_amount and (cells.iloc[:1000].nunique() > 2 or cells.nunique() > 2)

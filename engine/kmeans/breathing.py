@@ -8,6 +8,7 @@ import numpy as np
 from engine.compute import Floats, Progress, quiet
 from engine.kmeans.lloyd import Lloyd, Points, nearest_two
 from engine.kmeans.starts import draw
+from engine.ranking import top
 
 _WORTH_ANOTHER_TRY = 1e-4
 
@@ -40,7 +41,7 @@ def _with_more(run: Lloyd, count: int, random: np.random.Generator) -> Floats:
     misses = run.misses()
     errors = np.bincount(run.labels, misses, len(run.centres))
     # Some chance in the choice, so that a second try splits other groups.
-    worst = np.argsort(-errors * random.uniform(0.6, 1, len(errors)))[: min(count, run.points.rows - len(errors))]
+    worst = top(errors * random.uniform(0.6, 1, len(errors)), min(count, run.points.rows - len(errors)))
     rows = []
     for group in worst[errors[worst] > 0]:
         members = np.flatnonzero(run.labels == group)

@@ -12,7 +12,6 @@ from engine.columns import Encoded, Target, content_order, encode, encode_target
 from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError, fitted, one_of, whole_number
 from engine.kmeans import choosing, starts
-from engine.kmeans.centres import centres_in_units, commonest
 from engine.kmeans.fitting import STARTS, Groups, check_room, form_groups, random_starts
 from engine.kmeans.lloyd import Points, group_centres, nearest_two, squared_distances
 from engine.kmeans.scores import davies_bouldin, distances_from_squares, silhouettes
@@ -72,7 +71,7 @@ class KMeans:
         beginnings = self.beginnings(prepared, self.init, labels, stage(progress, 0, 0.5))
         groups = form_groups(prepared.points, beginnings, self.max_iter, stage(progress, 0.5, 1))
         self._prepared, self._groups = prepared, groups
-        self._centres = centres_in_units(table, groups.averaged_labels, self.k)
+        self._centres = table.centres(groups.averaged_labels, self.k)
         return self
 
     def beginnings(self, prepared: Prepared, init: Any, labels: Any, progress: Progress = quiet) -> list[Floats]:
@@ -162,7 +161,7 @@ class KMeans:
     def fill_labels(self, labels: Any, overwrite: bool = False) -> Array:
         """The labels with each blank, or with `overwrite` every one, set to its group's commonest."""
         target = _label_column(labels, len(self.labels_))
-        usual = commonest(target.values, self.labels_, self.k)[0][self.labels_]
+        usual = target.column.centres(target.values, self.labels_, self.k)[self.labels_]
         return target.decode(np.where(target.known & (not overwrite), target.values, usual))
 
     def _placed(self, new: Any) -> tuple[Encoded, Points]:

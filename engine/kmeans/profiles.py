@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Kind, Spread, encode
+from engine.columns import Encoded, Kind, Spread, encode, group_means, group_modes
 from engine.compute import Floats, Ints, sample_rows
-from engine.kmeans.centres import commonest, group_means
 from engine.tree import DecisionTree, conditions_of, in_words
 from engine.words import exact, unused_name
 
@@ -64,7 +63,7 @@ def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
                 for day in column.decode(group_means(values, labels, k))
             ]
         else:
-            codes, shares = commonest(values, labels, k)
+            codes, shares = group_modes(values, labels, k)
             others[column.name] = [
                 f"{exact(value)} ({share:.0%})" if share > 0 else ""
                 for value, share in zip(column.decode(codes), shares, strict=True)

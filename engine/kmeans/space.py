@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.columns import SCALES, Column, Encoded, Kind, Spread, check_weights, column_weights
+from engine.columns import SCALES, Column, Encoded, Spread, check_weights, column_weights, level_counts
 from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
 from engine.errors import InputError, column_list, one_of
 from engine.kmeans.lloyd import Points
+from engine.ranking import top_in_order
 from engine.words import quoted
 
 METRICS = ("euclidean", "cosine")
@@ -42,7 +43,7 @@ class Space:
         if self._shared.sum() == 1:
             raise InputError("Shares of each row need at least two number columns; add one or turn shares off.")
         weights = column_weights(table, preparation.weights)
-        unordered = np.array([column.kind == Kind.CATEGORY for column in table.columns])
+        unordered = table.which(lambda column: not column.has_direction)
         self._measured, self._categories = (np.flatnonzero(kind & (weights > 0)) for kind in (~unordered, unordered))
         values = self._reshaped(table.values)
         spread = Spread(values)
@@ -55,9 +56,8 @@ class Space:
         self._slots: list[Ints] = []
         self._width = len(self._measured)
         for at in self._categories:
-            codes = np.nan_to_num(table.values[at], nan=-1).astype(np.int64)
-            counts = np.bincount(codes + 1, minlength=len(table.columns[at].levels) + 1)[1:]
-            common = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])
+            counts = level_counts(table.values[at], len(table.columns[at].levels))
+            common = top_in_order(counts, _MOST_LEVELS)
             slots = np.full(len(counts) + 1, -1)
             slots[common] = self._width + np.arange(len(common))
             self._slots.append(slots)
@@ -106,7 +106,7 @@ class Space:
 
 
 def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> Bools:
-    numbers: Bools = np.array([column.kind == Kind.NUMBER for column in table.columns])
+    numbers = table.which(lambda column: column.is_amount)
     if isinstance(choice, bool):
         return numbers & choice
     chosen = np.zeros(len(numbers), bool)

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.compute import Array, Floats, Ints, Progress, chunks, quiet
 from engine.kmeans.lloyd import Lloyd, Points
+from engine.ranking import top
 
 _MOST_COORDINATES = 300
 
@@ -42,7 +43,7 @@ class PrincipalPlane:
     def __init__(self, sample: Points) -> None:
         measured = sample.dense.shape[1]
         uses = np.bincount(sample.slots.ravel(), minlength=sample.width)[measured:]
-        self._kept = np.append(np.arange(measured), measured + np.argsort(-uses, kind="stable")[:_MOST_COORDINATES])
+        self._kept = np.append(np.arange(measured), measured + top(uses, _MOST_COORDINATES))
         parts = [
             sample.coordinates(np.arange(part.start, part.stop))[:, self._kept] for part in chunks(sample.rows, 256)
         ]
@@ -51,7 +52,7 @@ class PrincipalPlane:
         centred = coordinates - self._middle
         variances, directions = np.linalg.eigh(centred.T @ centred)
         self._axes, self.shares = np.zeros((len(self._kept), 2)), np.zeros(2)
-        for axis, at in enumerate(np.argsort(-variances)[:2]):
+        for axis, at in enumerate(top(variances, 2)):
             direction = directions[:, at]
             self._axes[:, axis] = direction * np.sign(direction[np.abs(direction).argmax()])
             self.shares[axis] = variances[at] / max(variances.sum(), 1e-300)

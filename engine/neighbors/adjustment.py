@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.columns import UNSEEN, Encoded, Kind, Target
+from engine.columns import Encoded, Target
 from engine.compute import Array, Bools, Floats, Ints, chunks
 from engine.errors import InputError
+from engine.ranking import top_in_order
 from engine.words import quoted
 
 MOST_ROWS = 20_000
@@ -75,7 +76,7 @@ class Adjuster:
         by_case = np.arange(len(cases)) if own_rows is not None else np.zeros(len(cases), np.int64)
         for basis in self._bases:
             asked, stored = cases[:, basis.column], self._table.values[basis.column, rows]
-            known = ~np.isnan(asked) & ~(self._table.columns[basis.column].has_levels & (asked == UNSEEN))
+            known = ~np.isnan(asked) & ~self._table.columns[basis.column].is_unseen(asked)
             gap = _worth_of(basis, asked, worth, by_case)[owners] - _worth_of(basis, stored, worth, by_case[owners])
             yield basis.column, np.where(known[owners], gap, 0)
 
@@ -136,11 +137,11 @@ def _choose_bases(table: Encoded, rows: Ints, columns: Ints) -> list[_Basis]:
     for at in columns.tolist():
         values = table.values[at, rows]
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-        bends = table.columns[at].kind != Kind.CATEGORY
+        bends = table.columns[at].has_direction
         if len(distinct) < 2:
             continue
         if not bends:
-            knots = np.sort(distinct[np.argsort(-counts, kind="stable")[: min(100, 3 * allowance)]])
+            knots = distinct[top_in_order(counts, min(100, 3 * allowance))]
         elif len(distinct) <= knot_count:
             knots = distinct
         else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.columns import UNSEEN, Kind
+from engine.columns import Column
 from engine.compute import Bools, Floats
 from engine.neighbors.retrieval import Answers, Precedents, Retrieval
 from engine.neighbors.search import differences
@@ -18,7 +18,10 @@ def input_flags(retrieval: Retrieval, cases: Floats) -> list[list[str]]:
     """For each case, what is blank, unseen or out of range in the columns that count."""
     spread, table = retrieval.base.spread, retrieval.table
     used = retrieval.distance.weights > 0
-    has_levels = np.array([column.has_levels for column in table.columns])
+    unseen, outside = np.empty((2, *cases.shape), bool)
+    for at, column in enumerate(table.columns):
+        unseen[:, at] = column.is_unseen(cases[:, at])
+        outside[:, at] = column.is_outside(cases[:, at], spread.low[at], spread.high[at])
     flags: list[list[str]] = [[] for _ in cases]
 
     def flag(cells: Bools, sentence: str) -> None:
@@ -27,8 +30,8 @@ def input_flags(retrieval: Retrieval, cases: Floats) -> list[list[str]]:
             flags[row].append(sentence.format(listing(names)))
 
     flag(np.isnan(cases), "Blank in the new case, so left out: {}.")
-    flag(has_levels & (cases == UNSEEN), "No stored row has the new case's {}.")
-    flag(~has_levels & ((cases < spread.low) | (cases > spread.high)), "Outside the stored range: {}.")
+    flag(unseen, "No stored row has the new case's {}.")
+    flag(outside, "Outside the stored range: {}.")
     return flags
 
 
@@ -51,7 +54,7 @@ def giveaways(precedents: Precedents) -> Bools:
     """The columns that alone all but decide the target."""
     table, target, rows = precedents.base.table, precedents.target, precedents.shuffled[:2000]
     found = (
-        len(rows) >= FEWEST_ROWS and _gives_away(values[rows], column.kind, target.values[rows], target.classifies)
+        len(rows) >= FEWEST_ROWS and _gives_away(values[rows], column, target.values[rows], target.classifies)
         for column, values in zip(table.columns, table.values, strict=True)
     )
     return np.fromiter(found, bool)
@@ -78,10 +81,10 @@ def column_flags(retrieval: Retrieval, giving_away: Bools) -> list[str]:
     return flags
 
 
-def _gives_away(values: Floats, kind: Kind, answers: Floats, classifies: bool) -> bool:
+def _gives_away(values: Floats, column: Column, answers: Floats, classifies: bool) -> bool:
     """Whether rows that are neighbours in this column alone almost always have the same answer."""
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
-    pairs = np.diff(values[order]) == 0 if kind == Kind.CATEGORY else np.ones(max(len(order) - 1, 0), bool)
+    pairs = (np.diff(values[order]) == 0) | column.has_direction
     if pairs.sum() < len(values) / 2:
         return False
     beside, anyhow = np.abs(np.diff(answers[order]))[pairs], np.abs(np.diff(answers))

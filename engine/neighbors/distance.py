@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import UNSEEN, Column, Encoded, Kind, Spread, column_weights, level_codes
+from engine.columns import UNSEEN, Column, Encoded, Spread, column_weights, level_codes
 from engine.compute import Floats
 from engine.errors import InputError
 from engine.neighbors.scan import EQUAL, LEFT_OUT, LOOK_UP, NUMBER, ONE_SIDED, TERM, Query
@@ -22,8 +22,8 @@ class Distance:
         self.weights = column_weights(table, settings.weights)
         self.squared = settings.metric == "euclidean"
         self._filters = np.array([table.position(name, "same") for name in settings.same], np.int64)
-        self._unordered = np.array([column.kind == Kind.CATEGORY for column in table.columns])
-        self._has_levels = np.array([column.has_levels for column in table.columns])
+        self._unordered = table.which(lambda column: not column.has_direction)
+        self._has_levels = table.which(lambda column: column.has_levels)
         self._counts_above, self._counts_below = np.ones((2, len(table.columns)))
         for name, direction in settings.directions.items():
             at = table.position(name, "directions")
@@ -70,7 +70,7 @@ class Distance:
 
 def _partial_differences(column: Column, pairs: Mapping[tuple[Any, Any], float]) -> dict[int, Floats]:
     """For each category that has a near relative, its difference from every category."""
-    if column.kind != Kind.CATEGORY:
+    if not column.can_be_partly_alike:
         raise InputError(f"{quoted(column.name)} is not an unordered category, so it takes no similarities.")
     gaps: dict[int, Floats] = {}
     for pair, alike in pairs.items():

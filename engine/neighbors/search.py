@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from engine.columns import Encoded, Kind, Spread, Target
+from engine.columns import Encoded, Spread, Target
 from engine.compute import THREADS, Floats, Ints, Progress, aligned, chunks, in_threads, quiet
 from engine.neighbors import scan, tiles
 from engine.neighbors.distance import Distance
@@ -79,7 +79,7 @@ class CaseBase:
     def __init__(self, table: Encoded, target: Target | None) -> None:
         self.table, self.target = table, target
         self.spread = Spread(table.values)
-        unordered = [column.kind == Kind.CATEGORY for column in table.columns]
+        unordered = table.which(lambda column: not column.has_direction)
         self._tiles = tiles.lay_out(table.values, np.where(unordered, 0, self.spread.high - self.spread.low))
         self._boxes: dict[bool, tiles.Boxes] = {}
 
@@ -162,7 +162,7 @@ class CaseBase:
             len(modes) == len(distance.weights)
             and (modes == np.where(distance.weights, scan.NUMBER, scan.LEFT_OUT)).all()
         )
-        if not plain or any(column.has_levels for column in self.table.columns) or np.isnan(cases).any():
+        if not plain or not all(column.is_measured for column in self.table.columns) or np.isnan(cases).any():
             return None
         trial = self._nearest(self._tiles, probes, k, np.full(len(probes.terms), -1), _NO_SHORTLISTS, 0)
         factors = probes.terms["above"][0] * np.sqrt(distance.weights)

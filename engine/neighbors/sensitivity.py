@@ -9,9 +9,6 @@ from engine.errors import InputError
 from engine.neighbors.retrieval import NONE_PASS_FILTERS, Retrieval
 from engine.neighbors.search import differences
 
-_SWEEP_POINTS = 60
-_MOST_SWEPT_LEVELS = 30
-
 
 def weight_ranges(retrieval: Retrieval, case: Floats, progress: Progress = quiet) -> pd.DataFrame:
     """For each column, the weights between which the best match stays best, and who takes over beyond."""
@@ -77,20 +74,9 @@ def _gap(first: Floats, second: Floats) -> Floats:
     return np.where(np.abs(gap) <= TIE * np.abs(first), 0, gap)
 
 
-def _span(retrieval: Retrieval, case: Floats, at: int) -> Floats:
-    """Values across a column's range and the new case's, or its commonest categories."""
-    column, spread = retrieval.table.columns[at], retrieval.base.spread
-    if column.has_levels:
-        codes, counts = np.unique(retrieval.table.values[at], return_counts=True)
-        common = codes[np.argsort(-counts, kind="stable")[:_MOST_SWEPT_LEVELS]]
-        return np.sort(common[~np.isnan(common)])
-    low, high = np.fmin(spread.low[at], case[0, at]), np.fmax(spread.high[at], case[0, at])
-    return np.linspace(low, high, _SWEEP_POINTS)
-
-
 def sweep(retrieval: Retrieval, case: Floats, at: int, progress: Progress = quiet) -> pd.DataFrame:
     """The answer as one input of the new case runs over its range."""
-    values = _span(retrieval, case, at)
+    values = retrieval.table.columns[at].grid(retrieval.table.values[at], case[0, at])
     cases = np.repeat(case, len(values), axis=0)
     cases[:, at] = values
     answers = retrieval.answers(cases, progress=progress)
@@ -117,7 +103,7 @@ def neighbourhood(retrieval: Retrieval, case: Floats, x: int, y: int, radius: fl
     probes = np.repeat(case.T, len(angles), axis=1)
     probes[[x, y]] += steps
     columns = [retrieval.table.columns[at] for at in (x, y)]
-    if np.isnan(probes[[x, y]]).any() or x == y or any(column.has_levels for column in columns):
+    if np.isnan(probes[[x, y]]).any() or x == y or not all(column.is_measured for column in columns):
         return pd.DataFrame({"x": [], "y": []})
     reach = differences(probes, retrieval.distance.query(case), np.arange(len(angles))[None, :])[0, [x, y]].sum(axis=0)
     if reach.min() <= 1e-12 * reach.max() or not np.isfinite(radius):

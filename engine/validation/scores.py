@@ -9,6 +9,7 @@ import pandas as pd
 from engine.columns import Encoded, Target, content_order
 from engine.compute import Floats, Ints
 from engine.errors import InputError
+from engine.ranking import top_in_order
 from engine.words import quoted
 
 _MOST_CLASSES_SHOWN = 30
@@ -67,7 +68,7 @@ class Score:
 
     def confusion(self) -> pd.DataFrame:
         """Rows counted by actual class (down) and predicted class (across), for the commonest classes."""
-        shown = np.sort(np.argsort(-self.target.class_counts, kind="stable")[:_MOST_CLASSES_SHOWN])
+        shown = top_in_order(self.target.class_counts, _MOST_CLASSES_SHOWN)
         actual, predicted = (values[:, None] == shown for values in (self.actual, self.predicted))
         counts = np.array([predicted[rows].sum(axis=0) for rows in actual.T])
         names = self.target.classes[shown]

@@ -1,0 +1,112 @@
+"""Columns that are measured on an axis: numbers and dates."""
+
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from engine.columns.column import BARS, Column
+from engine.columns.conform import as_kind
+from engine.columns.grouping import group_means
+from engine.columns.kinds import Kind
+from engine.compute import Array, Bools, Floats
+from engine.errors import InputError
+from engine.words import brief, exact, quoted
+
+_NO_LEVELS = pd.Index([], dtype=object)
+_GRID_POINTS = 60
+_SECONDS_A_DAY = 86_400
+_MICROSECONDS_A_DAY = 86_400e6
+_LARGEST = 1e100  # Its square, summed over any table, still fits in a float64.
+
+
+class MeasuredColumn(Column):
+    is_measured = True
+    has_direction = True
+
+    def is_outside(self, values: Floats, low: float, high: float) -> Bools:
+        return (values < low) | (values > high)
+
+    @classmethod
+    def typical(cls, present: "pd.Series[Any]") -> Any:
+        return present.sort_values().iloc[len(present) // 2]
+
+    def centres(self, values: Floats, labels: Array, k: int) -> Floats:
+        return group_means(values, labels, k)
+
+    def grid(self, values: Floats, extra: float) -> Floats:
+        low = np.fmin.reduce(values, initial=extra)
+        high = np.fmax.reduce(values, initial=extra)
+        return np.linspace(float(low), float(high), _GRID_POINTS)
+
+    def histogram(self, present: Floats) -> Array:
+        low, high = present.min(), present.max()
+        along = (present - low) / (high - low or 1)
+        return np.bincount((along * (BARS - 1e-9)).astype(np.int64), minlength=BARS)
+
+    def span(self, present: Floats) -> str:
+        return f"{brief(self.value(present.min()))} to {brief(self.value(present.max()))}"
+
+
+class NumberColumn(MeasuredColumn):
+    """Encoded as it is; a duration is a number of days."""
+
+    kind = Kind.NUMBER
+    typed_dtype = "float64"
+    is_amount = True
+
+    @classmethod
+    def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
+        return cls(cells.name, _NO_LEVELS), _as_floats(cells)
+
+    def encode(self, cells: "pd.Series[Any]") -> Floats:
+        return _as_floats(as_kind(cells, self.kind))
+
+    def decode(self, values: Floats) -> "pd.Index[Any]":
+        return pd.Index(values)
+
+    @classmethod
+    def arithmetic(cls, stored: Any, new: Any, scale: float, difference: float) -> str:
+        # A constant column, or a direction, makes the difference 0 whatever the subtraction gives.
+        if not np.isfinite(scale) or (difference == 0 and stored != new):
+            return super().arithmetic(stored, new, scale, difference)
+        divided = f" / {brief(scale)}" if scale != 1 else ""
+        return f"|{exact(stored)} − {exact(new)}|{divided} = {difference:.4f}"
+
+
+@dataclass(frozen=True, eq=False)
+class DateColumn(MeasuredColumn):
+    """Encoded in days since 1970, in UTC where the column has a time zone."""
+
+    kind = Kind.DATE
+    typed_dtype = "datetime64[us]"
+
+    zone: tzinfo | None = None
+
+    @classmethod
+    def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
+        return cls(cells.name, _NO_LEVELS), _as_days(cells)
+
+    def encode(self, cells: "pd.Series[Any]") -> Floats:
+        return _as_days(as_kind(cells, self.kind))
+
+    def decode(self, values: Floats) -> "pd.Index[Any]":
+        return pd.DatetimeIndex(np.round(values * _MICROSECONDS_A_DAY / 1e3).astype("datetime64[ms]"))
+
+
+def _as_floats(cells: "pd.Series[Any]") -> Floats:
+    if cells.dtype.kind == "m":
+        cells = pd.to_timedelta(cells).dt.total_seconds() / _SECONDS_A_DAY
+    values: Floats = cells.to_numpy() if cells.dtype == np.float64 else cells.to_numpy(np.float64, na_value=np.nan)
+    values = np.ascontiguousarray(values)
+    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) > _LARGEST:
+        row = cells.index[int((np.abs(values) > _LARGEST).argmax())]
+        raise InputError(f"{quoted(cells.name)} is infinite or too large in row {row}; correct or clear it.")
+    return values
+
+
+def _as_days(cells: "pd.Series[Any]") -> Floats:
+    moments = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+    return np.where(np.isnat(moments), np.nan, moments.view(np.int64) / _MICROSECONDS_A_DAY)
