@@ -1,27 +1,42 @@
 """What the text of a cell means: a number, a date, a category or a blank."""
 
 from engine.cells.categories import category_keys, read_categories
+from engine.cells.conventions import Conventions, meanings_at, settle
 from engine.cells.dates import DATE_ORDERS, read_dates
-from engine.cells.numbers import DECIMAL_MARKS, UNIT, code_like, read_numbers
-from engine.cells.readings import Readings
-from engine.cells.text import FORMULA_START, Cells, Grid, blank_markers, filled, glimpse, matches, trimmed
+from engine.cells.formats import FIRST_SPREADSHEET_DAY, SPREADSHEET_DIGITS, date_format, shown_number
+from engine.cells.numbers import DECIMAL_MARKS, UNIT, code_like, percent_signs, read_numbers
+from engine.cells.readings import Readings, stray_words
+from engine.cells.spellings import misspelt_categories
+from engine.cells.text import FORMULA_START, Cells, blank_markers, filled, glimpse, matches, trimmed
+from engine.cells.writing import text_series, write_cells
 
 __all__ = [
     "DATE_ORDERS",
     "DECIMAL_MARKS",
+    "FIRST_SPREADSHEET_DAY",
     "FORMULA_START",
+    "SPREADSHEET_DIGITS",
     "UNIT",
     "Cells",
-    "Grid",
+    "Conventions",
     "Readings",
     "blank_markers",
     "category_keys",
     "code_like",
+    "date_format",
     "filled",
     "glimpse",
     "matches",
+    "meanings_at",
+    "misspelt_categories",
+    "percent_signs",
     "read_categories",
     "read_dates",
     "read_numbers",
+    "settle",
+    "shown_number",
+    "stray_words",
+    "text_series",
     "trimmed",
+    "write_cells",
 ]

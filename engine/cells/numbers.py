@@ -48,6 +48,10 @@ def code_like(cells: Cells) -> Bools:
     return found
 
 
+def percent_signs(cells: Cells) -> Bools:
+    return matches(cells, "[%％٪]")
+
+
 def _plain_numbers(cells: Cells) -> Readings | None:
     """The common case in one cast: whole numbers, or decimals that prove the point."""
     sample = glimpse(cells)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.cells.text import Cells, blank_markers, filled
 from engine.compute import Array, Bools
 
 
@@ -44,3 +45,18 @@ class Readings:
         if not self._fits[first].any():
             return self.by_convention[second]
         return np.where(self._fits[first], self.by_convention[first], self.by_convention[second])
+
+    def head(self, count: int) -> "Readings":
+        return Readings({name: values[:count] for name, values in self.by_convention.items()})
+
+    def or_else(self, other: "Readings") -> "Readings":
+        """With the other's readings of the cells that have none here."""
+        pairs = self.by_convention.items()
+        return Readings({name: np.where(self.readable, values, other.by_convention[name]) for name, values in pairs})
+
+
+def stray_words(cells: Cells, readings: Readings) -> Bools:
+    """The cells that hold neither a value nor a way of saying that there is none."""
+    strays = filled(cells) & ~readings.readable
+    strays[strays] = ~blank_markers(cells.filter(strays))
+    return strays

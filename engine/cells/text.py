@@ -1,13 +1,12 @@
 """Cells as text, before any column has a type."""
 
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.compute import Array, Bools, Ints, sample_rows
+from engine.compute import Bools, sample_rows
 
 Cells: TypeAlias = pa.Array  # Of strings, with null for an empty cell.
 
@@ -19,34 +18,6 @@ _BLANK_MARKER = (
     r"|[-+]?inf(?:inity)?|<na>|\\n|\(?blank\)?|없음|해당 ?없음|미상|なし|不明|不詳"
     r"|#+|#[a-z¡-ÿ/0_ ]+[!?]?|err:\d+)$"
 )
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Every row of a file or sheet, titles and footnotes included."""
-
-    columns: list[Cells]
-    lines: Ints  # Where each row starts in the file, counting from 1.
-    widths: Ints  # How many cells each row was written with.
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def row(self, position: int) -> list[str]:
-        return [column[position].as_py() or "" for column in self.columns]
-
-    def take(self, positions: Ints) -> "Grid":
-        if len(positions) and positions[-1] - positions[0] + 1 == len(positions):
-            columns = [column.slice(positions[0], len(positions)) for column in self.columns]
-        else:
-            columns = [column.take(positions) for column in self.columns]
-        return Grid(columns, self.lines[positions], self.widths[positions])
-
-    def filled_counts(self) -> Array:
-        counts = np.zeros(len(self), np.int32)
-        for column in self.columns:
-            counts += filled(column)
-        return counts
 
 
 def trimmed(texts: Cells) -> Cells:

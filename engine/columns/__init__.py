@@ -1,10 +1,11 @@
 """Columns: their kinds and roles, new cases in a stored table's terms, and their encoding for the methods."""
 
+from engine.cells import Conventions
 from engine.columns.column import Column
 from engine.columns.conform import UNSEEN, as_cells, as_kind, find_column, level_codes, match_columns
 from engine.columns.encoding import Encoded, column_class, encode
 from engine.columns.grouping import group_means, group_modes, level_counts
-from engine.columns.inference import Conventions, holds_values, type_columns
+from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, reader_of, type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
 from engine.columns.roles import Role, Suggestion, suggest_order, suggest_roles
@@ -34,6 +35,8 @@ __all__ = [
     "content_order",
     "encode",
     "encode_target",
+    "evidence_in",
+    "few_strays",
     "find_column",
     "group_means",
     "group_modes",
@@ -45,7 +48,9 @@ __all__ = [
     "match_columns",
     "name_key",
     "name_words",
+    "narrowed",
     "overview",
+    "reader_of",
     "suggest_order",
     "suggest_roles",
     "type_columns",

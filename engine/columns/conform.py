@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.cells import Cells, category_keys, trimmed
-from engine.columns.inference import Conventions, type_columns
+from engine.cells import Cells, Conventions, category_keys, trimmed
+from engine.columns.inference import type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key
 from engine.compute import Ints

@@ -1,16 +1,15 @@
 """Giving each column of text its type, a whole column at a time."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.cells import (
-    DATE_ORDERS,
-    DECIMAL_MARKS,
     Cells,
+    Conventions,
     Readings,
     blank_markers,
     code_like,
@@ -20,25 +19,17 @@ from engine.cells import (
     read_categories,
     read_dates,
     read_numbers,
+    settle,
+    stray_words,
 )
 from engine.columns.kinds import Kind
 from engine.compute import Array, Bools, Ints, in_threads
-from engine.errors import AmbiguousError, InputError
-from engine.words import counted, exact, listing, quoted
+from engine.errors import InputError
+from engine.words import counted, listing, quoted
 
-READERS = {Kind.NUMBER: read_numbers, Kind.DATE: read_dates}
-_OPTIONS = {Kind.NUMBER: ("decimal", DECIMAL_MARKS), Kind.DATE: ("date_order", DATE_ORDERS)}
+_READERS = {Kind.NUMBER: read_numbers, Kind.DATE: read_dates}
 _STRAY_SHARE = 0.05
 _MOST_BANDS = 12
-
-
-@dataclass(frozen=True)
-class Conventions:
-    """What settles a cell with two readings, when its own column does not."""
-
-    decimal: str | None = None
-    date_order: str | None = None
-    separator: str | None = None
 
 
 @dataclass
@@ -50,9 +41,12 @@ class _Draft:
     readings: Readings | None = None
     notes: list[str] = field(default_factory=list)
 
+    def place(self, at: int) -> str:
+        return f"on line {self.lines[at]:,}"
+
     def located(self, where: Bools) -> str:
         positions = np.flatnonzero(where)
-        shown = [f"{quoted(self.cells[at].as_py())} on line {self.lines[at]:,}" for at in positions[:3]]
+        shown = [f"{quoted(self.cells[at].as_py())} {self.place(at)}" for at in positions[:3]]
         return listing(shown + ([f"{len(positions) - 3:,} more"] if len(positions) > 3 else []))
 
 
@@ -69,11 +63,7 @@ def type_columns(
     """
     large = len(lines) > 10_000
     drafts = in_threads(lambda name: _draft(name, columns[name], lines, kinds.get(name)), columns, worthwhile=large)
-    conventions = replace(
-        conventions,
-        decimal=conventions.decimal or _file_convention(drafts, Kind.NUMBER) or fallback.decimal,
-        date_order=conventions.date_order or _file_convention(drafts, Kind.DATE) or fallback.date_order,
-    )
+    conventions = conventions.completed((draft.readings for draft in drafts if draft.readings), fallback)
     typed = in_threads(lambda draft: _finish(draft, conventions), drafts, worthwhile=large)
     return (dict(zip(columns, typed, strict=True)), [note for each in drafts for note in each.notes], conventions)
 
@@ -83,16 +73,37 @@ def holds_values(cells: Cells) -> Bools:
     return read_numbers(cells).readable | read_dates(cells).readable
 
 
+def reader_of(kind: Kind) -> Callable[[Cells], Readings] | None:
+    """What reads cells of this kind; None if they stay text."""
+    return _READERS.get(kind)
+
+
+def evidence_in(cells: Cells) -> Readings | None:
+    """The readings of a column of numbers or dates, for the conventions that they prove."""
+    return _draft("", cells, np.arange(len(cells)), None).readings
+
+
+def few_strays(strays: Bools, readings: Readings) -> bool:
+    """Whether the words among a column's values are few enough to be taken for blanks."""
+    values = readings.readable.sum()
+    return bool(values and strays.sum() <= max(2, _STRAY_SHARE * values))
+
+
+def narrowed(values: Array) -> Array:
+    """An array that a frame can own: of integers, if every value is a whole number."""
+    if values.dtype.kind == "f" and _all_whole(values[:100]) and _all_whole(values):
+        return values.astype(np.int64)
+    return values if values.flags.writeable else values.copy()
+
+
 def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
     draft = _Draft(name, cells, lines)
     kind = wanted or _likely_kind(cells)
-    if kind not in READERS:
+    if kind not in _READERS:
         return draft
-    readings = READERS[kind](cells)
-    unread = filled(cells) & ~readings.readable
-    markers = np.zeros(len(cells), bool)
-    markers[unread] = blank_markers(cells.filter(unread))
-    strays = unread & ~markers
+    readings = _READERS[kind](cells)
+    strays = stray_words(cells, readings)
+    markers = filled(cells) & ~readings.readable & ~strays
     if wanted and strays.any():
         raise InputError(f"{quoted(name)} should hold {kind}s, but has {draft.located(strays)}; correct or clear that.")
     if not wanted and (reason := _reason_for_text(draft, kind, readings, strays)):
@@ -117,7 +128,7 @@ def _likely_kind(cells: Cells) -> Kind:
     if not len(sample):
         sample = glimpse(cells.filter(~blank_markers(cells)))
     if 2 * matches(sample, "[0-9０-９]|-$").sum() > len(sample):
-        for kind, read in READERS.items():
+        for kind, read in _READERS.items():
             if 2 * read(sample).readable.sum() > len(sample):
                 return kind
     return Kind.CATEGORY
@@ -136,17 +147,12 @@ def _reason_for_text(draft: _Draft, kind: Kind, readings: Readings, strays: Bool
     if not strays.any():
         return None
     words = draft.cells.filter(strays)
-    too_many = len(words) > max(2, _STRAY_SHARE * readings.readable.sum())
+    too_many = not few_strays(strays, readings)
     lettered_codes = matches(words, r"^(?:\d+[A-Z]|[A-Z]+-?\d+)$").sum() > 2
     open_ended_band = matches(words, r"^\d+\+$").all() and len(draft.cells.unique()) <= _MOST_BANDS
     if too_many or lettered_codes or open_ended_band or matches(words, r"\n").any():
         return f"it holds {draft.located(strays)}"
     return None
-
-
-def _file_convention(drafts: list[_Draft], kind: Kind) -> str | None:
-    proven = {name for each in drafts if each.readings and each.kind == kind for name in each.readings.proven}
-    return proven.pop() if len(proven) == 1 else None
 
 
 def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
@@ -156,43 +162,10 @@ def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
             merges = listing((f"{quoted(old)} into {quoted(new)}" for old, new in renamed.items()), most=3)
             draft.notes.append(f"In {quoted(draft.name)}, spellings of one category were merged: {merges}.")
         return categories
-    values = draft.readings.values(_column_convention(draft, draft.readings, conventions))
-    if draft.kind == Kind.NUMBER and _all_whole(values[:100]) and _all_whole(values):
-        return values.astype(np.int64)
-    return values if values.flags.writeable else values.copy()
+    values, notes = settle(draft.name, draft.cells, draft.readings, conventions, draft.place)
+    draft.notes += notes
+    return narrowed(values)
 
 
 def _all_whole(values: Array) -> bool:
     return bool(((np.abs(values) < 1e15) & (values == np.rint(values))).all())
-
-
-def _column_convention(draft: _Draft, readings: Readings, conventions: Conventions) -> str | None:
-    if not readings.ambiguous.any():
-        return None
-    if len(readings.proven) == 1:
-        return next(iter(readings.proven))
-    option, choices = _OPTIONS[draft.kind]
-    chosen: str | None = getattr(conventions, option)
-    if chosen is None and draft.kind == Kind.NUMBER and _point_is_safe(draft, readings, conventions.separator):
-        chosen = "."
-    at = int(readings.ambiguous.argmax())
-    meanings = {name: exact(pd.Series(values[at : at + 1]).iloc[0]) for name, values in readings.by_convention.items()}
-    cell = f"In {quoted(draft.name)}, {quoted(draft.cells[at].as_py())} on line {draft.lines[at]:,}"
-    if chosen is None:
-        question = f"{cell} could be {' or '.join(meanings.values())}."
-        raise AmbiguousError(question, option, {name: f"{choices[name]}: {meanings[name]}" for name in choices})
-    if (chosen, conventions.separator) != (".", ","):
-        draft.notes.append(f"{cell} is read as {meanings[chosen]}, and others like it the same way.")
-    return chosen
-
-
-def _point_is_safe(draft: _Draft, readings: Readings, separator: str | None) -> bool:
-    """Whether 1.234 or 1,234 can be read with a decimal point when nothing in the file proves it.
-
-    Commas between cells imply it, and semicolons are the sign of a country that does otherwise.
-    Elsewhere, a mark that the smaller numbers lack groups thousands, and one in every cell does not.
-    """
-    if readings.proven or separator in (",", ";"):
-        return not readings.proven and separator == ","
-    groups_thousands = (readings.readable & ~readings.ambiguous).any()
-    return bool(matches(draft.cells, ",").any() == groups_thousands)

@@ -1,12 +1,14 @@
 """From a file's bytes to a typed frame, with a note for everything skipped, merged or assumed; and back to a file."""
 
 from engine.files.delimited import CODE_PAGES, ONE_COLUMN, SEPARATORS
-from engine.files.export import beside, fits_xlsx, to_csv, to_parquet, to_xlsx
+from engine.files.export import beside, to_csv, to_parquet
 from engine.files.header import distinct_names
 from engine.files.limits import Limits
 from engine.files.parquet import load_parquet
+from engine.files.sheet import Sheet
 from engine.files.table import Table, read_cells, read_table
 from engine.files.workbook import ZIP_ERRORS, ZIP_SIGNATURE, sheet_names
+from engine.files.xlsx_export import fits_xlsx, to_xlsx, xlsx_refusal
 
 __all__ = [
     "CODE_PAGES",
@@ -15,6 +17,7 @@ __all__ = [
     "ZIP_ERRORS",
     "ZIP_SIGNATURE",
     "Limits",
+    "Sheet",
     "Table",
     "beside",
     "distinct_names",
@@ -26,4 +29,5 @@ __all__ = [
     "to_csv",
     "to_parquet",
     "to_xlsx",
+    "xlsx_refusal",
 ]

@@ -1,40 +1,37 @@
-"""Tables as files that open correctly in Excel, where no cell of text can become a formula."""
+"""Tables as files that mean the same in a spreadsheet, where no cell of text can become a formula."""
 
 import io
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-import xlsxwriter
+from pandas.api import types
 
-from engine.cells import FORMULA_START, Cells, matches
-from engine.columns import Kind, kind_of
-from engine.errors import InputError
-from engine.files.limits import MEGABYTE, Limits
-from engine.words import exact, unused_name
+from engine.cells import FORMULA_START, Cells, matches, write_cells
+from engine.files.sheet import Sheet
 
-_SHEET_ROWS = 1_048_575
-_XLSX_BYTES_A_CELL = 200  # Of memory, while the workbook is built.
+_DIGITS = r"(?:[\d.,]*\d[.,]?|\d{1,3}(?:['’ \x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?)(?:[eE][-+]?\d+)?"
+_SIGNED_NUMBER = rf"^(?:-|[-+]\p{{Sc}}?{_DIGITS}(?:[ \x{{a0}}]?[%\p{{Sc}}])?)$"
+_LIKE_THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
 
 
 def beside(original: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     """The user's columns, untouched and first, then the added ones under names that replace none."""
-    names = list(original.columns)
-    for name in added:
-        names.append(unused_name(str(name), names))
-    return pd.concat([original, added.set_axis(original.index)], axis=1).set_axis(names, axis="columns")
+    return Sheet(original).beside(added).frame
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the byte-order mark that Excel needs to see it as such."""
-    names = _guarded(pa.array(map(str, frame.columns), pa.string())).to_pylist()
-    table = pa.Table.from_arrays([_csv_column(column) for _, column in frame.items()], names)
+def to_csv(table: Sheet | pd.DataFrame) -> bytes:
+    """UTF-8 with the byte-order mark that Excel needs, and with semicolons if the decimal mark is a comma."""
+    sheet = table if isinstance(table, Sheet) else Sheet(table)
+    decimal_comma = sheet.conventions.decimal == ","
+    names = _guarded(pa.array(map(str, sheet.frame.columns), pa.string())).to_pylist()
+    columns = [_csv_column(sheet.cells.get(name, column), decimal_comma) for name, column in sheet.frame.items()]
     file = io.BytesIO()
     file.write("\ufeff".encode())
-    pyarrow.csv.write_csv(table, file)
+    options = pyarrow.csv.WriteOptions(delimiter=";" if decimal_comma else ",")
+    pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file, options)
     return file.getvalue()
 
 
@@ -42,54 +39,21 @@ def to_parquet(frame: pd.DataFrame) -> bytes:
     return frame.to_parquet(index=False, compression="zstd")
 
 
-def fits_xlsx(rows: int, columns: int, limits: Limits) -> bool:
-    return rows <= _SHEET_ROWS and rows * columns * _XLSX_BYTES_A_CELL <= limits.unpacked_mb * MEGABYTE
-
-
-def to_xlsx(frame: pd.DataFrame) -> bytes:
-    if len(frame) > _SHEET_ROWS:
-        raise InputError(f"A sheet holds at most {_SHEET_ROWS:,} rows; download CSV instead.")
-    file = io.BytesIO()
-    # In memory, because the default spools every sheet through a temporary file.
-    with xlsxwriter.Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
-        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for at, (name, column) in enumerate(frame.items()):
-            sheet.write_string(0, at, str(name), bold)
-            sheet.set_column(at, at, min(40, max(12, len(str(name)) + 2)))
-            kind, style = kind_of(column), None
-            write = {Kind.NUMBER: sheet.write_number, Kind.DATE: sheet.write_datetime}.get(kind, sheet.write_string)
-            if kind == Kind.NUMBER:
-                column = column.astype(np.float64).where(np.isfinite)
-            elif kind == Kind.DATE and not (column.dt.year < 1900).any():
-                style = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss" if _has_times(column) else "yyyy-mm-dd"})
-            else:  # Text, and dates from before Excel's calendar begins.
-                column, write = pd.Series(_texts(column).to_pylist(), dtype=object), sheet.write_string
-            present = np.flatnonzero(column.notna())
-            for row, value in zip(present.tolist(), column.iloc[present].tolist(), strict=True):
-                write(row + 1, at, value, style)
-    return file.getvalue()
-
-
-def _has_times(column: "pd.Series[Any]") -> bool:
-    return bool((column.dropna() != column.dropna().dt.normalize()).any())
-
-
-def _texts(column: "pd.Series[Any]") -> Cells:
-    codes, distinct = pd.factorize(column)
-    return pa.array(map(exact, distinct), pa.string()).take(pa.array(codes, mask=codes < 0))
-
-
-def _csv_column(column: "pd.Series[Any]") -> pa.Array:
-    kind = kind_of(column)
-    if kind == Kind.NUMBER:
+def _csv_column(column: "pd.Series[Any]", decimal_comma: bool) -> pa.Array:
+    if not (types.is_integer_dtype(column.dtype) or types.is_float_dtype(column.dtype)):
+        return _guarded(write_cells(column))
+    if not decimal_comma:
         return pa.array(column, from_pandas=True)
-    if kind == Kind.DATE and not _has_times(column):
-        return pa.array(column, from_pandas=True).cast(pa.date32())
-    return _guarded(_texts(column))
+    texts = write_cells(column, ",")
+    like_thousands = matches(texts, _LIKE_THOUSANDS)
+    if like_thousands.sum() < pc.match_substring(texts, ",").true_count:
+        return texts
+    # No other cell shows what the comma is, so a fourth decimal keeps 1,234 from being taken for thousands.
+    return pc.if_else(like_thousands, pc.binary_join_element_wise(texts, "0", ""), texts)
 
 
 def _guarded(texts: Cells) -> Cells:
     """A leading apostrophe keeps a spreadsheet from running the cell; the reader takes it off again."""
-    risky = matches(texts, rf"^'*{FORMULA_START}") & ~matches(texts, r"^-(?:[\d.]+(?:[eE][-+]?\d+)?)?$")
-    return pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts)
+    risky = matches(texts, rf"^'*{FORMULA_START}")
+    risky[risky] = ~matches(texts.filter(risky), _SIGNED_NUMBER)
+    return pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts) if risky.any() else texts

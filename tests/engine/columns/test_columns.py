@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.columns.inference import Conventions
+from engine.columns import Conventions
 from engine.columns.kinds import Kind
 from engine.columns.roles import Role, suggest_order, suggest_roles
 from engine.files.limits import Limits

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from engine.files.export import beside, to_csv, to_parquet, to_xlsx
+from engine.files import beside, to_csv, to_parquet, to_xlsx
 from engine.files.limits import Limits
 from likewise import InputError, read_table
 from tests.conftest import MARKUP, frame
