@@ -8,12 +8,12 @@ from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, reader_of, type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
-from engine.columns.roles import Role, Suggestion, suggest_order, suggest_roles
+from engine.columns.roles import Role, RoleReason, Suggestion, suggest_order, suggest_roles
 from engine.columns.scaling import SCALES, Spread
 from engine.columns.shuffling import content_order
 from engine.columns.summaries import commonest_levels, overview, typical_row
 from engine.columns.target import Target, encode_target, is_estimated
-from engine.columns.weights import check_weights, column_weights
+from engine.columns.weights import all_blank, check_weights, column_weights
 
 __all__ = [
     "SCALES",
@@ -23,9 +23,11 @@ __all__ = [
     "Encoded",
     "Kind",
     "Role",
+    "RoleReason",
     "Spread",
     "Suggestion",
     "Target",
+    "all_blank",
     "as_cells",
     "as_kind",
     "check_weights",

@@ -19,10 +19,25 @@ class Role(StrEnum):
     IGNORED = "ignored"
 
 
+class RoleReason(StrEnum):
+    """Why a role is suggested."""
+
+    ALL_BLANK = "all blank"
+    CONSTANT = "constant"
+    ID = "id"
+    PHONE = "phone"
+    CODE = "code"  # Digits that name something, and mostly differ from row to row.
+    ALL_DIFFERENT = "all different"
+    MOSTLY_DIFFERENT = "mostly different"
+    NAMED_AS_OUTCOME = "named as outcome"
+    YES_OR_NO_FIRST = "yes or no first"
+    LAST_COLUMN = "last column"
+
+
 @dataclass(frozen=True)
 class Suggestion:
     role: Role
-    reason: str = ""
+    reason: RoleReason | None = None
 
 
 _ID_WORDS = {
@@ -73,11 +88,11 @@ def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
     if len(usable) > 1 and possible:
         named = (name for words in _TARGET_WORDS for name in possible[::-1] if words & set(name_words(name)[-1:]))
         if target := next(named, None):
-            roles[target] = Suggestion(Role.TARGET, "Its name suggests an outcome.")
+            roles[target] = Suggestion(Role.TARGET, RoleReason.NAMED_AS_OUTCOME)
         elif _is_yes_or_no(frame[possible[0]]) and kind_of(frame[possible[-1]]) == Kind.NUMBER:
-            roles[possible[0]] = Suggestion(Role.TARGET, "It is a yes or no in the first column.")
+            roles[possible[0]] = Suggestion(Role.TARGET, RoleReason.YES_OR_NO_FIRST)
         else:
-            roles[possible[-1]] = Suggestion(Role.TARGET, "It is the last column that could be predicted.")
+            roles[possible[-1]] = Suggestion(Role.TARGET, RoleReason.LAST_COLUMN)
     return roles
 
 
@@ -99,21 +114,21 @@ def suggest_order(column: "pd.Series[Any]") -> list[Any] | None:
 def _suggest(name: str, column: "pd.Series[Any]") -> Suggestion:
     present, kind, words = column.dropna(), kind_of(column), name_words(name)
     if present.empty:
-        return Suggestion(Role.IGNORED, "Every cell is blank.")
+        return Suggestion(Role.IGNORED, RoleReason.ALL_BLANK)
     if len(present) == len(column) > 1 and (present == present.iloc[0]).all():
-        return Suggestion(Role.IGNORED, "Every row has the same value, so it tells no two apart.")
+        return Suggestion(Role.IGNORED, RoleReason.CONSTANT)
     named_as_id = name == "#" or bool(_ID_WORDS & set(words[-1:])) or name.endswith(_ID_ENDINGS)
     if kind == Kind.NUMBER and len(present) > 2 and (present.iloc[:1000] % 1 == 0).all():
         counts_up = len(present) >= 10 and present.iloc[0] in (0, 1) and (np.diff(present) == 1).all()
         if counts_up or words[-1:] == ["id"] or (named_as_id and present.is_unique):
-            return Suggestion(Role.LABEL, "It is an ID, which says nothing about what a row is like.")
+            return Suggestion(Role.LABEL, RoleReason.ID)
     if kind == Kind.CATEGORY and len(present) > 2:
         distinct = present.nunique()
         if distinct == len(present) and (distinct > 3 or named_as_id):
-            return Suggestion(Role.LABEL, "Each row has its own value: it would win every split and predict nothing.")
+            return Suggestion(Role.LABEL, RoleReason.ALL_DIFFERENT)
         hinted = named_as_id or bool(_NAME_WORDS & set(words))
         if distinct > (0.5 if hinted else 0.7) * len(present) and (hinted or distinct > 20):
-            return Suggestion(Role.LABEL, "Most rows have a value of their own, as with names or free text.")
+            return Suggestion(Role.LABEL, RoleReason.MOSTLY_DIFFERENT)
     return Suggestion(Role.FEATURE)
 
 

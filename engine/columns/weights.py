@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 import numpy as np
 
 from engine.columns.encoding import Encoded
-from engine.compute import Floats
+from engine.compute import Bools, Floats
 from engine.errors import InputError, between, by_name
 from engine.words import quoted
 
@@ -26,3 +26,11 @@ def column_weights(table: Encoded, named: Mapping[Hashable, float]) -> Floats:
     if not weights.any():
         raise InputError("Every weight is zero, so no row is closer than another; raise at least one.")
     return weights
+
+
+def all_blank(values: Floats, counted: Bools) -> Bools:
+    """Which rows of [column, row] are blank in every column that counts."""
+    blank = np.ones(values.shape[1], bool)
+    for at in np.flatnonzero(counted):
+        blank &= np.isnan(values[at])
+    return blank

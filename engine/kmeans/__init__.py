@@ -1,15 +1,25 @@
 """k-means: preparing the columns, forming the groups, judging them and describing them."""
 
+from engine.kmeans.advice import Advice, AdviceReason, advise
+from engine.kmeans.baskets import go_together, long_layout
+from engine.kmeans.choosing_k import Sweep
+from engine.kmeans.members import group_rules, typical_and_odd
 from engine.kmeans.model import KMeans
-from engine.kmeans.profiles import Profile, go_together, group_rules, profile, typical_and_odd
-from engine.kmeans.steps import PrincipalPlane, Step, record_steps
-from engine.kmeans.suggestion import advise, long_layout
+from engine.kmeans.profiles import Profile, profile
+from engine.kmeans.projection import PrincipalPlane
+from engine.kmeans.steps import Step, record_steps
+from engine.kmeans.traits import Leaning, Trait
 
 __all__ = [
+    "Advice",
+    "AdviceReason",
     "KMeans",
+    "Leaning",
     "PrincipalPlane",
     "Profile",
     "Step",
+    "Sweep",
+    "Trait",
     "advise",
     "go_together",
     "group_rules",

@@ -8,14 +8,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, content_order, encode, encode_target
-from engine.compute import Array, Floats, Ints, Progress, quiet, stage
+from engine.columns import Encoded, Target, content_order, encode, encode_target, match_columns
+from engine.compute import Array, Bools, Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError, fitted, one_of, whole_number
-from engine.kmeans import choosing, starts
-from engine.kmeans.fitting import STARTS, Groups, check_room, form_groups, random_starts
-from engine.kmeans.lloyd import Points, group_centres, nearest_two, squared_distances
+from engine.kmeans import choosing_k, starts
+from engine.kmeans.fitting import MAX_ITER, STARTS, Groups, best_start, check_room, form_groups, random_starts
+from engine.kmeans.history import Start
+from engine.kmeans.lloyd import nearest_two, squared_distances
+from engine.kmeans.points import Points, group_centres
 from engine.kmeans.scores import davies_bouldin, distances_from_squares, silhouettes
 from engine.kmeans.space import Preparation, Space
+from engine.kmeans.steps import Step, replay
 from engine.words import counted, quoted
 
 
@@ -42,7 +45,7 @@ class KMeans:
         metric: str = "euclidean",
         scale: str | Mapping[Any, str] = "standard",
         init: Any = "best",
-        max_iter: int = 300,
+        max_iter: int = MAX_ITER,
         seed: int = 0,
         *,
         restarts: int | None = None,
@@ -57,7 +60,11 @@ class KMeans:
             whole_number("restarts", restarts)
         if isinstance(init, str):
             one_of("init", init, STARTS)
-        self.k, self.init, self.max_iter, self.seed, self.restarts = int(k), init, max_iter, seed, restarts
+        self.k = int(k)
+        self.init = init
+        self.max_iter = max_iter
+        self.seed = seed
+        self.restarts = restarts
         self.preparation = Preparation(metric, scale, shares, log, {} if weights is None else weights)
         self._prepared: Prepared | None = None
         self._groups: Groups | None = None
@@ -68,31 +75,14 @@ class KMeans:
         table = encode(X)
         prepared = Prepared(table, Space(table, self.preparation))
         check_room(prepared.points, self.k)
-        beginnings = self.beginnings(prepared, self.init, labels, stage(progress, 0, 0.5))
-        groups = form_groups(prepared.points, beginnings, self.max_iter, stage(progress, 0.5, 1))
-        self._prepared, self._groups = prepared, groups
+        groups = self._form_groups(prepared, self.init, labels, progress)
+        self._prepared = prepared
+        self._groups = groups
         self._centres = table.centres(groups.averaged_labels, self.k)
         return self
 
-    def beginnings(self, prepared: Prepared, init: Any, labels: Any, progress: Progress = quiet) -> list[Floats]:
-        points = prepared.points
-        if not isinstance(init, str):
-            if not isinstance(init, np.ndarray | pd.DataFrame | list | tuple):
-                one_of("init", init, STARTS)
-            given = prepared.table.conform(init)
-            if len(given) != self.k:
-                raise InputError(f"init has {counted(len(given), 'centre')} but k is {self.k}; make them agree.")
-            return [prepared.space.place(given).coordinates(np.arange(self.k))]
-        if init == "labels":
-            target = _label_column(labels, points.rows)
-            if len(target.classes) != self.k:
-                held = counted(len(target.classes), "label")
-                raise InputError(f"{quoted(target.name)} has {held} but k is {self.k}; make them agree.")
-            rows = np.flatnonzero(target.known)
-            return [group_centres(points, rows, target.values[rows].astype(np.int64), self.k)]
-        if init in ("first", "spread"):
-            return [(starts.first_rows if init == "first" else starts.evenly_spread)(points, self.k)]
-        return random_starts(points, prepared.shuffled, self.k, init, self.restarts, self.seed, progress)
+    def beginnings(self, prepared: Prepared, init: Any, labels: Any) -> list[Floats]:
+        return [start.centres for start in self._starts(prepared, init, labels, quiet)]
 
     @property
     def prepared(self) -> Prepared:
@@ -128,41 +118,93 @@ class KMeans:
     def distances(self, new: Any) -> pd.DataFrame:
         """A column for each group: how far each new row is from its centre, in scaled units."""
         rows, points = self._placed(new)
-        return pd.DataFrame(
-            distances_from_squares(points, squared_distances(points, self.groups.centres)).T, rows.index
-        )
+        squares = squared_distances(points, self.groups.centres)
+        return pd.DataFrame(distances_from_squares(points, squares).T, rows.index)
 
-    def silhouettes(self, most_rows: int = choosing.SILHOUETTE_ROWS) -> "pd.Series[float]":
+    def blank_rows(self, new: Any = None) -> Bools:
+        """Which stored or new rows give nothing to group by: every column that counts is blank, or has no share."""
+        table = self.prepared.table
+        return self.prepared.space.blank_rows(table if new is None else table.conform(new))
+
+    def as_shares(self, new: Any = None) -> pd.DataFrame:
+        """The stored or new rows, with the columns named by `shares` in percent of each row's total."""
+        table, space = self.prepared.table, self.prepared.space
+        frame = table.decoded() if new is None else match_columns(new, table.names).copy()
+        values = space.in_shares((table if new is None else table.conform(frame)).values)
+        for at in np.flatnonzero(space.shared):
+            frame[table.names[at]] = values[at]
+        return frame
+
+    def steps(self, rows: Ints, start: Any = None, labels: Any = None, progress: Progress = quiet) -> list[Step]:
+        """The steps that led to these groups, or to those of another `start`, with labels for these positions."""
+        if start is None or (isinstance(start, str) and isinstance(self.init, str) and start == self.init):
+            return replay(self.prepared.points, self.groups, rows, progress)
+        groups = self._form_groups(self.prepared, start, labels, stage(progress, 0, 0.5))
+        return replay(self.prepared.points, groups, rows, stage(progress, 0.5, 1))
+
+    def silhouettes(self, most_rows: int = choosing_k.SILHOUETTE_ROWS) -> "pd.Series[float]":
         """Each row's silhouette; on a larger table, those of a sample."""
         rows = np.sort(self.prepared.shuffled[:most_rows])
-        return pd.Series(
-            silhouettes(self.prepared.points.take(rows), self.labels_[rows]), self.prepared.table.index[rows]
-        )
+        found = silhouettes(self.prepared.points.take(rows), self.labels_[rows])
+        return pd.Series(found, self.prepared.table.index[rows])
 
     def davies_bouldin(self) -> float:
-        rows = self.prepared.shuffled[: 10 * choosing.SWEPT_ROWS]
+        rows = self.prepared.shuffled[: 10 * choosing_k.SWEPT_ROWS]
         return davies_bouldin(self.prepared.points.take(rows), self.labels_[rows])
 
     def beats_noise(self) -> bool:
         """Whether these groups are more distinct than those that k-means cuts from patternless rows."""
-        rows = choosing.affordable(self.prepared.points, self.prepared.shuffled, 1000)
+        rows = choosing_k.affordable(self.prepared.points, self.prepared.shuffled, 1000)
         sample = self.prepared.points.take(rows)
         found = silhouettes(sample, self.labels_[rows]).mean()
-        return choosing.beats_noise(found, choosing.noise_silhouette(sample, self.k), len(rows))
+        return choosing_k.beats_noise(found, choosing_k.noise_silhouette(sample, self.k), len(rows))
 
-    def sweep(self, most: int = 10, progress: Progress = quiet) -> choosing.Sweep:
+    def sweep(self, most: int = 10, progress: Progress = quiet) -> choosing_k.Sweep:
         """Scores for every k from 2 to `most`, with this model's preparation, and a suggested k."""
         whole_number("most", most, least=2)
-        return choosing.sweep(self.prepared.points, self.prepared.shuffled, most, self.seed, progress)
+        return choosing_k.sweep(self.prepared.points, self.prepared.shuffled, most, self.seed, progress)
 
     def stability(self, progress: Progress = quiet) -> float:
-        return choosing.stability(self.prepared.points, self.prepared.shuffled, self.labels_, self.k, progress)
+        return choosing_k.stability(self.prepared.points, self.prepared.shuffled, self.labels_, self.k, progress)
 
     def fill_labels(self, labels: Any, overwrite: bool = False) -> Array:
         """The labels with each blank, or with `overwrite` every one, set to its group's commonest."""
         target = _label_column(labels, len(self.labels_))
         usual = target.column.centres(target.values, self.labels_, self.k)[self.labels_]
         return target.decode(np.where(target.known & (not overwrite), target.values, usual))
+
+    def _form_groups(self, prepared: Prepared, init: Any, labels: Any, progress: Progress) -> Groups:
+        candidates = self._starts(prepared, init, labels, stage(progress, 0, 0.5))
+        return form_groups(prepared.points, candidates, self.max_iter, stage(progress, 0.5, 1))
+
+    def _starts(self, prepared: Prepared, init: Any, labels: Any, progress: Progress) -> list[Start]:
+        points = prepared.points
+        if isinstance(init, np.ndarray | pd.DataFrame | list | tuple):
+            return [Start(self._given_centres(prepared, init))]
+        one_of("init", init, STARTS)
+        if init == "labels":
+            return [Start(self._label_centres(points, labels))]
+        if init == "first":
+            return [Start(starts.first_rows(points, self.k))]
+        if init == "spread":
+            return [Start(starts.evenly_spread(points, self.k))]
+        if init == "best":
+            return [best_start(points, prepared.shuffled, self.k, self.restarts, self.seed, self.max_iter, progress)]
+        return random_starts(points, prepared.shuffled, self.k, init, self.restarts, self.seed)
+
+    def _given_centres(self, prepared: Prepared, centres: Any) -> Floats:
+        given = prepared.table.conform(centres)
+        if len(given) != self.k:
+            raise InputError(f"init has {counted(len(given), 'centre')} but k is {self.k}; make them agree.")
+        return prepared.space.place(given).coordinates(np.arange(self.k))
+
+    def _label_centres(self, points: Points, labels: Any) -> Floats:
+        target = _label_column(labels, points.rows)
+        if len(target.classes) != self.k:
+            held = counted(len(target.classes), "label")
+            raise InputError(f"{quoted(target.name)} has {held} but k is {self.k}; make them agree.")
+        rows = np.flatnonzero(target.known)
+        return group_centres(points, rows, target.values[rows].astype(np.int64), self.k)
 
     def _placed(self, new: Any) -> tuple[Encoded, Points]:
         rows = self.prepared.table.conform(new)

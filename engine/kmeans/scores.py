@@ -3,7 +3,8 @@
 import numpy as np
 
 from engine.compute import Floats, Ints, chunks
-from engine.kmeans.lloyd import Points, group_centres, squared_distances
+from engine.kmeans.lloyd import squared_distances
+from engine.kmeans.points import Points, group_centres
 
 
 def distances_from_squares(points: Points, squares: Floats) -> Floats:
@@ -15,11 +16,13 @@ def silhouettes(points: Points, labels: Ints) -> Floats:
     """Each row's silhouette, measured a few rows at a time against the rest."""
     order = np.argsort(labels, kind="stable")
     _, firsts, own, sizes = np.unique(labels[order], return_index=True, return_inverse=True, return_counts=True)
-    ordered, result = points.take(order), np.zeros(len(labels))
+    ordered = points.take(order)
+    result = np.zeros(len(labels))
     for part in chunks(len(labels) if len(sizes) > 1 else 0, 64):
         rows = np.arange(part.start, part.stop)
         distances = distances_from_squares(points, squared_distances(ordered, ordered.coordinates(rows)))
-        sums, each = np.add.reduceat(distances, firsts, axis=1), np.arange(len(rows))
+        sums = np.add.reduceat(distances, firsts, axis=1)  # [row, group]
+        each = np.arange(len(rows))
         inside = sums[each, own[rows]] / np.maximum(sizes[own[rows]] - 1, 1)
         sums[each, own[rows]] = np.inf
         outside = (sums / sizes).min(axis=1)
@@ -34,9 +37,11 @@ def davies_bouldin(points: Points, labels: Ints) -> float:
         return np.nan
     rows = np.arange(points.rows)
     centres = group_centres(points, rows, labels, len(present))
-    scatter = np.bincount(labels, np.sqrt(squared_distances(points, centres)[labels, rows])) / np.bincount(labels)
+    to_centre = np.sqrt(squared_distances(points, centres)[labels, rows])
+    scatter = np.bincount(labels, to_centre) / np.bincount(labels)
     gaps = np.array([np.linalg.norm(centres - centre, axis=1) for centre in centres])
-    return float(((scatter + scatter[:, None]) / np.where(gaps > 0, gaps, np.inf)).max(axis=1).mean())
+    overlaps = (scatter + scatter[:, None]) / np.where(gaps > 0, gaps, np.inf)
+    return float(overlaps.max(axis=1).mean())
 
 
 def adjusted_rand(first: Ints, second: Ints) -> float:
@@ -46,7 +51,8 @@ def adjusted_rand(first: Ints, second: Ints) -> float:
         sizes = np.unique(labels, return_counts=True)[1]
         return float((sizes * (sizes - 1) / 2).sum())
 
-    together, in_first, in_second = pairs(first * (second.max() + 1) + second), pairs(first), pairs(second)
+    together = pairs(first * (second.max() + 1) + second)
+    in_first, in_second = pairs(first), pairs(second)
     expected = in_first * in_second / max(pairs(np.zeros_like(first)), 1)
     room = (in_first + in_second) / 2 - expected
     return (together - expected) / room if room else 1.0

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.columns import SCALES, Column, Encoded, Spread, check_weights, column_weights, level_counts
+from engine.columns import SCALES, Column, Encoded, Spread, all_blank, check_weights, column_weights, level_counts
 from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
 from engine.errors import InputError, column_list, one_of
-from engine.kmeans.lloyd import Points
+from engine.kmeans.points import Points
 from engine.ranking import top_in_order
 from engine.words import quoted
 
@@ -38,13 +38,15 @@ class Space:
 
     def __init__(self, table: Encoded, preparation: Preparation) -> None:
         self._on_sphere = preparation.metric == "cosine"
-        self._shared = _chosen(table, preparation.shares, "shares")
+        self.shared = _chosen(table, preparation.shares, "shares")
         self._logged = _chosen(table, preparation.log, "log")
-        if self._shared.sum() == 1:
+        if self.shared.sum() == 1:
             raise InputError("Shares of each row need at least two number columns; add one or turn shares off.")
         weights = column_weights(table, preparation.weights)
         unordered = table.which(lambda column: not column.has_direction)
-        self._measured, self._categories = (np.flatnonzero(kind & (weights > 0)) for kind in (~unordered, unordered))
+        self._counted = weights > 0
+        self._measured = np.flatnonzero(self._counted & ~unordered)
+        self._categories = np.flatnonzero(self._counted & unordered)
         values = self._reshaped(table.values)
         spread = Spread(values)
         self._means = spread.mean[self._measured]
@@ -68,16 +70,25 @@ class Space:
     def place(self, rows: Encoded) -> Points:
         return self._place(self._reshaped(rows.values), rows.columns)
 
-    def _reshaped(self, values: Floats) -> Floats:
-        if not (self._shared.any() or self._logged.any()):
-            return values
+    def in_shares(self, values: Floats) -> Floats:
+        """A copy of encoded rows, with the `shared` columns in percent of their total; blank where that is 0."""
         values = values.copy()
-        totals = sum(np.abs(np.nan_to_num(values[at])) for at in np.flatnonzero(self._shared))
-        for at in np.flatnonzero(self._shared):
+        totals = sum(np.abs(np.nan_to_num(values[at])) for at in np.flatnonzero(self.shared))
+        for at in np.flatnonzero(self.shared):
             # Percentages, so that a logarithm of 1 + x still tells small shares apart.
             values[at] *= 100 / np.where(totals > 0, totals, np.nan)
+        return values
+
+    def blank_rows(self, rows: Encoded) -> Bools:
+        values = self.in_shares(rows.values) if self.shared.any() else rows.values
+        return all_blank(values, self._counted)
+
+    def _reshaped(self, values: Floats) -> Floats:
+        if not (self.shared.any() or self._logged.any()):
+            return values
+        values = self.in_shares(values)
         for at in np.flatnonzero(self._logged):
-            values[at] = np.copysign(np.log1p(np.abs(values[at])), values[at])
+            values[at] = signed_log(values[at])
         values.flags.writeable = False
         return values
 
@@ -92,7 +103,8 @@ class Space:
             ),
             chunks(count, 50_000),
         )
-        slots, heights = np.empty((count, len(self._slots)), np.int32), np.empty((count, len(self._slots)))
+        slots = np.empty((count, len(self._slots)), np.int32)
+        heights = np.empty(slots.shape)
         for place, (at, by_code) in enumerate(zip(self._categories, self._slots, strict=True)):
             found = by_code[np.nan_to_num(values[at], nan=-1).astype(np.int64)]
             slots[:, place] = np.where(found >= 0, found, self._width - 1)
@@ -105,6 +117,11 @@ class Space:
         return Points(dense, slots, heights, self._width, self._on_sphere)
 
 
+def signed_log(values: Floats) -> Floats:
+    """log(1 + x), mirrored for negative numbers."""
+    return np.asarray(np.copysign(np.log1p(np.abs(values)), values))
+
+
 def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> Bools:
     numbers = table.which(lambda column: column.is_amount)
     if isinstance(choice, bool):
@@ -112,7 +129,8 @@ def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> 
     chosen = np.zeros(len(numbers), bool)
     column_list(setting, choice)
     for name in choice:
-        chosen[at := table.position(name, setting)] = True
+        at = table.position(name, setting)
+        chosen[at] = True
         if not numbers[at]:
             raise InputError(f"{setting} names {quoted(name)}, which does not hold numbers; remove it.")
     return chosen
@@ -140,9 +158,11 @@ def _fill(
     stop: int,
     dense: Floats,
 ) -> None:
+    """`values` is [column, row] and `dense` is [row, coordinate]. A value below its floor, or blank, takes the mean."""
     for first in range(start, stop, 256):
         for at in range(len(columns)):
-            source, into = values[columns[at], first : min(first + 256, stop)], dense[first:, at]
+            source = values[columns[at], first : min(first + 256, stop)]
+            into = dense[first:, at]
             floor, mean, shift, factor = floors[at], means[at], origin[at], factors[at]
             for row in range(len(source)):
                 into[row] = ((source[row] if source[row] >= floor else mean) - shift) * factor

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.compute import Floats, Ints
-from engine.kmeans.lloyd import Points, group_centres, squared_distances
+from engine.kmeans.lloyd import squared_distances
+from engine.kmeans.points import Points, group_centres
 
 
 def random_partition(points: Points, k: int, random: np.random.Generator) -> Floats:
@@ -22,7 +23,8 @@ def first_rows(points: Points, k: int) -> Floats:
 
 def evenly_spread(points: Points, k: int) -> Floats:
     """At equal steps along the diagonal of the box that holds the rows."""
-    centres = np.repeat(group_centres(points, np.arange(points.rows), np.zeros(points.rows, np.int64), 1), k, axis=0)
+    mean = group_centres(points, np.arange(points.rows), np.zeros(points.rows, np.int64), 1)
+    centres = np.repeat(mean, k, axis=0)
     low, high = points.dense.min(axis=0), points.dense.max(axis=0)
     centres[:, : len(low)] = low + (high - low) * ((np.arange(k) + 0.5) / k)[:, None]
     lengths = np.linalg.norm(centres, axis=1, keepdims=True)
@@ -32,19 +34,24 @@ def evenly_spread(points: Points, k: int) -> Floats:
 def plus_plus(points: Points, k: int, random: np.random.Generator) -> Floats:
     """Greedy k-means++: of a few rows drawn by squared distance, take the one that helps most."""
     chosen = [int(random.integers(points.rows))]
-    misses = squared_distances(points, points.coordinates(np.array(chosen)))[0]
+    nearest = squared_distances(points, points.coordinates(np.array(chosen)))[0]
     while len(chosen) < k:
-        drawn = draw(misses, 2 + int(np.log(k)), random)
-        trials = np.minimum(squared_distances(points, points.coordinates(drawn)), misses)
+        drawn = draw(nearest, 2 + int(np.log(k)), random)
+        trials = np.minimum(squared_distances(points, points.coordinates(drawn)), nearest)
         best = trials.sum(axis=1).argmin()
         chosen.append(drawn[best])
-        misses = trials[best]
+        nearest = trials[best]
     return points.coordinates(np.array(chosen))
 
 
 def draw(odds: Floats, count: int, random: np.random.Generator) -> Ints:
+    """`count` positions, each with a chance in proportion to its odds."""
     running = odds.cumsum()
     return np.asarray(np.searchsorted(running[:-1], random.random(count) * running[-1], side="right"))
+
+
+def count_distinct(points: Points, most: int) -> int:
+    return len(distinct_rows(points, np.arange(points.rows), most))
 
 
 def distinct_rows(points: Points, order: Ints, wanted: int) -> Ints:

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, encode, encode_target
-from engine.compute import Array, Floats, Progress, quiet, stage
+from engine.columns import Encoded, Target, all_blank, encode, encode_target
+from engine.compute import Array, Bools, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap
 from engine.errors import fitted, whole_number
 from engine.neighbors import sensitivity, validation
@@ -142,6 +142,12 @@ class Neighbors:
         flags = zip(input_flags(retrieval, cases), match_flags(retrieval, found, checked), strict=True)
         result["flags"] = [" ".join(own + matched) for own, matched in flags]
         return result
+
+    def blank_rows(self, new: Any = None) -> Bools:
+        """Which stored or new rows give nothing to compare: every column with a weight is blank."""
+        table = self.retrieval.table
+        rows = table if new is None else table.conform(new)
+        return all_blank(rows.values, self.retrieval.distance.weights > 0)
 
     def explain(self, case: Any, listed: int = 1) -> Explanation:
         """One case's matches, column by column, with the vote or the adjustments."""

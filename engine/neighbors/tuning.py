@@ -17,7 +17,7 @@ from engine.neighbors.vote import averages, take_votes
 from engine.neighbors.weight_learning import learn_weights
 from engine.validation import Score, make_folds, naive_answer
 
-FEWEST_ROWS = 8
+FEWEST_TO_LEARN = 8
 _KS = np.array([1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 32, 40, 50])
 _VOTES = ("equal", "inverse")
 _FOLDS = 4
@@ -27,14 +27,24 @@ _POWERS = (0.5, 1.0)  # Learned weights are tried in full, and halfway back to e
 _SMALLEST_WEIGHT = 0.01
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tuning:
-    """The errors are those of the starting and the learned settings, on rows kept out of the learning."""
+    """The errors are on rows kept out of the learning, each answered from all the other rows."""
 
-    settings: Settings
+    settings: Settings  # The learned ones if `improved`, or else the starting ones.
+    improved: bool  # The learned settings differ from the starting ones, and did no worse.
     error_before: float
-    error_after: float
-    rows_tested: int
+    error_learned: float
+    tested: Ints  # The positions of the rows kept out.
+
+    @property
+    def error_after(self) -> float:
+        """The error of `settings`."""
+        return self.error_learned if self.improved else self.error_before
+
+    @property
+    def rows_tested(self) -> int:
+        return len(self.tested)
 
 
 @dataclass(frozen=True)
@@ -44,25 +54,23 @@ class _Trial:
 
 
 def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
-    shuffled, target, start = retrieval.precedents.shuffled, retrieval.target, retrieval.settings
-    if len(shuffled) < FEWEST_ROWS:
-        raise InputError(f"Learning needs at least {FEWEST_ROWS} rows with an answer; add more rows.")
-    tested = make_folds(shuffled[:8000], target, 4)[0]
-    training = _part(retrieval.precedents, np.setdiff1d(shuffled, tested, assume_unique=True))
-    start = replace(start, k=min(start.k, len(training.base.table)))
+    precedents = retrieval.precedents
+    target = retrieval.target
+    start = retrieval.settings
+    if len(precedents.shuffled) < FEWEST_TO_LEARN:
+        raise InputError(f"Learning needs at least {FEWEST_TO_LEARN} rows with an answer; add more rows.")
+    tested = make_folds(precedents.shuffled[:8000], target, 4)[0]
+    training = _part(precedents, np.setdiff1d(precedents.shuffled, tested, assume_unique=True))
     adjustments = ADJUSTMENTS[: 1 if target.classifies else 3 if np.nanmin(target.values) > 0 else 2]
-    # Where the test rows are a large part of the table, the final settings are learned with them too.
-    again = len(shuffled) < 20 * len(tested)
-    learned = _choose(training, start, adjustments, stage(progress, 0, 0.5 if again else 1))
+    learned = _choose(training, start, adjustments, progress)
 
     def error(settings: Settings) -> float:
-        predicted = Retrieval(training, settings).answers(retrieval.table.values[:, tested].T).values[:, 0]
-        return Score(target, target.values[tested], predicted, naive_answer(training.target)).error
+        predicted = Retrieval(precedents, settings).held_out(tested).values[:, 0]
+        return Score(target, target.values[tested], predicted, naive_answer(target)).error
 
     before, after = error(start), error(learned)
-    if again:
-        learned = _choose(retrieval.precedents, start, adjustments, stage(progress, 0.5, 1))
-    return Tuning(learned, before, after, len(tested))
+    improved = after <= before and learned != start
+    return Tuning(learned if improved else start, improved, before, after, tested)
 
 
 def _part(whole: Precedents, rows: Ints) -> Precedents:

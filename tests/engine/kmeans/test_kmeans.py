@@ -8,10 +8,17 @@ from hypothesis import strategies as st
 from sklearn import cluster, datasets, decomposition, metrics
 
 from data.make_mall import COMMON, TASTES, make_mall
-from engine.kmeans.profiles import go_together, group_rules, profile, typical_and_odd
+from engine.kmeans import (
+    PrincipalPlane,
+    advise,
+    go_together,
+    group_rules,
+    long_layout,
+    profile,
+    record_steps,
+    typical_and_odd,
+)
 from engine.kmeans.scores import adjusted_rand
-from engine.kmeans.steps import PrincipalPlane, record_steps
-from engine.kmeans.suggestion import advise, long_layout
 from likewise import InputError, KMeans
 from tests import slow
 from tests.conftest import example, frame

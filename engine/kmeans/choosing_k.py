@@ -7,10 +7,11 @@ import pandas as pd
 
 from engine.compute import Ints, Progress, in_threads, quiet
 from engine.errors import InputError
-from engine.kmeans.fitting import Groups, form_groups, random_starts
-from engine.kmeans.lloyd import Points, nearest_two
+from engine.kmeans.fitting import MAX_ITER, Groups, best_start, form_groups
+from engine.kmeans.lloyd import nearest_two
+from engine.kmeans.points import Points
 from engine.kmeans.scores import adjusted_rand, davies_bouldin, silhouettes
-from engine.kmeans.starts import distinct_rows
+from engine.kmeans.starts import count_distinct
 
 SILHOUETTE_ROWS = 2000
 SWEPT_ROWS = 10_000
@@ -33,7 +34,8 @@ def affordable(points: Points, shuffled: Ints, most: int) -> Ints:
 
 
 def regroup(points: Points, k: int, seed: int, restarts: int | None = None) -> Groups:
-    return form_groups(points, random_starts(points, np.arange(points.rows), k, "best", restarts, seed), 300)
+    start = best_start(points, np.arange(points.rows), k, restarts, seed, MAX_ITER)
+    return form_groups(points, [start], MAX_ITER)
 
 
 def noise_silhouette(sample: Points, k: int) -> float:
@@ -46,7 +48,7 @@ def noise_silhouette(sample: Points, k: int) -> float:
     shuffles = random.permuted(np.indices(sample.slots.shape)[0], axis=0)
     slots, heights = (np.take_along_axis(each, shuffles, axis=0) for each in (sample.slots, sample.heights))
     noise = Points(dense, slots, heights, sample.width, on_sphere=False)
-    k = len(distinct_rows(noise, np.arange(noise.rows), k))
+    k = count_distinct(noise, k)
     labels = regroup(noise, k, seed=0, restarts=1).labels
     return float(silhouettes(noise._replace(on_sphere=sample.on_sphere), labels).mean())
 
@@ -60,7 +62,7 @@ def sweep(points: Points, shuffled: Ints, most: int, seed: int, progress: Progre
     sample = points.take(affordable(points, shuffled, SWEPT_ROWS))
     judged = np.arange(min(sample.rows, SILHOUETTE_ROWS))
     small = sample.take(judged)
-    most = min(len(distinct_rows(sample, np.arange(sample.rows), most)), sample.rows - 1)
+    most = min(count_distinct(sample, most), sample.rows - 1)
     if most < 2:
         raise InputError("Choosing k needs at least three rows, two of them different; add more rows.")
 
@@ -88,7 +90,7 @@ def stability(points: Points, shuffled: Ints, labels: Ints, k: int, progress: Pr
 
     def agreement(seed: int) -> float:
         drawn = sample.take(np.random.default_rng(seed).integers(sample.rows, size=sample.rows))
-        centres = regroup(drawn, len(distinct_rows(drawn, np.arange(drawn.rows), k)), seed, restarts=2).centres
+        centres = regroup(drawn, count_distinct(drawn, k), seed, restarts=2).centres
         return adjusted_rand(labels[rows], nearest_two(sample, centres)[0].astype(np.int64))
 
     return float(np.mean(in_threads(agreement, range(_RESAMPLES), progress)))

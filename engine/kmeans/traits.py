@@ -1,0 +1,134 @@
+"""What sets a group apart from the whole table, as data from which a name can be worded."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import Column, group_means, group_modes, level_counts
+from engine.compute import Array, Floats, Ints
+from engine.kmeans.space import signed_log
+from engine.ranking import top
+
+_NOTABLE = 0.4  # Standard deviations from the whole, in one column.
+_NOTABLE_TOGETHER = 1.0  # The same, over many columns at once.
+_USUAL_DISTANCE = 0.8  # From the mean, in standard deviations, for normally distributed values.
+_MOST_OF_A_GROUP = 0.6
+_NOTABLE_LIFT = 1.2
+_NOTABLE_BASKET = 1.5
+_MOST_LEVELS = 100
+
+
+class Leaning(StrEnum):
+    HIGH = "high"  # For a date, late.
+    LOW = "low"
+    EXTREME = "extreme"  # Far out on both sides, so that the mean hides it.
+    IS = "is"  # Most of the group have `value`.
+    OFTEN = "often"  # Fewer have it, but far more than usual.
+    SELDOM = "seldom"
+    BLANK = "blank"
+    FAVOURS = "favours"  # The column is an item, and takes more of the basket than usual.
+    LARGE_BASKETS = "large baskets"  # These two have no column.
+    SMALL_BASKETS = "small baskets"
+
+
+@dataclass(frozen=True)
+class Trait:
+    column: Hashable
+    leaning: Leaning
+    strength: float  # Standard deviations from the whole; for items and baskets, a lift.
+    value: Any = None
+
+
+def column_traits(column: Column, values: Floats, labels: Ints, sizes: Ints) -> list[Trait]:
+    """Each group's strongest trait in one column."""
+    k = len(sizes)
+    blanks = np.bincount(labels[np.isnan(values)], minlength=k)
+    blank_strengths = _share_deviations(blanks[:, None], sizes)[:, 0]
+    by_leaning = [[Trait(column.name, Leaning.BLANK, max(strength, 0.0)) for strength in blank_strengths.tolist()]]
+    if blanks.sum() < len(values):
+        if column.has_direction:
+            by_leaning.append(list(_positions(column, values, labels, k)))
+        if column.has_levels:
+            by_leaning.append(list(_levels(column, values, labels, sizes)))
+    return [max(own, key=lambda trait: trait.strength) for own in zip(*by_leaning, strict=True)]
+
+
+def telling(traits: list[Trait]) -> list[Trait]:
+    """Of one group's traits, those worth naming, strongest first."""
+    strengths = np.array([trait.strength for trait in traits])
+    least = _NOTABLE
+    if not (strengths > least).any() and np.linalg.norm(strengths) > _NOTABLE_TOGETHER:
+        least = 0  # It is a little apart in many columns, which is far apart in all.
+    return [traits[at] for at in top(strengths) if strengths[at] > least]
+
+
+def basket_traits(lifts: "pd.Series[float]", overall: "pd.Series[float]") -> list[Trait]:
+    """The items that one group favours, and then its size of basket if that is unusual."""
+    if lifts.isna().all():
+        return []
+    basket = float((lifts * overall).sum() / overall.sum())
+    # Big buyers buy more of everything, which is no taste of theirs.
+    tastes = lifts.to_numpy() / (basket or 1)
+    favourites = [at for at in top(tastes) if tastes[at] > _NOTABLE_LIFT]
+    traits = [Trait(lifts.index[at], Leaning.FAVOURS, float(tastes[at])) for at in favourites]
+    if basket > _NOTABLE_BASKET:
+        traits.append(Trait(None, Leaning.LARGE_BASKETS, basket))
+    elif basket < 1 / _NOTABLE_BASKET:
+        traits.append(Trait(None, Leaning.SMALL_BASKETS, basket))
+    return traits
+
+
+def _positions(column: Column, values: Floats, labels: Ints, k: int) -> Iterator[Trait]:
+    """Whether each group is high, low, or far out on both sides."""
+    scores = _standardised(values)
+    shifts = np.nan_to_num(group_means(scores, labels, k))
+    distances = np.nan_to_num(group_means(np.abs(scores), labels, k))
+    if column.is_amount:
+        # A long tail swells the standard deviation and hides the low groups, which logarithms show.
+        logged = np.nan_to_num(group_means(_standardised(signed_log(values)), labels, k))
+        hidden = (np.abs(shifts) <= _NOTABLE) & (np.abs(logged) > np.abs(shifts))
+        shifts = np.where(hidden, logged, shifts)
+    for shift, distance in zip(shifts.tolist(), distances.tolist(), strict=True):
+        if distance - _USUAL_DISTANCE > _NOTABLE and abs(shift) < distance / 2:
+            yield Trait(column.name, Leaning.EXTREME, distance - _USUAL_DISTANCE)
+        else:
+            yield Trait(column.name, Leaning.HIGH if shift > 0 else Leaning.LOW, abs(shift))
+
+
+def _levels(column: Column, codes: Floats, labels: Ints, sizes: Ints) -> Iterator[Trait]:
+    """The value that most marks each group, by its presence or by its absence."""
+    k = len(sizes)
+    modes = group_modes(codes, labels, k)[0]
+    levels = np.union1d(top(level_counts(codes), _MOST_LEVELS), modes[~np.isnan(modes)]).astype(np.int64)
+    listed = np.isin(codes, levels)
+    pairs = labels[listed] * len(levels) + np.searchsorted(levels, codes[listed])
+    counts = np.bincount(pairs, minlength=k * len(levels)).reshape(k, -1)
+    for own, deviations, size in zip(counts, _share_deviations(counts, sizes), sizes, strict=True):
+        commonest, over, under = own.argmax(), deviations.argmax(), deviations.argmin()
+        if own[commonest] >= _MOST_OF_A_GROUP * size and deviations[commonest] > _NOTABLE:
+            leaning, at = Leaning.IS, commonest
+        elif deviations[over] >= -deviations[under] - 1e-9:
+            leaning, at = Leaning.OFTEN, over
+        else:
+            leaning, at = Leaning.SELDOM, under
+        # Rows that are blank lack every value, and that is a trait of its own.
+        strength = abs(float(deviations[at])) if own.any() else 0.0
+        yield Trait(column.name, leaning, strength, column.levels[levels[at]])
+
+
+def _share_deviations(counts: Array, sizes: Ints) -> Floats:
+    """[group, value]: the share of the group that has each value less the table's, in standard deviations."""
+    overall = counts.sum(axis=0) / sizes.sum()
+    shares = np.where(sizes[:, None] > 0, counts / np.maximum(sizes, 1)[:, None], overall)
+    deviation = np.sqrt(overall * (1 - overall))
+    return np.asarray((shares - overall) / np.where(deviation > 0, deviation, np.inf))
+
+
+def _standardised(values: Floats) -> Floats:
+    is_constant = np.nanmin(values) == np.nanmax(values)
+    deviation = 0 if is_constant else np.nanstd(values)
+    return np.asarray((values - np.nanmean(values)) / (deviation or np.inf))
