@@ -19,6 +19,7 @@ from engine.tree.growth import Grower, Plan
 from engine.tree.nodes import Tree
 from engine.tree.presort import sorted_entries
 from engine.tree.pruning import Prunable, best_step, grow_and_validate, validation_errors
+from engine.tree.sql import WrittenTable, to_sql
 from engine.tree.workings import Workings
 from engine.validation import Score, baseline_error, score_new_cases
 
@@ -199,8 +200,9 @@ class DecisionTree:
             tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T)
         )
 
-    def to_sql(self) -> str:
-        return rules.to_sql(self.tree)
+    def to_sql(self, dialect: str = "sqlite", *, table: WrittenTable | None = None) -> str:
+        """One CASE expression. `table` is what `read_table` gave, and shows how the file writes its cells."""
+        return to_sql(self.tree, dialect, table)
 
     def _validated(self, progress: Progress) -> Floats:
         if self._errors is None:

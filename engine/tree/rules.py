@@ -1,15 +1,11 @@
 """A tree as IF-THEN rules, as SQL, and as the importance of its columns."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from engine.columns import Column
-from engine.tree.conditions import Condition, conditions_of, depth_first, in_words
+from engine.tree.conditions import conditions_of, depth_first, in_words
 from engine.tree.description import Node
 from engine.tree.nodes import Tree
-from engine.words import exact
 
 
 def answer_text(tree: Tree, node: int) -> str:
@@ -50,38 +46,3 @@ def importance(tree: Tree) -> "pd.Series[float]":
     totals = np.bincount(nodes["column"], removed, len(tree.table.columns))
     shares = pd.Series(totals / (totals.sum() or 1), pd.Index(tree.table.names, dtype=object), name="importance")
     return shares.sort_values(ascending=False, kind="stable")
-
-
-def to_sql(tree: Tree) -> str:
-    """One flat CASE, since databases limit nesting. A split's own line catches what it never saw."""
-    answers = tree.target.decode(tree.nodes["answer"])
-    lines = ["CASE"]
-    for node, conditions in depth_first(tree):
-        tests = [_sql_test(tree.table.columns[at], condition) for at, condition in conditions.items()]
-        if not node:
-            lines.append(f"  {'ELSE' if tree.children(0) else 'WHEN 1 = 1 THEN'} {_sql_value(answers[0])}")
-        else:
-            lines.append(f"  WHEN {' AND '.join(tests)} THEN {_sql_value(answers[node])}")
-    return "\n".join([*lines, "END"])
-
-
-def _sql_test(column: Column, condition: Condition) -> str:
-    name = '"' + str(column.name).replace('"', '""') + '"'
-    if condition.only_blank:
-        return f"{name} IS NULL"
-    if condition.codes is not None:
-        test = f"{name} IN ({', '.join(map(_sql_value, column.levels[sorted(condition.codes)]))})"
-    else:
-        limits = [(sign, limit) for sign, limit in ((">", condition.low), ("<=", condition.high)) if np.isfinite(limit)]
-        test = " AND ".join(f"{name} {sign} {_sql_value(column.value(limit))}" for sign, limit in limits)
-    test = test or f"{name} IS NOT NULL"
-    return f"({test} OR {name} IS NULL)" if condition.blank else test
-
-
-def _sql_value(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).upper()
-    if isinstance(value, int | float | np.number):
-        return exact(value)
-    text = value.isoformat(sep=" ") if isinstance(value, pd.Timestamp) else str(value)
-    return "'" + text.replace("'", "''") + "'"

@@ -1,36 +1,17 @@
 """A tree's rules, SQL, pictures and smallest change, and the comparison of methods."""
 
-import sqlite3
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from likewise import DecisionTree, Neighbors, compare
 from likewise.drawing.tree import boxes, legible_splits
 from tests.conftest import MARKUP, example, frame
 from tests.engine.tree.test_tree import algorithms, grown
 from tests.random_tables import random_table, random_target, seeds
-
-
-@given(seeds, algorithms, st.booleans(), st.booleans())
-def test_sql_gives_the_same_answers(seed, algorithm, numeric, prune):
-    random = np.random.default_rng(seed)
-    everything = random_table(random, 120, blanks=0.1).rename(columns=lambda name: f'it\'s "{name}"')
-    for name, column in everything.select_dtypes("category").items():
-        everything[name] = column.cat.rename_categories({"d": "O'Neil", "c": 'a "b"'})
-    y = random_target(random, 25, numeric).replace("p", "p's")
-    model = DecisionTree(algorithm, prune=prune).fit(everything[:25], y)
-    new = everything.astype(dict.fromkeys(everything.select_dtypes("category"), object))
-    new.loc[110:, list(everything.select_dtypes("category"))] = "never seen"
-    with sqlite3.connect(":memory:") as database:
-        new.to_sql("cases", database)
-        answers = [answer for (answer,) in database.execute(f"SELECT {model.to_sql()} FROM cases")]
-    database.close()
-    assert answers == pytest.approx(list(model.predict(new)))
 
 
 def test_rules_merge_conditions_and_count_their_rows():
