@@ -37,5 +37,6 @@ def map_answers(
     """`answer` is asked about the middle of each cell between the edges `xs` and `ys`."""
     across, up = (xs[1:] + xs[:-1]) / 2, (ys[1:] + ys[:-1]) / 2
     cases = np.repeat(case, len(across) * len(up), axis=0)
-    cases[:, x], cases[:, y] = np.tile(across, len(up)), np.repeat(up, len(across))
+    cases[:, x] = np.tile(across, len(up))
+    cases[:, y] = np.repeat(up, len(across))
     return DecisionMap(table.columns[x].decode(xs), table.columns[y].decode(ys), answer(cases).reshape(len(up), -1))

@@ -61,7 +61,8 @@ def quoted(value: object, longest: int = 60) -> str:
 def unused_name(wanted: str, taken: Iterable[object]) -> str:
     """`wanted`, numbered if need be, so that an added column never replaces one of the user's."""
     names = {str(name).casefold() for name in taken}
-    name, number = wanted, 1
+    name = wanted
+    number = 1
     while name.casefold() in names:
         number += 1
         name = f"{wanted} ({number})"

@@ -9,7 +9,7 @@ from engine.columns.inference import evidence_in, few_strays, holds_values, narr
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
 from engine.columns.roles import Role, RoleReason, Suggestion, suggest_order, suggest_roles
-from engine.columns.scaling import SCALES, Spread
+from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order
 from engine.columns.summaries import commonest_levels, overview, typical_row
 from engine.columns.target import Target, encode_target, is_estimated
@@ -21,6 +21,7 @@ __all__ = [
     "Column",
     "Conventions",
     "Encoded",
+    "Extent",
     "Kind",
     "Role",
     "RoleReason",

@@ -44,7 +44,8 @@ class Spread:
     def extent_without(self, scale: str, rows: Floats) -> Extent:
         """The extent that the table would have without each of `rows` in turn, for leave-one-out."""
         next_low, next_high = self._next_extremes
-        low, high = (np.where(rows == self.low, next_low, self.low), np.where(rows == self.high, next_high, self.high))
+        low = np.where(rows == self.low, next_low, self.low)
+        high = np.where(rows == self.high, next_high, self.high)
         deviation = None
         if scale == "standard":
             left = np.maximum(self.counts - ~np.isnan(rows), 1)
@@ -74,7 +75,9 @@ def _summary(column: Floats) -> tuple[float, float, int, float]:
     if np.isnan(total):
         column = column[~np.isnan(column)]
         total = column.sum()
-    return (column.min(), column.max(), len(column), total / len(column)) if len(column) else (np.nan, np.nan, 0, 0)
+    if not len(column):
+        return np.nan, np.nan, 0, 0
+    return column.min(), column.max(), len(column), total / len(column)
 
 
 def _extent(scale: str, low: Floats, high: Floats, deviation: Floats | None) -> Extent:

@@ -47,9 +47,10 @@ class Profile:
         names = [name for name in among if name in self.strongest]
         items = [name for name in names if name in self.lifts.columns and self.lifts[name].notna().any()]
         lifts = self.lifts[items]
+        overall = self.overall[lifts.columns]
         found = []
         for group in range(len(self.sizes)):
-            of_basket = basket_traits(lifts.iloc[group], self.overall[items]) if by_lift and items else []
+            of_basket = basket_traits(lifts.iloc[group], overall) if by_lift and items else []
             found.append((of_basket or telling([self.strongest[name][group] for name in names]))[:most])
         return found
 

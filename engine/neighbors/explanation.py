@@ -10,7 +10,7 @@ from engine.compute import Floats, Ints
 from engine.errors import InputError
 from engine.neighbors.retrieval import NONE_PASS_FILTERS, Answers, Retrieval
 from engine.neighbors.search import Matches, differences, similarity
-from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights, voter_ends
+from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights
 from engine.words import brief, counted, exact, listing
 
 _MOST_LISTED = 500
@@ -35,28 +35,23 @@ class Explanation:
 
 def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
     """`case` is one row. At least `listed` matches are shown, even where fewer of them vote."""
-    table, settings, target = retrieval.table, retrieval.settings, retrieval.base.target
+    settings = retrieval.settings
     [matches] = retrieval.voters(case, max(settings.k, listed), lambda found: found)
     if not len(matches.rows):
         raise InputError(NONE_PASS_FILTERS)
-    voters = int(voter_ends(matches, np.array([settings.k]))[0, 0])
+    voters = int(matches.ends(np.array([settings.k]))[0, 0])
     shown = min(max(voters, listed), max(_MOST_LISTED, settings.k), len(matches.rows))
     rows, distances = matches.rows[:shown], matches.distances[:shown]
-    names, index = pd.Index(table.names, dtype=object), table.index[rows]
-
-    def by_column(unweighted: bool) -> Floats:
-        query = retrieval.distance.query(case, unweighted=unweighted)
-        return differences(table.values, query, rows[None, :])[0, : len(names)].T
-
-    parts, plain = by_column(unweighted=False), by_column(unweighted=True)
-    left_out = np.isnan(case) | (np.isnan(table.values[:, rows].T) & (settings.missing == "skip"))
-    totals = parts.sum(axis=1, keepdims=True)
-    shares = np.divide(parts, totals, out=np.zeros_like(parts), where=totals > 0)
+    names = pd.Index(retrieval.table.names, dtype=object)
+    index = retrieval.table.index[rows]
     measures = {"rank": matches.ranks()[:shown], "distance": distances, "similarity": similarity(distances)}
     frame = pd.DataFrame(measures | {"voter": np.arange(shown) < voters}, index)
-    answer, tally, tie_break, adjustments = None, None, "", pd.DataFrame(index=index)
     answers = retrieval.answers_from(case, matches)
-    if target is not None:
+    answer = tally = None
+    tie_break = ""
+    adjustments = pd.DataFrame(index=index)
+    if retrieval.has_target:
+        target = retrieval.target
         frame["answer"] = target.decode(target.values[rows])
         answer = target.decode(answers.values[:, 0])[0]
         if target.classifies:
@@ -66,10 +61,10 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
             adjustments = pd.DataFrame(amounts, index, names)
     return Explanation(
         matches=frame,
-        differences=pd.DataFrame(np.where(left_out, np.nan, plain), index, names),
-        contributions=pd.DataFrame(shares * np.nan_to_num(distances, posinf=0)[:, None], index, names),
+        differences=pd.DataFrame(_plain_differences(retrieval, case, rows), index, names),
+        contributions=pd.DataFrame(_contributions(retrieval, case, rows, distances), index, names),
         adjustments=adjustments,
-        scales=pd.Series(retrieval.base.spread.extent(settings.scale).scale, names),
+        scales=pd.Series(retrieval.spread.extent(settings.scale).scale, names),
         voters=voters,
         radius=float(matches.distances[voters - 1]),
         answers=answers,
@@ -77,6 +72,24 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
         tally=tally,
         tie_break=tie_break,
     )
+
+
+def _plain_differences(retrieval: Retrieval, case: Floats, rows: Ints) -> Floats:
+    """[match, column], before any weight or square; NaN where the column is left out."""
+    values = retrieval.table.values
+    query = retrieval.distance.unweighted_query(case)._replace(squared=False)
+    plain = differences(values, query, rows[None, :])[0, : len(values)].T
+    skipped = np.isnan(values[:, rows].T) & (retrieval.settings.missing == "skip")
+    return np.where(np.isnan(case) | skipped, np.nan, plain)
+
+
+def _contributions(retrieval: Retrieval, case: Floats, rows: Ints, distances: Floats) -> Floats:
+    """[match, column]: each distance, shared out in proportion to the columns' weighted terms."""
+    values = retrieval.table.values
+    parts = differences(values, retrieval.distance.query(case), rows[None, :])[0, : len(values)].T
+    totals = parts.sum(axis=1, keepdims=True)
+    shares = np.divide(parts, totals, out=np.zeros_like(parts), where=totals > 0)
+    return np.asarray(shares * np.nan_to_num(distances, posinf=0)[:, None])
 
 
 def _adjusted(retrieval: Retrieval, case: Floats, rows: Ints) -> tuple[Floats, Floats]:
@@ -91,10 +104,15 @@ def _adjusted(retrieval: Retrieval, case: Floats, rows: Ints) -> tuple[Floats, F
 
 
 def _tally(retrieval: Retrieval, matches: Matches, voters: int) -> tuple[pd.DataFrame, str]:
-    target, settings = retrieval.target, retrieval.settings
-    classes, distances = target.values[matches.rows], matches.distances[:voters]
+    """The votes by class, and a sentence on how any tie was broken."""
+    target = retrieval.target
+    settings = retrieval.settings
+    classes = target.values[matches.rows]
+    distances = matches.distances[:voters]
     votes = take_votes(matches, classes, target.class_counts, settings.vote, np.array([settings.k]))
-    winner, reason, dropped = votes.winners[0, 0], votes.decided_by[0, 0], int(votes.dropped[0, 0])
+    winner = votes.winners[0, 0]
+    reason = votes.decided_by[0, 0]
+    dropped = int(votes.dropped[0, 0])
     present, members = np.unique(classes[:voters], return_inverse=True)
     weights = np.bincount(members, vote_weights(distances, settings.vote))
     tally = pd.DataFrame(
@@ -107,19 +125,20 @@ def _tally(retrieval: Retrieval, matches: Matches, voters: int) -> tuple[pd.Data
         }
     ).iloc[np.lexsort((-weights, present != winner))]
     tied = tally[np.isclose(tally["weight"], weights.max())]
-    name, rivals = exact(tally["class"].iloc[0]), listing(map(exact, tied["class"]))
+    name = exact(tally["class"].iloc[0])
+    rivals = listing(map(exact, tied["class"]))
     if reason == UNBROKEN_TIE:
         counts = target.class_counts[present.astype(np.int64)[tied.index]]
         why = "commoner in the table" if (counts == counts.max()).sum() == 1 else "first by name"
-        story = f"It is a tie between {rivals} that distance cannot break, so {name} wins as the {why}."
+        sentence = f"It is a tie between {rivals} that distance cannot break, so {name} wins as the {why}."
     elif dropped:
-        story = (
+        sentence = (
             f"{rivals} tie on votes and on summed distance. "
             f"Without the farthest {counted(dropped, 'voter')}, {name} wins."
         )
     elif reason == SMALLER_DISTANCE:
         sums = listing(map(brief, tied["distance_sum"]), "against")
-        story = f"{rivals} tie on votes, so the smaller sum of distances decides: {sums}."
+        sentence = f"{rivals} tie on votes, so the smaller sum of distances decides: {sums}."
     else:
-        story = ""
-    return tally.reset_index(drop=True), story
+        sentence = ""
+    return tally.reset_index(drop=True), sentence

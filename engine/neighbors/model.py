@@ -12,14 +12,16 @@ from engine.columns import Encoded, Target, all_blank, encode, encode_target
 from engine.compute import Array, Bools, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap
 from engine.errors import fitted, whole_number
-from engine.neighbors import sensitivity, validation
-from engine.neighbors.diagnostics import column_flags, giveaways, input_flags, match_flags
+from engine.neighbors import leave_one_out, what_if
+from engine.neighbors.case_base import CaseBase
+from engine.neighbors.diagnostics import column_flags, input_flags, match_flags
 from engine.neighbors.explanation import Explanation, explain
-from engine.neighbors.retrieval import Precedents, Retrieval
-from engine.neighbors.search import CaseBase, Matches, similarity
+from engine.neighbors.leave_one_out import Validation
+from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.search import Matches, similarity
 from engine.neighbors.settings import Settings
 from engine.neighbors.tuning import Tuning, tune
-from engine.neighbors.validation import Validation
+from engine.neighbors.weight_ranges import weight_ranges
 
 
 class Neighbors:
@@ -42,17 +44,17 @@ class Neighbors:
         task: str | None = None,
     ) -> None:
         self.settings = Settings(
-            k,
-            {} if weights is None else weights,
-            metric,
-            scale,
-            missing,
-            vote,
-            average,
-            adjust,
-            same,
-            directions or {},
-            similarities or {},
+            k=k,
+            weights={} if weights is None else weights,
+            metric=metric,
+            scale=scale,
+            missing=missing,
+            vote=vote,
+            average=average,
+            adjust=adjust,
+            same=same,
+            directions=directions or {},
+            similarities=similarities or {},
         )
         self.task = task
         self.tuning_: Tuning | None = None
@@ -80,7 +82,8 @@ class Neighbors:
     def fit(self, X: Any, y: Any = None) -> Self:
         table = encode(X)
         target = None if y is None else encode_target(y, len(table), self.task)
-        self._retrieval, self._validation = (Retrieval(Precedents(CaseBase(table, target)), self.settings), None)
+        self._retrieval = Retrieval(CaseBase(table, target), self.settings)
+        self._validation = None
         return self
 
     def fit_and_answer(self, table: Encoded, target: Target, held_out: Encoded) -> Floats:
@@ -92,7 +95,7 @@ class Neighbors:
         """The same stored table under other settings, without fitting again."""
         other = copy(self)
         other.settings = replace(self.settings, **changes)
-        other._retrieval = Retrieval(self.retrieval.precedents, other.settings)
+        other._retrieval = Retrieval(self.retrieval.base, other.settings)
         other._validation = other.tuning_ = None
         return other
 
@@ -105,28 +108,30 @@ class Neighbors:
 
     def search(self, new: Any) -> pd.DataFrame:
         """The k nearest stored rows to each new case."""
-        retrieval, k = self.retrieval, self.k
+        retrieval = self.retrieval
         cases = retrieval.table.conform(new)
 
         def first_k(matches: Matches) -> tuple[Array, ...]:
-            kept = matches.places < k
+            kept = matches.places < self.k
             found = matches.owners + matches.queries.start, matches.ranks(), matches.rows, matches.distances
             return found if kept.all() else tuple(column[kept] for column in found)
 
-        parts = retrieval.base.search(retrieval.distance, cases.values.T, k, first_k)
+        parts = retrieval.base.index.search(retrieval.distance, cases.values.T, self.k, first_k)
         queries, ranks, rows, distances = map(np.concatenate, zip(*parts, strict=True))
         labels = {"query": cases.index[queries], "rank": ranks, "case": retrieval.table.index[rows]}
         return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
 
     def predict(self, new: Any) -> Array:
-        return self.retrieval.target.decode(
-            self.retrieval.answers(self.retrieval.table.conform(new).values.T).values[:, 0]
-        )
+        target = self.retrieval.target
+        cases = self.retrieval.table.conform(new).values.T
+        return target.decode(self.retrieval.answers(cases).values[:, 0])
 
     def answers(self, new: Any, progress: Progress = quiet) -> pd.DataFrame:
         """A row for each new case: its answer with a vote share or a range, its best match, and flags."""
-        retrieval, table = self.retrieval, self.retrieval.table.conform(new)
-        cases, target = table.values.T, retrieval.base.target
+        retrieval = self.retrieval
+        table = retrieval.table.conform(new)
+        cases = table.values.T
+        target = retrieval.base.optional_target
         checked = self.validate(stage(progress, 0, 0.3)) if target and target.known.sum() > 1 else None
         found = retrieval.answers(cases, progress=stage(progress, 0.3, 1))
         result = pd.DataFrame(index=table.index)
@@ -137,7 +142,8 @@ class Neighbors:
             else:
                 result["low"], result["high"] = checked.ranges(found.values[:, 0]) if checked else (np.nan, np.nan)
         best = retrieval.table.index[found.best_rows]
-        result["best_match"] = best if (found.best_rows >= 0).all() else best.astype(object).where(found.best_rows >= 0)
+        has_match = found.best_rows >= 0
+        result["best_match"] = best if has_match.all() else best.astype(object).where(has_match)
         result["similarity"] = similarity(found.best_distances)
         flags = zip(input_flags(retrieval, cases), match_flags(retrieval, found, checked), strict=True)
         result["flags"] = [" ".join(own + matched) for own, matched in flags]
@@ -155,34 +161,31 @@ class Neighbors:
 
     def validate(self, progress: Progress = quiet) -> Validation:
         """Leave-one-out error beside the baseline's."""
-        self._validation = self._validation or validation.validate(self.retrieval, progress)
+        self._validation = self._validation or leave_one_out.validate(self.retrieval, progress)
         return self._validation
 
     def error_by_k(self, most: int = 30, progress: Progress = quiet) -> pd.DataFrame:
         whole_number("most", most)
-        return validation.error_by_k(self.retrieval, most, progress)
+        return leave_one_out.error_by_k(self.retrieval, most, progress)
 
     def warnings(self) -> list[str]:
         """Columns that give the target away or dominate the distance."""
-        precedents = self.retrieval.precedents
-        if precedents.giveaways is None:
-            precedents.giveaways = giveaways(precedents)
-        return column_flags(self.retrieval, precedents.giveaways)
+        return column_flags(self.retrieval)
 
     def weight_ranges(self, case: Any, progress: Progress = quiet) -> pd.DataFrame:
-        return sensitivity.weight_ranges(self.retrieval, self.retrieval.table.one_case(case), progress)
+        return weight_ranges(self.retrieval, self.retrieval.table.one_case(case), progress)
 
     def sweep(self, case: Any, column: Hashable, progress: Progress = quiet) -> pd.DataFrame:
         [at] = self._positions(column)
-        return sensitivity.sweep(self.retrieval, self.retrieval.table.one_case(case), at, progress)
+        return what_if.sweep(self.retrieval, self.retrieval.table.one_case(case), at, progress)
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> DecisionMap:
         across, up = self._positions(x, y)
-        return sensitivity.decision_map(self.retrieval, self.retrieval.table.one_case(case), across, up, progress)
+        return what_if.decision_map(self.retrieval, self.retrieval.table.one_case(case), across, up, progress)
 
     def neighbourhood(self, case: Any, x: Hashable, y: Hashable, radius: float) -> pd.DataFrame:
         across, up = self._positions(x, y)
-        return sensitivity.neighbourhood(self.retrieval, self.retrieval.table.one_case(case), across, up, radius)
+        return what_if.neighbourhood(self.retrieval, self.retrieval.table.one_case(case), across, up, radius)
 
     def _positions(self, *names: Hashable) -> list[int]:
         return [self.retrieval.table.position(name, "The request") for name in names]

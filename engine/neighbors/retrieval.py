@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from engine.columns import Target
-from engine.compute import Bools, Floats, Ints, Progress, quiet
+from engine.compute import Floats, Ints, Progress, quiet
 from engine.errors import InputError
-from engine.neighbors.adjustment import MOST_ROWS, Adjuster
-from engine.neighbors.distance import Distance
-from engine.neighbors.search import CaseBase, Matches
+from engine.neighbors.average import averages
+from engine.neighbors.case_base import CaseBase
+from engine.neighbors.search import Distance, Matches
 from engine.neighbors.settings import Settings
-from engine.neighbors.vote import averages, take_votes
-from engine.validation import shuffled_cases
+from engine.neighbors.vote import take_votes
 from engine.words import counted, quoted
 
 R = TypeVar("R")
@@ -25,7 +23,7 @@ NONE_PASS_FILTERS = "No stored row passes the filters; remove one, or change the
 
 @dataclass(frozen=True)
 class Answers:
-    """A row for each case. The first two arrays have a column for each k asked for."""
+    """A row for each case. The first three arrays have a column for each k asked for."""
 
     values: Floats
     shares: Floats  # The winner's share of the vote; NaN for a number.
@@ -34,54 +32,34 @@ class Answers:
     best_distances: Floats
 
 
-class Precedents:
-    """A case base with what depends on its answers, kept while the settings change."""
-
-    def __init__(self, base: CaseBase) -> None:
-        self.base = base
-        self.giveaways: Bools | None = None
-        self._adjusters: dict[tuple[str, bytes], Adjuster] = {}
-
-    @property
-    def target(self) -> Target:
-        if self.base.target is None:
-            raise InputError("There is no target to predict; give one, as in fit(X, y).")
-        return self.base.target
-
-    @cached_property
-    def shuffled(self) -> Ints:
-        return shuffled_cases(self.base.table, self.target)
-
-    @property
-    def scored_rows(self) -> Ints:
-        """Every row with an answer, or on a large table as many as can be left out and answered in a moment."""
-        columns, rows = self.base.table.values.shape
-        return self.shuffled[: int(np.clip(min(3e9 / rows, 2e5) / columns, 400, 3000))]
-
-    def adjuster(self, adjust: str, weights: Floats) -> Adjuster:
-        key = (adjust, (weights > 0).tobytes())
-        if (found := self._adjusters.get(key)) is None:
-            found = Adjuster(self.base.table, self.target, self.shuffled[:MOST_ROWS], weights > 0, adjust == "percent")
-            self._adjusters = dict([*self._adjusters.items(), (key, found)][-2:])
-        return found
-
-
 class Retrieval:
-    def __init__(self, precedents: Precedents, settings: Settings) -> None:
-        self.precedents, self.settings = precedents, settings
-        self.base, self.table = precedents.base, precedents.base.table
-        self.distance = Distance(self.table, self.base.spread, settings)
-        target = self.base.target
+    def __init__(self, base: CaseBase, settings: Settings) -> None:
+        self.base = base
+        self.settings = settings
+        self.table = base.table
+        self.spread = base.index.spread
+        self.has_target = base.optional_target is not None
+        self.distance = Distance(
+            self.table,
+            self.spread,
+            weights=settings.weights,
+            metric=settings.metric,
+            scale=settings.scale,
+            missing=settings.missing,
+            same=settings.same,
+            directions=settings.directions,
+            similarities=settings.similarities,
+        )
         if settings.k > len(self.table):
             raise InputError(f"k is {settings.k:,} but the table has {counted(len(self.table), 'row')}; lower k.")
-        if target and target.classifies and settings.adjust != "none":
-            raise InputError(f"{quoted(target.name)} holds classes, and only a number can be adjusted.")
-        adjusts = target is not None and settings.adjust != "none"
-        self.adjuster = precedents.adjuster(settings.adjust, self.distance.weights) if adjusts else None
+        adjusts = self.has_target and settings.adjust != "none"
+        if adjusts and self.target.classifies:
+            raise InputError(f"{quoted(self.target.name)} holds classes, and only a number can be adjusted.")
+        self.adjuster = base.adjuster(settings.adjust, self.distance.weights > 0) if adjusts else None
 
     @property
     def target(self) -> Target:
-        return self.precedents.target
+        return self.base.target
 
     def voters(
         self,
@@ -91,7 +69,7 @@ class Retrieval:
         own_rows: Ints | None = None,
         progress: Progress = quiet,
     ) -> list[R]:
-        return self.base.search(self.distance, cases, k, use, voters_only=True, own_rows=own_rows, progress=progress)
+        return self.base.voter_index.search(self.distance, cases, k, use, own_rows, progress)
 
     def offers(self, cases: Floats, matches: Matches, own_rows: Ints | None = None) -> Floats:
         """What each match says the answer is, after any adjustment."""
@@ -105,10 +83,11 @@ class Retrieval:
     def answers_from(
         self, cases: Floats, matches: Matches, ks: Ints | None = None, own_rows: Ints | None = None
     ) -> Answers:
-        target, settings = self.base.target, self.settings
+        target = self.base.optional_target
+        settings = self.settings
         ks = np.array([settings.k]) if ks is None else ks
-        nothing = np.full((len(matches.sizes), len(ks)), np.nan)
-        values, shares, decided_by = nothing, nothing, np.zeros(nothing.shape, np.int64)
+        values = shares = np.full((len(matches.sizes), len(ks)), np.nan)
+        decided_by = np.zeros(values.shape, np.int64)
         if target and target.classifies:
             votes = take_votes(matches, self.offers(cases, matches), target.class_counts, settings.vote, ks)
             values, shares, decided_by = votes.winners, votes.shares, votes.decided_by

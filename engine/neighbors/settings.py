@@ -33,9 +33,12 @@ class Settings:
 
     def __post_init__(self) -> None:
         whole_number("k", self.k)
-        choices = [("metric", METRICS), ("scale", SCALES), ("missing", MISSING)]
-        for setting, allowed in [*choices, ("vote", VOTES), ("average", AVERAGES), ("adjust", ADJUSTMENTS)]:
-            one_of(setting, getattr(self, setting), allowed)
+        one_of("metric", self.metric, METRICS)
+        one_of("scale", self.scale, SCALES)
+        one_of("missing", self.missing, MISSING)
+        one_of("vote", self.vote, VOTES)
+        one_of("average", self.average, AVERAGES)
+        one_of("adjust", self.adjust, ADJUSTMENTS)
         check_weights(self.weights)
         column_list("same", self.same)
         by_name("directions", self.directions, '{"age": "more"}')

@@ -7,13 +7,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from engine.columns import column_weights
+from engine.columns import Target, column_weights
 from engine.compute import Floats, Ints, Progress, in_threads, quiet, stage
 from engine.errors import InputError
-from engine.neighbors.retrieval import Precedents, Retrieval
-from engine.neighbors.search import CaseBase, Matches
+from engine.neighbors.average import averages
+from engine.neighbors.case_base import CaseBase
+from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.search import Matches
 from engine.neighbors.settings import ADJUSTMENTS, AVERAGES, Settings
-from engine.neighbors.vote import averages, take_votes
+from engine.neighbors.vote import take_votes
 from engine.neighbors.weight_learning import learn_weights
 from engine.validation import Score, make_folds, naive_answer
 
@@ -54,18 +56,17 @@ class _Trial:
 
 
 def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
-    precedents = retrieval.precedents
+    base = retrieval.base
     target = retrieval.target
     start = retrieval.settings
-    if len(precedents.shuffled) < FEWEST_TO_LEARN:
+    if len(base.shuffled) < FEWEST_TO_LEARN:
         raise InputError(f"Learning needs at least {FEWEST_TO_LEARN} rows with an answer; add more rows.")
-    tested = make_folds(precedents.shuffled[:8000], target, 4)[0]
-    training = _part(precedents, np.setdiff1d(precedents.shuffled, tested, assume_unique=True))
-    adjustments = ADJUSTMENTS[: 1 if target.classifies else 3 if np.nanmin(target.values) > 0 else 2]
-    learned = _choose(training, start, adjustments, progress)
+    tested = make_folds(base.shuffled[:8000], target, 4)[0]
+    training = base.take(np.setdiff1d(base.shuffled, tested, assume_unique=True))
+    learned = _choose(training, start, _possible_adjustments(target), progress)
 
     def error(settings: Settings) -> float:
-        predicted = Retrieval(precedents, settings).held_out(tested).values[:, 0]
+        predicted = Retrieval(base, settings).held_out(tested).values[:, 0]
         return Score(target, target.values[tested], predicted, naive_answer(target)).error
 
     before, after = error(start), error(learned)
@@ -73,19 +74,21 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
     return Tuning(learned if improved else start, improved, before, after, tested)
 
 
-def _part(whole: Precedents, rows: Ints) -> Precedents:
-    return Precedents(CaseBase(whole.base.table.take(rows), whole.target.take(rows)))
+def _possible_adjustments(target: Target) -> tuple[str, ...]:
+    if target.classifies:
+        return ("none",)
+    return ADJUSTMENTS if np.nanmin(target.values) > 0 else ("none", "amount")
 
 
-def _choose(precedents: Precedents, start: Settings, adjustments: Sequence[str], progress: Progress) -> Settings:
+def _choose(base: CaseBase, start: Settings, adjustments: Sequence[str], progress: Progress) -> Settings:
     """The best settings with equal weights, unless learned weights do clearly better on the same rows."""
     # A weight of zero is the user's word that a column is not to be used.
-    allowed = column_weights(precedents.base.table, start.weights) > 0
-    plain = _weighted(precedents, replace(start, k=1, adjust="none"), allowed.astype(np.float64))
+    allowed = column_weights(base.table, start.weights) > 0
+    plain = _weighted(base, replace(start, k=1, adjust="none"), allowed.astype(np.float64))
     openings = [
         trial
         for scale in ("range", "standard")
-        for trial in _best_trials(precedents, [(replace(plain, scale=scale), precedents.scored_rows)], adjustments)
+        for trial in _best_trials(base, [(replace(plain, scale=scale), base.scored_rows)], adjustments)
     ]
     best = min(openings, key=lambda trial: trial.losses.mean())
     progress(0.2)
@@ -95,20 +98,22 @@ def _choose(precedents: Precedents, start: Settings, adjustments: Sequence[str],
     for done, adjust in enumerate(ways):
         own_progress = stage(progress, 0.2 + 0.8 * done / len(ways), 0.2 + 0.8 * (done + 1) / len(ways))
         teaching = replace(plain, scale=best.settings.scale, adjust=adjust)
-        contenders += _learned_trials(precedents, teaching, adjustments, own_progress)
+        contenders += _learned_trials(base, teaching, adjustments, own_progress)
     challenger = min(contenders, key=lambda trial: trial.losses.mean())
     gains = best.losses - challenger.losses
-    return (challenger if gains.mean() > 0.5 * gains.std() / np.sqrt(len(gains)) else best).settings
+    standard_error = gains.std() / np.sqrt(len(gains))
+    return challenger.settings if gains.mean() > 0.5 * standard_error else best.settings
 
 
 def _learned_trials(
-    precedents: Precedents, settings: Settings, adjustments: Sequence[str], progress: Progress
+    base: CaseBase, settings: Settings, adjustments: Sequence[str], progress: Progress
 ) -> Iterator[_Trial]:
     """Each fold of the scored rows is judged with weights that were learned without it."""
-    table, shuffled, scored = precedents.base.table, precedents.shuffled, precedents.scored_rows
-    studied = Retrieval(_part(precedents, shuffled[:_STUDIED_ROWS]), settings)
-    teachers = shuffled[: min(_STUDIED_ROWS, max(200, 30_000 // len(table.columns)))]
-    folds = make_folds(scored, precedents.target, _FOLDS)
+    shuffled = base.shuffled
+    scored = base.scored_rows
+    studied = Retrieval(base.take(shuffled[:_STUDIED_ROWS]), settings)
+    teachers = shuffled[: min(_STUDIED_ROWS, max(200, 30_000 // len(base.table.columns)))]
+    folds = make_folds(scored, base.target, _FOLDS)
     by_fold = in_threads(
         lambda fold: learn_weights(studied, np.flatnonzero(~np.isin(teachers, fold))[:_MOST_TEACHERS]),
         folds,
@@ -116,29 +121,29 @@ def _learned_trials(
     )
     in_scored_order = pd.Index(np.concatenate(folds)).get_indexer(pd.Index(scored))
     for power in _POWERS:
-        runs = [(_weighted(precedents, settings, each**power), fold) for each, fold in zip(by_fold, folds, strict=True)]
+        runs = [(_weighted(base, settings, each**power), fold) for each, fold in zip(by_fold, folds, strict=True)]
         overall = np.sqrt(by_fold).mean(axis=0) ** (2 * power)
-        for trial in _best_trials(precedents, runs, adjustments):
-            yield _Trial(_weighted(precedents, trial.settings, overall), trial.losses[in_scored_order])
+        for trial in _best_trials(base, runs, adjustments):
+            yield _Trial(_weighted(base, trial.settings, overall), trial.losses[in_scored_order])
     progress(1)
 
 
-def _weighted(precedents: Precedents, settings: Settings, weights: Floats) -> Settings:
+def _weighted(base: CaseBase, settings: Settings, weights: Floats) -> Settings:
     """With these weights, at a mean of 1 and a slider's precision. Only a zero stays zero."""
-    rounded = np.maximum(np.round(weights / weights[weights > 0].mean(), 2), _SMALLEST_WEIGHT) * (weights > 0)
-    return replace(settings, weights=dict(zip(precedents.base.table.names, rounded.tolist(), strict=True)))
+    used = weights > 0
+    relative = weights / weights[used].mean()
+    rounded = np.maximum(np.round(relative, 2), _SMALLEST_WEIGHT) * used
+    return replace(settings, weights=dict(zip(base.table.names, rounded.tolist(), strict=True)))
 
 
-def _best_trials(
-    precedents: Precedents, runs: list[tuple[Settings, Ints]], adjustments: Sequence[str]
-) -> Iterator[_Trial]:
+def _best_trials(base: CaseBase, runs: list[tuple[Settings, Ints]], adjustments: Sequence[str]) -> Iterator[_Trial]:
     """For each adjustment, the k, vote and average that answer the rows of all the runs best."""
-    target = precedents.target
-    ks = _KS[len(precedents.shuffled) > _KS]
+    target = base.target
+    ks = _KS[len(base.shuffled) > _KS]
     ways = list(product(_VOTES, AVERAGES[: 1 if target.classifies else 2]))
     parts = []
     for settings, rows in runs:
-        retrievals = [Retrieval(precedents, replace(settings, adjust=adjust)) for adjust in adjustments]
+        retrievals = [Retrieval(base, replace(settings, adjust=adjust)) for adjust in adjustments]
         parts += _losses(retrievals, rows, ways, ks)
     for adjust, losses in zip(adjustments, np.concatenate(parts, axis=2), strict=True):
         # Neighbouring ks share their luck, so that a chance dip does not win.
@@ -151,7 +156,8 @@ def _best_trials(
 
 def _losses(retrievals: list[Retrieval], rows: Ints, ways: list[tuple[str, str]], ks: Ints) -> list[Floats]:
     """[adjustment, way, row, k] in runs of rows, all from one search."""
-    target, cases = retrievals[0].target, retrievals[0].table.values[:, rows].T
+    target = retrievals[0].target
+    cases = retrievals[0].table.values[:, rows].T
     naive = naive_answer(target)
 
     def loss(matches: Matches, offers: Floats, vote: str, average: str) -> Floats:

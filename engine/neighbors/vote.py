@@ -1,4 +1,4 @@
-"""From matches to an answer: a vote among classes, or an average of numbers."""
+"""From matches to a class: the vote, and how its ties are broken."""
 
 from dataclasses import dataclass
 
@@ -28,18 +28,11 @@ def vote_weights(distances: Floats, vote: str) -> Floats:
     return np.maximum(weights, 1e-200)
 
 
-def voter_ends(matches: Matches, ks: Ints) -> Ints:
-    """[query, k]: where the voters end, which is after the k-th row and every row tied with it."""
-    changes = (matches.distances != np.roll(matches.distances, 1)) | (matches.places == 0)
-    run_ends = np.append(np.flatnonzero(changes), len(changes))
-    first, last = matches.starts[:-1, None], matches.starts[1:, None]
-    return np.asarray(run_ends[np.searchsorted(run_ends, np.minimum(first + ks, last))])
-
-
 def take_votes(matches: Matches, classes: Floats, commonness: Ints, vote: str, ks: Ints) -> Votes:
     """`classes` holds each match's class code."""
-    ends = voter_ends(matches, ks)
-    votes = Votes(np.full(ends.shape, np.nan), np.full(ends.shape, np.nan), np.zeros_like(ends), np.zeros_like(ends))
+    ends = matches.ends(ks)
+    winners, shares = np.full((2, *ends.shape), np.nan)
+    votes = Votes(winners, shares, decided_by=np.zeros_like(ends), dropped=np.zeros_like(ends))
     _count(
         matches.starts,
         ends,
@@ -56,15 +49,6 @@ def take_votes(matches: Matches, classes: Floats, commonness: Ints, vote: str, k
     return votes
 
 
-def averages(matches: Matches, numbers: Floats, vote: str, average: str, ks: Ints) -> Floats:
-    """[query, k]: the weighted mean or median of the voters' numbers."""
-    ends = voter_ends(matches, ks)
-    order = np.lexsort((numbers, matches.owners)) if average == "median" else np.empty(0, np.int64)
-    answers = np.full(ends.shape, np.nan)
-    _average(matches.starts, ends, numbers, vote_weights(matches.distances, vote), order, answers)
-    return answers
-
-
 @kernel
 def _count(
     starts: Ints,
@@ -79,6 +63,7 @@ def _count(
     decided_by: Ints,
     dropped: Ints,
 ) -> None:
+    """Query q's voters run from starts[q] to ends[q, k]. The last four arrays are those of `Votes`."""
     for q in range(len(ends)):
         start = starts[q]
         for at in range(ends.shape[1] if starts[q + 1] > start else 0):
@@ -106,8 +91,10 @@ def _count(
 
 @inlined
 def _decide(classes: Ints, distances: Floats, weights: Floats, commonness: Ints, tally: Floats) -> tuple[int, int]:
+    """The winner and what decided it. `tally` has room for each class's votes and distances, and is left at 0."""
     votes, sums = tally[0], tally[1]
-    most, least = 0.0, np.inf
+    most = 0.0
+    least = np.inf
     for voter in range(len(classes)):
         votes[classes[voter]] += weights[voter]
         sums[classes[voter]] += distances[voter]
@@ -116,7 +103,8 @@ def _decide(classes: Ints, distances: Floats, weights: Floats, commonness: Ints,
     for each in classes:
         if votes[each] >= most:
             least = min(least, sums[each])
-    winner, leading, nearest = -1, 0, 0
+    winner = -1
+    leading = nearest = 0
     for each in classes:
         if votes[each] >= most:
             leading += 1
@@ -125,29 +113,6 @@ def _decide(classes: Ints, distances: Floats, weights: Floats, commonness: Ints,
                 if winner < 0 or (commonness[each], -each) > (commonness[winner], -winner):
                     winner = each
         votes[each] = sums[each] = 0.0
-    return winner, MAJORITY if leading == 1 else SMALLER_DISTANCE if nearest == 1 else UNBROKEN_TIE
-
-
-@kernel
-def _average(starts: Ints, ends: Ints, numbers: Floats, weights: Floats, order: Ints, answers: Floats) -> None:
-    """The mean, or the median when `order` lists each query's voters by their number."""
-    for q in range(len(ends)):
-        reached, total, weighted = starts[q], 0.0, 0.0
-        for at in range(ends.shape[1] if starts[q + 1] > starts[q] else 0):
-            if reached == ends[q, at]:
-                answers[q, at] = answers[q, at - 1]
-                continue
-            for voter in range(reached, ends[q, at]):
-                total += weights[voter]
-                weighted += weights[voter] * numbers[voter]
-            reached = ends[q, at]
-            answers[q, at] = weighted / total
-            passed, lower = 0.0, np.nan
-            for voter in order[starts[q] : starts[q + 1]]:
-                if voter < reached:
-                    passed += weights[voter]
-                    if lower != lower and 2 * passed >= total * (1 - TIE):
-                        lower = numbers[voter]
-                    if 2 * passed > total * (1 + TIE):
-                        answers[q, at] = (lower + numbers[voter]) / 2
-                        break
+    if leading == 1:
+        return winner, MAJORITY
+    return winner, SMALLER_DISTANCE if nearest == 1 else UNBROKEN_TIE

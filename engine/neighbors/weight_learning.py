@@ -23,13 +23,14 @@ def learn_weights(retrieval: Retrieval, rows: Ints) -> Floats:
     weights = allowed * 1.0
     for round_ in range(_ROUNDS):
         named = dict(zip(retrieval.table.names, weights.tolist(), strict=True))
-        gaps, offers, counts = _pairs(Retrieval(retrieval.precedents, replace(retrieval.settings, weights=named)), rows)
+        reweighted = Retrieval(retrieval.base, replace(retrieval.settings, weights=named))
+        gaps, offers, exists = _pairs(reweighted, rows)
         gaps = np.ascontiguousarray(gaps[:, :, allowed])
         if not round_:
             spread = gaps.sum(axis=2).std(axis=1).mean()
             log_weights -= np.log(max(spread, 1e-9))
         log_weights = _descend(
-            log_weights, gaps, offers, counts, retrieval.target.values[rows], retrieval.target.classifies
+            log_weights, gaps, offers, exists, retrieval.target.values[rows], retrieval.target.classifies
         )
         weights[allowed] = np.exp(log_weights - log_weights.max())
     return np.asarray(weights / weights[allowed].mean())
@@ -37,15 +38,15 @@ def learn_weights(retrieval: Retrieval, rows: Ints) -> Floats:
 
 def _pairs(retrieval: Retrieval, rows: Ints) -> tuple[Floats, Floats, Floats]:
     """For each row and its nearest others: the unweighted differences, their answers, and which exist."""
-    cases, columns = retrieval.table.values[:, rows].T, len(retrieval.table.columns)
-    count = min(_NEIGHBOURS, max(20, _MOST_GAPS // cases.size), len(retrieval.precedents.shuffled) - 1)
+    cases = retrieval.table.values[:, rows].T
+    columns = len(retrieval.table.columns)
+    count = min(_NEIGHBOURS, max(20, _MOST_GAPS // cases.size), len(retrieval.base.shuffled) - 1)
 
     def gather(matches: Matches) -> tuple[Floats, Floats, Floats]:
         entries = matches.starts[:-1, None] + np.arange(count)
         exists = entries < matches.starts[1:, None]
         entries = np.where(exists, entries, -1)
-        query = retrieval.distance.query(cases[matches.queries], unweighted=True)
-        query = query._replace(squared=retrieval.distance.squared)
+        query = retrieval.distance.unweighted_query(cases[matches.queries])
         gaps = differences(retrieval.table.values, query, np.append(matches.rows, 0)[entries])[:, :columns]
         offers = np.append(retrieval.offers(cases, matches, rows), 0)[entries]
         return gaps.transpose(0, 2, 1), offers, exists.astype(np.float64)
@@ -59,7 +60,8 @@ def _descend(
 ) -> Floats:
     """Adam on the log weights. For classes, the blend is the share of the right class, and the truth 1."""
     if classifies:
-        offers, truth = (offers == truth[:, None]) * 1.0, np.ones(len(truth))
+        offers = (offers == truth[:, None]) * 1.0
+        truth = np.ones(len(truth))
     flat = gaps.reshape(-1, gaps.shape[2])
     momentum, energy = np.zeros((2, len(log_weights)))
     for step in range(1, _STEPS + 1):
@@ -68,15 +70,16 @@ def _descend(
         shares = np.exp(np.maximum(distances.min(axis=1, keepdims=True) - distances, -200)) * exists
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
         blend = np.einsum("rn,rn->r", shares, offers)
-        misses = blend - truth
+        residuals = blend - truth
         if classifies:
             slope = -1 / (blend + 0.1)
         else:
-            typical = max(np.abs(misses).mean(), 1e-300)
-            slope = misses / np.hypot(misses, 0.3 * typical) / typical
+            typical = max(np.abs(residuals).mean(), 1e-300)
+            slope = residuals / np.hypot(residuals, 0.3 * typical) / typical
         pull = shares * (blend[:, None] - offers) * slope[:, None]
         gradient = weights * np.einsum("p,pc->c", pull.ravel(), flat) + _PULL * (log_weights - log_weights.mean())
         momentum += 0.3 * (gradient - momentum)
         energy += 0.1 * (gradient**2 - energy)
-        log_weights = log_weights - _STEP_SIZE * momentum / (1 - 0.7**step) / np.sqrt(energy / (1 - 0.9**step) + 1e-12)
+        size = np.sqrt(energy / (1 - 0.9**step) + 1e-12)
+        log_weights = log_weights - _STEP_SIZE * momentum / (1 - 0.7**step) / size
     return log_weights

@@ -1,15 +1,9 @@
-"""Held-out folds, scores, and methods compared on them."""
+"""Held-out folds, scores, leaks, and methods compared on them."""
 
 from engine.validation.comparison import BASELINE, Comparison, Contest, Method, compare
-from engine.validation.scores import (
-    Score,
-    baseline_error,
-    losses,
-    make_folds,
-    naive_answer,
-    score_new_cases,
-    shuffled_cases,
-)
+from engine.validation.folds import make_folds, shuffled_cases
+from engine.validation.leaks import giveaways
+from engine.validation.scores import Score, baseline_error, losses, naive_answer, score_new_cases
 
 __all__ = [
     "BASELINE",
@@ -19,6 +13,7 @@ __all__ = [
     "Score",
     "baseline_error",
     "compare",
+    "giveaways",
     "losses",
     "make_folds",
     "naive_answer",

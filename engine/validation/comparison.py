@@ -10,7 +10,8 @@ import pandas as pd
 from engine.columns import Encoded, Target, encode, encode_target
 from engine.compute import Floats, Ints, Progress, in_threads, quiet
 from engine.errors import InputError
-from engine.validation.scores import losses, make_folds, naive_answer, shuffled_cases
+from engine.validation.folds import make_folds, shuffled_cases
+from engine.validation.scores import losses, naive_answer
 
 BASELINE = "Baseline"
 _MOST_CELLS = 120_000
@@ -44,7 +45,8 @@ class Contest:
     """One set of folds, which methods enter one at a time."""
 
     def __init__(self, table: Encoded, target: Target) -> None:
-        self._table, self._target = table, target
+        self._table = table
+        self._target = target
         self._answered = shuffled_cases(table, target)
         if len(self._answered) < 3:
             raise InputError("Comparing needs at least three rows with an answer; add more.")
@@ -68,18 +70,20 @@ class Contest:
     def results(self, entries: Mapping[str, Floats]) -> Comparison:
         if not entries or {BASELINE, "actual"} & set(entries):
             raise InputError(f"Give at least one method, under a name other than {BASELINE} or actual.")
-        target, tested = self._target, np.concatenate(self._folds)
+        target = self._target
+        tested = np.concatenate(self._folds)
+        actual = target.values[tested]
         answers = {BASELINE: self.enter(None), **entries}
-        misses = pd.DataFrame({name: losses(target, target.values[tested], each) for name, each in answers.items()})
-        fold_errors = misses.groupby(np.repeat(np.arange(len(self._folds)), list(map(len, self._folds)))).mean()
-        scores = pd.DataFrame({"error": misses.mean(), "spread": fold_errors.std()}).sort_values("error", kind="stable")
-        leads = (fold_errors[scores.index[1]] - fold_errors[scores.index[0]]).to_numpy()
-        ranked = np.sort(list(entries.values()), axis=0)
-        discord = (np.diff(ranked, axis=0) != 0).sum(axis=0) if target.classifies else ranked[-1] - ranked[0]
+        row_errors = pd.DataFrame({name: losses(target, actual, each) for name, each in answers.items()})
+        fold_of_row = np.repeat(np.arange(len(self._folds)), [len(fold) for fold in self._folds])
+        fold_errors = row_errors.groupby(fold_of_row).mean()
+        scores = pd.DataFrame({"error": row_errors.mean(), "spread": fold_errors.std()})
+        scores = scores.sort_values("error", kind="stable")
+        winner, runner_up = scores.index[:2]
+        leads = (fold_errors[runner_up] - fold_errors[winner]).to_numpy()
+        discord = _discord(list(entries.values()), target.classifies)
         order = np.lexsort((tested, -discord))
-        shown = {
-            name: target.decode(each[order]) for name, each in {"actual": target.values[tested], **answers}.items()
-        }
+        shown = {name: target.decode(each[order]) for name, each in {"actual": actual, **answers}.items()}
         return Comparison(
             scores=scores.reset_index(names="method"),
             fold_errors=fold_errors,
@@ -88,6 +92,12 @@ class Contest:
             lead_is_real=_is_real(leads),
             rows_with_answers=len(self._answered),
         )
+
+
+def _discord(answers: list[Floats], classifies: bool) -> Floats:
+    """For each row, how many more classes than one the methods name, or how far apart their estimates lie."""
+    ranked = np.sort(answers, axis=0)
+    return np.asarray((np.diff(ranked, axis=0) != 0).sum(axis=0) if classifies else ranked[-1] - ranked[0])
 
 
 def _is_real(leads: Floats) -> bool:

@@ -1,4 +1,4 @@
-"""Folds, scores and the baseline that every method has to beat."""
+"""Errors on held-out rows, and the baseline that every method has to beat."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,26 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, content_order
-from engine.compute import Floats, Ints
+from engine.columns import Target
+from engine.compute import Floats
 from engine.errors import InputError
 from engine.ranking import top_in_order
 from engine.words import quoted
 
 _MOST_CLASSES_SHOWN = 30
-
-
-def shuffled_cases(table: Encoded, target: Target) -> Ints:
-    """The rows that have an answer, in an order that depends only on what they hold."""
-    order = content_order(table.values, target.values)
-    return order[target.known[order]]
-
-
-def make_folds(shuffled: Ints, target: Target, most: int) -> list[Ints]:
-    """Rows dealt round in order of their answer, so that each fold is a small copy of the whole."""
-    dealt = shuffled[np.argsort(target.values[shuffled], kind="stable")]
-    count = min(most, len(dealt))
-    return [np.sort(dealt[fold::count]) for fold in range(count)]
 
 
 def losses(target: Target, actual: Floats, predicted: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """The iteration limit, and the steps that lead to a result."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -45,13 +47,15 @@ def test_each_step_does_what_it_says_and_the_last_is_the_result(seed, start, k, 
     steps = groups.steps(rows)
     points = X - X.mean(axis=0)
     assert steps[0].action == "start"
-    for before, step in zip(steps, steps[1:], strict=False):
+    for before, step in pairwise(steps):
         squares = ((points[:, None] - step.centres) ** 2).sum(axis=2)
         if step.action == "assign":
             assert list(step.labels) == list(step.numbers[squares.argmin(axis=1)])
             assert step.inertia == pytest.approx(squares.min(axis=1).sum())
         elif step.action == "move":
-            np.testing.assert_allclose(step.centres, [points[step.labels == n].mean(0) for n in step.numbers], atol=1e-9)
+            np.testing.assert_allclose(
+                step.centres, [points[step.labels == n].mean(0) for n in step.numbers], atol=1e-9
+            )
         else:
             fewer, more = (before, step) if step.action == "add" else (step, before)
             np.testing.assert_allclose(more.centres[np.isin(more.numbers, fewer.numbers)], fewer.centres)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
 
-from engine.neighbors import search
+from engine.neighbors.search import index as search
 from likewise import InputError, Neighbors
 from tests import slow
 from tests.conftest import example, frame

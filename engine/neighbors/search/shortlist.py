@@ -7,7 +7,7 @@ in advance, cannot have cost a place. The distances that are reported all come f
 import numpy as np
 
 from engine.compute import Array, Floats, Ints, aligned, chunks, in_threads, inlined, kernel
-from engine.neighbors.tiles import LANES
+from engine.neighbors.search.tiles import LANES
 
 SPARE = 6  # Rows kept beyond k, to show that the next ones are clearly farther.
 _BLOCK = 256
@@ -19,8 +19,10 @@ _ROUNDING = float(np.finfo(np.float32).eps)
 class Screen:
     def __init__(self, values: Floats, centre: Floats, factors: Floats) -> None:
         columns, count = values.shape
-        self._centre, self._factors = centre, factors / np.abs(factors).max()
-        self._blocks = aligned(-(-count // _BLOCK), -(-columns // _GROUP) * _GROUP, _BLOCK, dtype=np.float32)
+        self._centre = centre
+        self._factors = factors / np.abs(factors).max()
+        block_count = -(-count // _BLOCK)
+        self._blocks = aligned(block_count, _whole_groups(columns), _BLOCK, dtype=np.float32)
         self._halves = np.full((len(self._blocks), _BLOCK), np.inf, np.float32)
         reaches = in_threads(
             lambda part: _pack(values, centre, self._factors, part.start, part.stop, self._blocks, self._halves),
@@ -34,14 +36,19 @@ class Screen:
         scaled = (queries - self._centre) * self._factors
         size = (self._reach + np.linalg.norm(scaled, axis=1)) ** 2
         in_range = (size > 1e-20) & (size < 1e30)
-        points = np.zeros((-(-count // _GROUP) * _GROUP, self._blocks.shape[1]), np.float32)
+        points = np.zeros((_whole_groups(count), self._blocks.shape[1]), np.float32)
         points[:count, :columns] = np.where(in_range[:, None], -scaled, 0)
         scores = np.full((len(points), k + SPARE), np.inf, np.float32)
         rows = np.full((len(points), LANES), -1)
         _rank(self._blocks, self._halves, points, aligned(_GROUP, _BLOCK, dtype=np.float32), scores, rows)
         error = (columns + 4) * _ROUNDING * size / 2
-        rows[:count][~(in_range & (scores[:count, -1] > scores[:count, k - 1] + 2 * error)), 0] = -1
+        is_sure = in_range & (scores[:count, -1] > scores[:count, k - 1] + 2 * error)
+        rows[:count][~is_sure, 0] = -1
         return rows[:count]
+
+
+def _whole_groups(count: int) -> int:
+    return -(-count // _GROUP) * _GROUP
 
 
 @kernel
@@ -56,7 +63,8 @@ def _pack(
         for lane in range(count):
             half[lane] = 0
         for column in range(len(values)):
-            source, packed = values[column, block * _BLOCK :], blocks[block, column]
+            source = values[column, block * _BLOCK :]
+            packed = blocks[block, column]
             middle, factor = centre[column], factors[column]
             for lane in range(count):
                 packed[lane] = (source[lane] - middle) * factor
@@ -72,7 +80,8 @@ def _rank(blocks: Array, halves: Array, points: Array, sums: Array, scores: Arra
     kept = scores.shape[1]
     flat = sums.reshape(-1)
     for block in range(len(blocks)):
-        cells, half = blocks[block].reshape(-1), halves[block]
+        cells = blocks[block].reshape(-1)
+        half = halves[block]
         for first in range(0, len(points), _GROUP):
             for lane in range(_BLOCK):
                 flat[lane] = flat[_BLOCK + lane] = flat[2 * _BLOCK + lane] = flat[3 * _BLOCK + lane] = half[lane]

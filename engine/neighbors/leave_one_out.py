@@ -43,12 +43,12 @@ class Validation:
     def ranges(self, estimates: Floats) -> tuple[Floats, Floats]:
         """Bounds that held 80% of the held-out rows; NaN with too few of them."""
         actual, predicted = self.score.actual, self.score.predicted
-        misses = actual / predicted if self.by_ratio else actual - predicted
-        misses = misses[~np.isnan(misses)]
-        if len(misses) < FEWEST_ROWS:
+        residuals = actual / predicted if self.by_ratio else actual - predicted
+        residuals = residuals[~np.isnan(residuals)]
+        if len(residuals) < FEWEST_ROWS:
             return estimates * np.nan, estimates * np.nan
         # Weibull's positions count the new case among the errors, which makes the coverage right.
-        low, high = np.quantile(misses, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], method="weibull")
+        low, high = np.quantile(residuals, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], method="weibull")
         if self.by_ratio:
             return estimates * low, estimates * high
         floor = 0 if np.nanmin(self.score.target.values) >= 0 else -np.inf
@@ -56,23 +56,26 @@ class Validation:
 
 
 def _scored_rows(retrieval: Retrieval) -> Ints:
-    if len(retrieval.precedents.shuffled) < 2:
+    if len(retrieval.base.shuffled) < 2:
         raise InputError("Checking needs at least two rows with an answer; add more rows.")
-    return retrieval.precedents.scored_rows
+    return retrieval.base.scored_rows
 
 
 def validate(retrieval: Retrieval, progress: Progress = quiet) -> Validation:
-    rows, target = _scored_rows(retrieval), retrieval.target
+    rows = _scored_rows(retrieval)
+    target = retrieval.target
     answers = retrieval.held_out(rows, progress=progress)
     score = Score(target, target.values[rows], answers.values[:, 0], naive_answer(target))
     by_ratio = retrieval.settings.adjust == "percent"
-    return Validation(score, len(retrieval.precedents.shuffled), answers.best_distances, by_ratio)
+    return Validation(score, len(retrieval.base.shuffled), answers.best_distances, by_ratio)
 
 
 def error_by_k(retrieval: Retrieval, most: int, progress: Progress = quiet) -> pd.DataFrame:
     """The leave-one-out error at every k up to `most`, from one search."""
-    rows, target = _scored_rows(retrieval), retrieval.target
-    ks = np.arange(1, min(most, len(retrieval.precedents.shuffled) - 1) + 1)
-    predictions, naive = retrieval.held_out(rows, ks, progress).values, naive_answer(target)
+    rows = _scored_rows(retrieval)
+    target = retrieval.target
+    ks = np.arange(1, min(most, len(retrieval.base.shuffled) - 1) + 1)
+    predictions = retrieval.held_out(rows, ks, progress).values
+    naive = naive_answer(target)
     errors = [Score(target, target.values[rows], predicted, naive).error for predicted in predictions.T]
     return pd.DataFrame({"k": ks, "error": errors})

@@ -1,51 +1,34 @@
-"""The kernels of the search: each column's difference, and the k nearest rows with all their ties."""
+"""The kernels of the search: each column's difference, and the k nearest rows with all their ties.
+
+They share one definition of a difference, so numba's cache keeps them, and the heap that they use, in one file.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.compute import TIE, Array, Floats, Ints, inlined, kernel
-from engine.neighbors.tiles import LANES, Boxes, Tiles
-
-LEFT_OUT, NUMBER, ONE_SIDED, EQUAL, LOOK_UP = range(5)
-
-# How one column of one query is compared with stored cells.
-TERM = np.dtype(
-    [
-        ("mode", np.int64),
-        ("column", np.int64),
-        ("weight", np.float64),  # Infinite for a hard filter.
-        ("value", np.float64),
-        ("above", np.float64),  # The difference for each unit that a stored value is above the query's.
-        ("below", np.float64),
-        ("blank", np.float64),  # The difference from a stored blank.
-        ("look_up", np.int64),  # Where the differences from each category start in `Query.tables`.
-    ]
-)
+from engine.neighbors.search.terms import EQUAL, LEFT_OUT, LOOK_UP, NUMBER, ONE_SIDED, Query
+from engine.neighbors.search.tiles import LANES, Boxes, Tiles
 
 # Stands for the distance to a row that shares no column with the query: listed last, but listed.
 INCOMPARABLE = 1e300
 
 
-class Query(NamedTuple):
-    terms: Array  # [query, term]
-    tables: Floats
-    squared: bool
-    full_weight: float  # Above 0, stored blanks are skipped and the rest scaled up to this.
-
-
 class Scratch(NamedTuple):
     total: Floats  # [lane]
-    present: Floats
+    present: Floats  # [lane]
     tile: Floats  # [1, column, lane]
-    waiting: Ints
-    bounds: Floats
+    waiting: Ints  # A stack of the boxes and tiles still to visit,
+    bounds: Floats  # and the least distance to each.
 
 
 @inlined
 def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared: bool) -> None:
     """The one definition of a difference: add its weighted size for each lane."""
-    weight, value, above, below = term["weight"], term["value"], term["above"], term["below"]
+    weight = term["weight"]
+    value = term["value"]
+    above, below = term["above"], term["below"]
     blank = weight * (term["blank"] ** 2 if squared else term["blank"])
     if term["mode"] == NUMBER and squared:
         for lane in range(LANES):
@@ -72,7 +55,8 @@ def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared
 @kernel
 def differences(values: Floats, rows: Ints, query: Query, scratch: Scratch, out: Floats) -> None:
     """out[q, t, i] is term t's share of the distance, before any root, from query q to rows[q, i]."""
-    cells, total = scratch.present, scratch.total
+    cells = scratch.present
+    total = scratch.total
     for q in range(len(rows)):
         for t in range(out.shape[1]):
             term = query.terms[q, t]
@@ -88,7 +72,9 @@ def differences(values: Floats, rows: Ints, query: Query, scratch: Scratch, out:
 
 @inlined
 def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
-    total, present = scratch.total, scratch.present
+    """The distance, before any root, to each row of a tile, left in `scratch.total`."""
+    total = scratch.total
+    present = scratch.present
     for lane in range(LANES):
         total[lane] = 0.0
     for term in terms:
@@ -98,7 +84,8 @@ def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None
             present[lane] = 0.0
         for term in terms:
             if term["mode"] != LEFT_OUT and term["weight"] < np.inf:
-                cells, weight = tile[term["column"]], term["weight"]
+                cells = tile[term["column"]]
+                weight = term["weight"]
                 for lane in range(LANES):
                     present[lane] += weight if cells[lane] == cells[lane] else 0.0
         for lane in range(LANES):
@@ -109,12 +96,14 @@ def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None
 @inlined
 def _bound(low: Floats, high: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
     """The distance to the nearest point of each box, which no row inside can beat."""
-    total, nearest = scratch.total, scratch.present
+    total = scratch.total
+    nearest = scratch.present
     for lane in range(LANES):
         total[lane] = 0.0
     for term in terms:
         if term["mode"] != LOOK_UP:
-            lows, highs, value = low[term["column"]], high[term["column"]], term["value"]
+            lows, highs = low[term["column"]], high[term["column"]]
+            value = term["value"]
             for lane in range(LANES):
                 least, most = lows[lane], highs[lane]
                 point = value if least <= value else least
@@ -133,7 +122,8 @@ def _sink(distances: Floats, rows: Ints, at: int, size: int) -> None:
             child += (other > distances[child]) | ((other == distances[child]) & (rows[child + 1] > rows[child]))
         if distances[child] < distance or (distances[child] == distance and rows[child] < row):
             break
-        distances[at], rows[at], at = distances[child], rows[child], child
+        distances[at], rows[at] = distances[child], rows[child]
+        at = child
     distances[at], rows[at] = distance, row
 
 
@@ -152,7 +142,8 @@ def _admit(distances: Floats, rows: Ints, at: int, k: int) -> None:
 @inlined
 def _settle(distances: Floats, rows: Ints, count: int, k: int, slack: float) -> int:
     """Sort the first k, give tied rows one distance, and keep only the k-th's ties after them."""
-    changed, heaped = True, count >= k
+    changed = True
+    heaped = count >= k
     k = min(k, count)
     while changed and k:
         if not heaped:
@@ -162,7 +153,8 @@ def _settle(distances: Floats, rows: Ints, count: int, k: int, slack: float) -> 
             distances[0], distances[last] = distances[last], distances[0]
             rows[0], rows[last] = rows[last], rows[0]
             _sink(distances, rows, 0, last)
-        changed, heaped, kept = False, False, 1
+        changed = heaped = False
+        kept = 1
         for at in range(1, count):
             leader = distances[min(at, k) - 1]
             if distances[at] <= leader * slack:
@@ -191,18 +183,24 @@ def nearest(
 ) -> tuple[int, int]:
     """Search until the buffers might overflow. Returns the queries done and the tiles measured.
 
-    A query whose shortlist starts with a row looks at those rows alone.
+    A query whose shortlist starts with a row looks at those rows alone. Each query passes over its
+    `excluded` row. Its matches follow the last query's in `all_rows` and `all_distances`, up to `ends[q]`.
     """
     slack = (1 + TIE) ** 2 if query.squared else 1 + TIE
-    total, waiting, bounds = scratch.total, scratch.waiting, scratch.bounds
+    total = scratch.total
+    waiting, bounds = scratch.waiting, scratch.bounds
     used = measured = 0
     for q in range(len(ends)):
         if used + values.shape[1] > len(all_rows):
             return q, measured
-        terms, rows, distances = query.terms[q], all_rows[used:], all_distances[used:]
+        terms = query.terms[q]
+        rows, distances = all_rows[used:], all_distances[used:]
         shortlisted = len(shortlists) > 0 and shortlists[q, 0] >= 0
-        count, limit, depth = 0, INCOMPARABLE, 1
-        waiting[0], bounds[0] = -1 if shortlisted else 0, 0.0
+        count = 0
+        limit = INCOMPARABLE
+        waiting[0] = -1 if shortlisted else 0
+        bounds[0] = 0.0
+        depth = 1
         while depth:
             depth -= 1
             node = waiting[depth]
@@ -210,7 +208,7 @@ def nearest(
                 continue
             if node >= 0:
                 _bound(boxes.low[node], boxes.high[node], terms, query, scratch)
-                first, closest = depth, depth
+                first = closest = depth
                 for lane in range(boxes.counts[node]):
                     waiting[depth], bounds[depth] = boxes.children[node, lane], total[lane]
                     closest = depth if total[lane] < bounds[closest] else closest

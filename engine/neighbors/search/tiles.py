@@ -31,14 +31,16 @@ def lay_out(values: Floats, spans: Floats) -> Tiles:
     """`spans` holds each column's range, or 0 for an unordered category."""
     columns, count = values.shape
     tiles = -(-count // LANES)
-    order, keys = np.arange(tiles * LANES), np.empty(count)
+    order = np.arange(tiles * LANES)
+    keys = np.empty(count)
     large = count > 20_000
 
     def divide(part: tuple[int, int], smallest: int) -> None:
         _divide(values, spans, order, keys, part[0], part[1], smallest, np.empty((128, 2), np.int64))
 
     # The first cuts make one part for each thread; they are the same cuts on any number of threads.
-    size = LANES << max(0, (-(-tiles // (2 * THREADS)) - 1).bit_length()) if large else tiles * LANES
+    tiles_a_part = -(-tiles // (2 * THREADS))
+    size = LANES << (tiles_a_part - 1).bit_length() if large else tiles * LANES
     divide((0, count), size)
     in_threads(lambda part: divide((part.start, part.stop), LANES), chunks(count, size))
     order[count:] = order[count - 1]
@@ -73,6 +75,7 @@ def only(tiles: Tiles, eligible: Bools) -> Tiles:
 
 @kernel
 def _gather(values: Floats, order: Ints, column: int, cells: Floats) -> None:
+    """Copy one column of [column, row] into the tiles, in the given order of rows."""
     for tile in range(len(cells)):
         for lane in range(LANES):
             cells[tile, column, lane] = values[column, np.uint64(order[tile * LANES + lane])]
@@ -80,9 +83,11 @@ def _gather(values: Floats, order: Ints, column: int, cells: Floats) -> None:
 
 @kernel
 def _extremes(cells: Floats, blanks_are_free: bool, low: Floats, high: Floats) -> None:
+    """`low` and `high` are [tile, column]; NaN where a tile has only blanks."""
     for tile in range(len(cells)):
         for column in range(cells.shape[1]):
-            least, most, blanks = np.inf, -np.inf, 0
+            least, most = np.inf, -np.inf
+            blanks = 0
             for lane in range(LANES):
                 cell = cells[tile, column, lane]
                 least = cell if cell < least else least
@@ -100,7 +105,8 @@ def _divide(
     values: Floats, spans: Floats, order: Ints, keys: Floats, first: int, last: int, smallest: int, stack: Ints
 ) -> None:
     """Cut the rows in two along their most varied column, again and again, at multiples of a tile."""
-    stack[0, 0], stack[0, 1], depth = first, last, 1
+    stack[0, 0], stack[0, 1] = first, last
+    depth = 1
     while depth:
         depth -= 1
         start, end = stack[depth, 0], stack[depth, 1]
@@ -115,14 +121,16 @@ def _divide(
             key = values[column, np.uint64(order[np.uint64(at)])]
             keys[np.uint64(at)] = key if key == key else np.inf
         _select(keys, order, start, end, middle)
-        stack[depth, 1], stack[depth + 1, 0], stack[depth + 1, 1] = middle, middle, end
+        stack[depth, 1] = middle
+        stack[depth + 1, 0], stack[depth + 1, 1] = middle, end
         depth += 2
 
 
 @inlined
 def _most_varied(values: Floats, spans: Floats, order: Ints, start: int, end: int) -> int:
     step = (end - start - 1) // _PROBES
-    best, most = 0, -1.0
+    best = 0
+    most = -1.0
     for column in range(len(spans)):
         varied = 0.0
         for at in range(start, start + _PROBES * step, step):

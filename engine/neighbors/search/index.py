@@ -1,0 +1,134 @@
+"""The stored rows, ready to be searched under any distance."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import Self, TypeVar
+
+import numpy as np
+
+from engine.columns import Encoded, Spread
+from engine.compute import THREADS, Bools, Floats, Ints, Progress, aligned, chunks, in_threads, quiet
+from engine.neighbors.search import scan, tiles
+from engine.neighbors.search.distance import Distance
+from engine.neighbors.search.matches import Matches
+from engine.neighbors.search.shortlist import SPARE, Screen
+from engine.neighbors.search.terms import LEFT_OUT, NUMBER, Query
+from engine.neighbors.search.tiles import LANES
+
+R = TypeVar("R")
+
+_NO_SHORTLISTS = np.empty((0, LANES), np.int64)
+_PROBES = 8
+
+
+class SearchIndex:
+    def __init__(self, table: Encoded) -> None:
+        self._table = table
+        self.spread = Spread(table.values)
+        spans = np.where(table.which(lambda column: column.has_direction), self.spread.high - self.spread.low, 0)
+        self._tiles = tiles.lay_out(table.values, spans)
+        self._boxes: dict[bool, tiles.Boxes] = {}  # By whether blanks are skipped.
+        self._has_every_row = True
+
+    def only(self, eligible: Bools) -> Self:
+        """This index, passing over all other rows. The scales stay those of the whole table."""
+        fewer = copy(self)
+        fewer._tiles = tiles.only(self._tiles, eligible)
+        fewer._has_every_row = False
+        return fewer
+
+    def search(
+        self,
+        distance: Distance,
+        cases: Floats,
+        k: int,
+        use: Callable[[Matches], R],
+        own_rows: Ints | None = None,
+        progress: Progress = quiet,
+    ) -> list[R]:
+        """`use` on the matches of each run of cases, so that memory stays bounded however many rows tie.
+
+        With `own_rows`, the cases are those stored rows, and each is left out of its own search.
+        """
+        if not len(cases):
+            return [use(Matches(slice(0, 0), np.zeros(1, np.int64), np.empty(0, np.int64), np.empty(0), 0))]
+        screen = self._screen(distance, cases, k) if own_rows is None and self._has_every_row else None
+
+        def matches_of(part: slice) -> list[R]:
+            query = distance.query(cases[part], leave_out=own_rows is not None)
+            excluded = np.full(len(query.terms), -1) if own_rows is None else own_rows[part].copy()
+            shortlists = screen.shortlists(cases[part], k) if screen else _NO_SHORTLISTS
+            results = []
+            done = 0
+            while done < len(excluded):
+                rest = query._replace(terms=query.terms[done:])
+                found = self._nearest(rest, k, excluded[done:], shortlists[done:], part.start + done)
+                results.append(use(found))
+                done += len(found.sizes)
+            return results
+
+        cells = self._table.values.size
+        # Runs short enough to report progress and fit in the cache, and one at least for each thread.
+        size = 16 + min(2 * 10**9 // cells, 100_000 // (k + len(distance.weights)), len(cases) // THREADS)
+        parts = in_threads(matches_of, chunks(len(cases), size), progress, worthwhile=cells * len(cases) > 1e7)
+        return [result for part in parts for result in part]
+
+    def _nearest(self, query: Query, k: int, excluded: Ints, shortlists: Ints, first: int) -> Matches:
+        """The matches of as many queries as the buffers hold."""
+        values = self._table.values
+        skips = query.full_weight > 0
+        if skips not in self._boxes:
+            self._boxes[skips] = tiles.bound(self._tiles, skips)
+        room = len(self._table) + 2 * k * len(excluded) + 100_000
+        starts = np.zeros(len(excluded) + 1, np.int64)
+        rows = np.empty(room, np.int64)
+        distances = np.empty(room)
+        scratch = _scratch(len(values))
+        done, measured = scan.nearest(
+            values,
+            self._tiles,
+            self._boxes[skips],
+            query,
+            k,
+            excluded,
+            shortlists,
+            scratch,
+            starts[1:],
+            rows,
+            distances,
+        )
+        totals = distances[: starts[done]]
+        found = np.where(totals >= scan.INCOMPARABLE, np.inf, np.sqrt(totals) if query.squared else totals)
+        return Matches(slice(first, first + done), starts[: done + 1], rows[: len(found)].copy(), found, measured)
+
+    def _screen(self, distance: Distance, cases: Floats, k: int) -> Screen | None:
+        """The float32 screen, where it applies and a few trial queries show that boxes prune too little."""
+        table = self._table
+        if not distance.squared or len(cases) < 200 or len(table) < 5000 or k + SPARE > LANES:
+            return None
+        probes = distance.query(cases[:: len(cases) // _PROBES])
+        is_plain = np.array_equal(probes.terms["mode"][0], np.where(distance.weights, NUMBER, LEFT_OUT))
+        has_blanks = np.isnan(cases).any() or (self.spread.counts < len(table)).any()
+        if not is_plain or has_blanks or not all(column.is_measured for column in table.columns):
+            return None
+        trial = self._nearest(probes, k, np.full(len(probes.terms), -1), _NO_SHORTLISTS, 0)
+        share_measured = trial.tiles_measured / len(trial.sizes) / len(self._tiles.rows)
+        factors = probes.terms["above"][0] * np.sqrt(distance.weights)
+        if share_measured < 0.1 or not factors.any():
+            return None
+        return Screen(table.values, self.spread.mean, factors)
+
+
+def differences(values: Floats, query: Query, rows: Ints) -> Floats:
+    """[query, term, row]: each term's share of the distance to the rows listed against each query."""
+    out = np.empty((*query.terms.shape, rows.shape[1]))
+    values = values.view()
+    values.flags.writeable = False  # One compiled signature serves stored and made-up rows.
+    scan.differences(values, np.array(rows, order="C"), query, _scratch(len(values)), out)
+    return out
+
+
+def _scratch(columns: int) -> scan.Scratch:
+    depth = 8 * LANES
+    total, present = aligned(2, LANES)
+    return scan.Scratch(total, present, aligned(1, columns, LANES), np.empty(depth, np.int64), np.empty(depth))
