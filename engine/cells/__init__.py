@@ -4,10 +4,11 @@ from engine.cells.categories import category_keys, read_categories
 from engine.cells.conventions import Conventions, meanings_at, settle
 from engine.cells.dates import DATE_ORDERS, read_dates
 from engine.cells.formats import FIRST_SPREADSHEET_DAY, SPREADSHEET_DIGITS, date_format, shown_number
-from engine.cells.numbers import DECIMAL_MARKS, UNIT, code_like, percent_signs, read_numbers
+from engine.cells.numbers import DECIMAL_MARKS, HOURS, bounds, code_like, look_like_numbers, percent_signs, read_numbers
 from engine.cells.readings import Readings, stray_words
 from engine.cells.spellings import misspelt_categories
 from engine.cells.text import FORMULA_START, Cells, blank_markers, filled, glimpse, matches, trimmed
+from engine.cells.units import UNIT
 from engine.cells.writing import text_series, write_cells
 
 __all__ = [
@@ -15,17 +16,20 @@ __all__ = [
     "DECIMAL_MARKS",
     "FIRST_SPREADSHEET_DAY",
     "FORMULA_START",
+    "HOURS",
     "SPREADSHEET_DIGITS",
     "UNIT",
     "Cells",
     "Conventions",
     "Readings",
     "blank_markers",
+    "bounds",
     "category_keys",
     "code_like",
     "date_format",
     "filled",
     "glimpse",
+    "look_like_numbers",
     "matches",
     "meanings_at",
     "misspelt_categories",

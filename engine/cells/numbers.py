@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, $12, 15%, (300) and １２."""
+"""Numbers as people write them: 1,234.5 and 1.234,5, $12, 900 TL, %15, (300), <0.5, １２ and 08:15."""
 
 from contextlib import suppress
 
@@ -6,50 +6,77 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from engine.cells.durations import read_durations
 from engine.cells.readings import Readings
-from engine.cells.text import NO_TEXT, Cells, glimpse, half_width, matches
+from engine.cells.text import NO_TEXT, Cells, ascii_digits, captured, distinct, glimpse, matches
+from engine.cells.units import CURRENCY, MONEY_DIGITS, units_among
 from engine.compute import Bools, Floats
+from engine.words import brief, quoted
 
 DECIMAL_MARKS = {".": "A point is the decimal mark", ",": "A comma is the decimal mark"}
+HOURS = "hours"
 
-# Korean and Japanese code pages keep the won and yen signs where ASCII has the backslash.
-_CURRENCY = r"(?:US|[ACRS]|NT|HK)?\$|[€£¥₩₹₽₺₫฿\\]|USD|EUR|GBP|JPY|KRW|CNY|CHF|CAD|AUD|INR|SEK|NOK|DKK|PLN"
-UNIT = (
-    rf"{_CURRENCY}|[%‰원円元]|kr\.?|zł|Kč|Ft|[kmµ]?g|lbs?|oz|[kcm]?m|m[²³2]|[㎡㎏㎝㎞℃]|°[CF]?|ft|ml|km/h|mph|kWh?"
-    r"|h|hrs?|hours?|min|ms|sec|days?|months?|years?|yrs?|pcs|[개명세년평건회점歳人個年件回点]"
-)
 _MINUS = r"\-−–△▲"
+_BOUND = "[<>]=?|[≤≥≦≧]"
+_SUFFIX = rf"[^\d\s()+|<>.,{_MINUS}][^\d\s()+|{_MINUS}]*"
+# Only a word ends in a full stop: Rs.50 is fifty rupees, and $.50 is half a dollar.
+_PREFIX = rf"[A-Za-z/]{{2,}}\.|[\x{{400}}-\x{{6ff}}][\x{{400}}-\x{{6ff}}.]+|[^\d\s()+|<>.,{_MINUS}]+"
 _DECORATED = (
-    rf"^(?P<lead>[(+{_MINUS}]?) ?(?P<before>{_CURRENCY})? *(?P<sign>[(+{_MINUS}]?)"
-    rf"(?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d+)?) ?(?P<close>\)?) ?(?P<after>{UNIT})?(?P<tail>[-)]?)$"
+    rf"^(?:{_BOUND})? ?(?P<lead>[(+{_MINUS}]?) ?(?P<before>{_PREFIX})?(?P<gap> *)(?P<sign>[(+{_MINUS}]?)"
+    rf"(?P<digits>\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d+)?|[.,]\d+(?:[eE][-+]?\d+)?)(?P<space> ?)(?P<close>\)?) ?"
+    rf"(?P<after>m2|{_SUFFIX})?(?P<tail>[-)]?)$"
 )
 _SHAPE = r"^[-+]?(?:(?:\d+|{grouped})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?$"
 _SHAPES = {
     ".": _SHAPE.format(mark=r"\.", grouped=r"[1-9]\d{0,2}(?:(?:[,'’ ]\d{3})+|(?:,\d\d)+,\d{3})"),
     ",": _SHAPE.format(mark=",", grouped=r"[1-9]\d{0,2}(?:[.'’ ]\d{3})+"),
 }
+# A dash for no money or no cents: $ -, 12,- and 500/-.
+_DASHES = {rf"^({CURRENCY}) *-$": r"\1 0", r"(\d[.,])[-–—]{1,2}(\D*)$": r"\10\2", r"(\d) ?/-$": r"\1"}
 
 
 def read_numbers(cells: Cells) -> Readings:
     if (plain := _plain_numbers(cells)) is not None:
         return plain
-    spellings = cells.dictionary_encode()
-    readings = _any_numbers(half_width(spellings.dictionary))
-    positions = np.asarray(spellings.indices.fill_null(-1))
+    spellings, positions = distinct(cells)
+    texts = ascii_digits(spellings)
+    readings = _with_durations(_any_numbers(texts), texts)
     spread = {mark: np.append(values, np.nan)[positions] for mark, values in readings.by_convention.items()}
-    return Readings(spread, readings.units)
+    return Readings(spread, readings.units, readings.remark or _bound_remark(texts, readings))
+
+
+def look_like_numbers(cells: Cells) -> Bools:
+    """For cells from several columns, where no unit can be known by being shared."""
+    texts = ascii_digits(cells)
+    money = rf"^-?(?:\D{{2,5}}(?:{MONEY_DIGITS})|(?:{MONEY_DIGITS}) ?\D{{1,5}})$"
+    return _any_numbers(texts).readable | matches(texts, money) | ~np.isnan(read_durations(texts))
 
 
 def code_like(cells: Cells) -> Bools:
-    """Digits that a number would not keep: leading zeros, or more of them than float64 holds."""
-    suspect = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 15)).fill_null(False)
-    found = np.zeros(len(cells), bool)
-    found[np.asarray(suspect, dtype=bool)] = matches(cells.filter(suspect), r"^(?:0\d+|\d{16,})$")
+    """Digits that a number would not keep: leading zeros, more than float64 holds, or a phone number's plus."""
+    suspect = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 15))
+    found = _matches_among(cells, suspect, r"^(?:0\d+|\d{16,})$")
+    plus = pc.starts_with(cells, "+")
+    if plus.true_count and not pc.starts_with(cells, "-").true_count:
+        phones = _matches_among(cells, plus, r"^\+[1-9](?: ?\d){7,14}$")
+        if 2 * phones.sum() > plus.true_count:
+            found |= phones
     return found
 
 
 def percent_signs(cells: Cells) -> Bools:
     return matches(cells, "[%％٪]")
+
+
+def bounds(cells: Cells) -> Bools:
+    """Cells such as <0.5, which give a limit in place of a measurement."""
+    return matches(cells, rf"^(?:{_BOUND}|[＜＞])")
+
+
+def _matches_among(cells: Cells, suspect: pa.Array, pattern: str) -> Bools:
+    found = np.array(suspect.fill_null(False), dtype=bool)
+    found[found] = matches(cells.filter(found), pattern)
+    return found
 
 
 def _plain_numbers(cells: Cells) -> Readings | None:
@@ -72,20 +99,58 @@ def _finite(cells: Cells) -> Floats:
 
 
 def _any_numbers(texts: Cells) -> Readings:
-    texts = pc.replace_substring_regex(texts, rf"^({_CURRENCY}) *-$", r"\1 0")  # An accountant's zero.
     decorated = ~matches(texts, r"^[-+]?[\d.,]+$")
-    parts = pc.extract_regex(texts.filter(decorated), _DECORATED)
-    part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))
-    signs = pc.binary_join_element_wise(part["lead"], part["sign"], part["close"], part["tail"], "")
-    well_signed = matches(signs, rf"^(?:[+{_MINUS}]?|\(\))$")
-    digits = pc.replace_with_mask(texts, pa.array(decorated), pc.if_else(well_signed, part["digits"], NO_TEXT))
+    digits = texts
     sign = np.ones(len(texts))
-    sign[decorated] = np.where(matches(signs, rf"[({_MINUS}]"), -1, 1)
-    unit = pc.binary_join_element_wise(part["before"], part["after"], "").filter(well_signed)
+    units: list[str] = []
+    if decorated.any():
+        bare = int((~decorated).sum() - pc.equal(texts, "0").true_count)
+        undecorated, sign[decorated], units = _undecorated(texts.filter(decorated), bare)
+        digits = pc.replace_with_mask(texts, pa.array(decorated), undecorated)
     by_mark = {}
     for mark, shape in _SHAPES.items():
         fitting = pc.if_else(matches(digits, shape), digits, NO_TEXT)
         for group_mark in ".,'’ ".replace(mark, ""):
             fitting = pc.replace_substring(fitting, group_mark, "")
         by_mark[mark] = sign * _finite(pc.replace_substring(fitting, ",", "."))
-    return Readings(by_mark, sorted(set(unit.unique().to_pylist()) - {"", None}))
+    return Readings(by_mark, units)
+
+
+def _undecorated(texts: Cells, bare: int) -> tuple[Cells, Floats, list[str]]:
+    """The digits of each text that is a number, its sign, and the units among them."""
+    if matches(texts, r"[-–—]\D*$").any():
+        for pattern, meaning in _DASHES.items():
+            texts = pc.replace_substring_regex(texts, pattern, meaning)
+    part = captured(texts, _DECORATED)
+    signs = pc.binary_join_element_wise(part["lead"], part["sign"], part["close"], part["tail"], "")
+    well_signed = matches(signs, rf"^(?:[+{_MINUS}]?|\(\))$")
+    # After a word, a hyphen joins a code: INV-100.
+    well_signed &= ~matches(texts, r"^[A-Za-z]+-\d+$")
+    spaced = matches(pc.binary_join_element_wise(part["gap"], part["space"], ""), " ")
+    before = pc.if_else(well_signed, part["before"], NO_TEXT)
+    is_number, units = units_among(before, part["digits"], part["after"], spaced, bare)
+    sign = np.where(matches(signs, rf"[({_MINUS}]"), -1.0, 1.0)
+    return pc.if_else(is_number, part["digits"], NO_TEXT), sign, units
+
+
+def _with_durations(numbers: Readings, texts: Cells) -> Readings:
+    """If most of the texts are times, those in hours; a bare number among them is hours too."""
+    if numbers.readable.all() and len(numbers.units) < 2 and not matches(texts[:1], r"(?i)[ap]\.? ?m\.?$").any():
+        return numbers
+    hours = read_durations(texts)
+    is_time = ~np.isnan(hours)
+    if is_time.sum() <= (numbers.readable & ~is_time).sum():
+        return numbers
+    others = _any_numbers(pc.if_else(is_time, NO_TEXT, texts))
+    by_mark = {mark: np.where(is_time, hours, values) for mark, values in others.by_convention.items()}
+    at = int(np.argmax(is_time & (hours % 1 > 0)) or np.argmax(is_time))
+    example = f"{quoted(texts[at].as_py())} is {brief(hours[at])}"
+    # 3:45 does not say whether it is hours and minutes; either way it is 3.75 of the larger.
+    unsure = matches(texts.filter(is_time), r"^\d+:\d\d(?:[.,]\d+)?$").all()
+    unit = f"{HOURS} (or minutes, if they are minutes and seconds)" if unsure else HOURS
+    return Readings(by_mark, sorted({HOURS, *others.units}), f"holds times, read as {unit}: {example}")
+
+
+def _bound_remark(texts: Cells, readings: Readings) -> str | None:
+    limits = texts.filter(bounds(texts) & readings.readable)
+    return f"has limits such as {quoted(limits[0].as_py())}, each read as the limit itself" if len(limits) else None

@@ -13,6 +13,7 @@ from engine.compute import Array, Bools
 class Readings:
     by_convention: dict[str, Array]  # NaN or NaT where a cell does not fit the convention.
     units: list[str] = field(default_factory=list)
+    remark: str | None = None  # What a person should know of the reading, to follow the column's name.
 
     @cached_property
     def _fits(self) -> dict[str, Bools]:
@@ -45,14 +46,6 @@ class Readings:
         if not self._fits[first].any():
             return self.by_convention[second]
         return np.where(self._fits[first], self.by_convention[first], self.by_convention[second])
-
-    def head(self, count: int) -> "Readings":
-        return Readings({name: values[:count] for name, values in self.by_convention.items()})
-
-    def or_else(self, other: "Readings") -> "Readings":
-        """With the other's readings of the cells that have none here."""
-        pairs = self.by_convention.items()
-        return Readings({name: np.where(self.readable, values, other.by_convention[name]) for name, values in pairs})
 
 
 def stray_words(cells: Cells, readings: Readings) -> Bools:

@@ -1,67 +1,81 @@
 """Rare spellings that probably mean a common category, such as `acounting` beside many `accounting`."""
 
+import re
+import unicodedata
+
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from engine.cells.categories import category_keys
-from engine.cells.text import Cells
 from engine.compute import Ints
 
-_TIMES_COMMONER = 4  # For a slip of the keyboard. Mere punctuation needs only to be the rarer form.
-_MOST_COMMON = 300
-_MOST_RARE = 5000
+_TIMES_COMMONER = 4  # For a slip of the keyboard. For mere punctuation, twice as common is enough.
+_MOST_CATEGORIES = 200_000
+_MOST_PAIRS = 3_000_000
 _SHORTEST_WORD = 5  # One letter turns a shorter word into another: Iran and Iraq, male and mile.
 
+_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+# Signs that carry meaning stay, as in A+, A-, C# and 1.5.
+_PUNCTUATION = re.compile(r"""(?<!\d)[.,:/]+(?!\d)|[.,:]+$|[;!_"'“”‘’·・。、]+|(?<=\w)-(?=[^\W\d])""")
 
-def _likely_misspellings(spellings: Cells, uses: Ints) -> dict[str, str]:
+
+def misspelt_categories(column: pd.Categorical) -> dict[str, str]:
     """Each rare spelling, and the commoner one that it differs from by punctuation, accents or one slip."""
-    if len(spellings) < 2 or uses.max() < 2:
+    uses = np.bincount(column.codes + np.intp(1), minlength=len(column.categories) + 1)[1:]
+    if not _has_common_and_rare(uses[uses > 0]):
         return {}
-    by_use = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
-    spellings = spellings.take(by_use)
-    uses = uses[by_use]
-    words = _words(spellings)
-    meant = _same_but_for_punctuation(words, uses)
-    meant = _one_slip_apart(words, uses) | meant
+    by_use = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), _MOST_CATEGORIES)]
+    spellings = column.categories[by_use].astype("str").tolist()
+    words = list(map(_words, spellings))
+    meant = _one_slip_apart(words, uses[by_use]) | _same_but_for_punctuation(words, uses[by_use])
     found = {}
     for rare, common in sorted(meant.items()):
         while common in meant:
             common = meant[common]
-        found[spellings[rare].as_py()] = spellings[common].as_py()
+        found[spellings[rare]] = spellings[common]
     return found
 
 
-def _words(spellings: Cells) -> Cells:
-    """Without case, Latin accents, or punctuation that only parts words. Signs, as in A+, A- and C#, stay."""
-    plain = pc.utf8_normalize(category_keys(spellings).fill_null(""), "NFD")
-    plain = pc.replace_substring_regex(plain, r"([a-z])[\x{300}-\x{36f}]+", r"\1")
-    plain = pc.replace_substring_regex(plain, r"(\pL)(?:[\s.,;:_'’/·・]+|[\s-]+(\pL))", r"\1 \2")
-    plain = pc.replace_substring_regex(plain, r"""^["'“‘\s]+|[.,;:!_"'”’。、\s]+$""", "")
-    return pc.utf8_normalize(plain, "NFC")
+def _has_common_and_rare(uses: Ints) -> bool:
+    """Among thousands of names or codes, some come up a few times more than others by chance alone."""
+    if len(uses) > 1000:
+        return bool(uses.max() >= 10 * np.median(uses))
+    return len(uses) > 1 and bool(uses.max() >= 2 * uses.min())
 
 
-def _same_but_for_punctuation(words: Cells, uses: Ints) -> dict[int, int]:
-    joined = pc.replace_substring_regex(words, r"(\D) +|(\d) +(\D)", r"\1\2\3")
-    group = np.asarray(joined.dictionary_encode().indices)
-    commonest = np.unique(group, return_index=True)[1][group]
-    rarer = (uses[commonest] >= 2 * uses) & np.asarray(pc.match_substring_regex(joined, r"\pL"), dtype=bool)
-    return {int(at): int(commonest[at]) for at in np.flatnonzero(rarer)}
+def _words(spelling: str) -> str:
+    """Without case, Latin accents, or punctuation that only parts words."""
+    text = spelling.casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return text if text.isalnum() else " ".join(_PUNCTUATION.sub(" ", text).split())
 
 
-def _one_slip_apart(words: Cells, uses: Ints) -> dict[int, int]:
-    long_enough = np.asarray(pc.utf8_length(words)) >= _SHORTEST_WORD - 1
-    common = np.flatnonzero(long_enough & (uses >= _TIMES_COMMONER))[:_MOST_COMMON]
-    rare = np.flatnonzero(long_enough & (uses * _TIMES_COMMONER <= uses[0]))[-_MOST_RARE:]
+def _same_but_for_punctuation(words: list[str], uses: Ints) -> dict[int, int]:
+    """The position of each such spelling, and that of its commonest form. The commonest come first."""
+    commonest: dict[str, int] = {}
+    meant = {}
+    for at, text in enumerate(words):
+        first = commonest.setdefault(text.replace(" ", ""), at)
+        if first != at and uses[first] >= 2 * uses[at] and any(map(str.isalpha, text)):
+            same_numbers = re.findall(r"\d+", text) == re.findall(r"\d+", words[first])
+            if same_numbers:
+                meant[at] = first
+    return meant
+
+
+def _one_slip_apart(words: list[str], uses: Ints) -> dict[int, int]:
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    rare = np.flatnonzero((lengths >= _SHORTEST_WORD - 1) & (uses * _TIMES_COMMONER <= uses[0]))
+    common = np.flatnonzero((lengths >= _SHORTEST_WORD) & (uses >= _TIMES_COMMONER * uses[-1]))
     if not len(common) or not len(rare):
         return {}
+    common = common[: _MOST_PAIRS // len(rare)]
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import cdist
 
-    rare_words = words.take(rare).to_pylist()
-    common_words = words.take(common).to_pylist()
-    near = cdist(rare_words, common_words, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8) == 1
+    rare_words = [words[at] for at in rare]
+    common_words = [words[at] for at in common]
+    near = cdist(common_words, rare_words, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8).T == 1
     near &= uses[rare, None] * _TIMES_COMMONER <= uses[common]
     # A spelling that is one letter from several categories is one more of their series.
     alone = np.flatnonzero(near.sum(axis=1) == 1)
@@ -86,9 +100,3 @@ def _is_slip(rare: str, common: str) -> bool:
     if len(typed) == len(meant):
         return len(meant) > _SHORTEST_WORD + 2 and typed[-1] == meant[-1]
     return typed[-1] == meant[-1] or len(meant) > _SHORTEST_WORD + 1 or typed == meant + "s"
-
-
-def misspelt_categories(column: pd.Categorical) -> dict[str, str]:
-    uses = np.bincount(column.codes + np.intp(1), minlength=len(column.categories) + 1)[1:]
-    spellings = pa.chunked_array([pa.array(column.categories.astype("str"), pa.large_string())])
-    return _likely_misspellings(spellings.cast(pa.string()).combine_chunks(), uses)

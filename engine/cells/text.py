@@ -1,18 +1,21 @@
 """Cells as text, before any column has a type."""
 
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.compute import Bools, sample_rows
+from engine.compute import Array, Bools, Floats, sample_rows
 
 Cells: TypeAlias = pa.Array  # Of strings, with null for an empty cell.
 
 NO_TEXT = pa.scalar(None, pa.string())
 FORMULA_START = r"\s*[-=+@＝＋－＠]"
 _PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
+# Arabic's decimal, thousands and percent signs, and the unseen marks that set the direction of writing.
+_FOREIGN_SIGNS = {"٫": ".", "٬": ",", "٪": "%", "\u061c": "", "\u200e": "", "\u200f": ""}
 _BLANK_MARKER = (
     r"(?i)^(?:[-–—―－.?？*x×…_/]{1,4}|n\.?/?a\.?|n\.?/?d\.?|k\.? ?a\.?|nan|nat|null|nil|none|missing|unknown"
     r"|[-+]?inf(?:inity)?|<na>|\\n|\(?blank\)?|없음|해당 ?없음|미상|なし|不明|不詳"
@@ -21,8 +24,7 @@ _BLANK_MARKER = (
 
 
 def trimmed(texts: Cells) -> Cells:
-    # As signed bytes, all padding is at or below a space, and most columns have none.
-    has_padding = np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127) <= ord(" ")
+    has_padding = _lowest_byte(texts) <= ord(" ")  # Most columns have none.
     cells = pc.utf8_trim(texts, _PADDING) if has_padding else texts
     empty = pc.equal(pc.binary_length(cells), 0)
     return pc.if_else(empty, NO_TEXT, cells) if empty.true_count else cells
@@ -43,13 +45,49 @@ def blank_markers(cells: Cells) -> Bools:
     return matches(cells, _BLANK_MARKER)
 
 
-def half_width(cells: Cells) -> Cells:
-    """Full-width digits and signs as their ASCII twins. Other cells stay, so that ① is not a number."""
+def captured(cells: Cells, pattern: str) -> dict[str, Cells]:
+    """Each named group of the pattern: empty where it took no part, and null where the cell does not match."""
+    groups = pc.extract_regex(cells, pattern)
+    return dict(zip((field.name for field in groups.type), groups.flatten(), strict=True))
+
+
+def parsed(digits: Cells) -> Floats:
+    """Captured digits as numbers, with NaN for none."""
+    return np.array(pc.if_else(pc.equal(digits, ""), NO_TEXT, digits).cast(pa.float64()), dtype=np.float64)
+
+
+def distinct(cells: Cells) -> tuple[Cells, Array]:
+    """The different texts, and each cell's position among them; -1 for a blank."""
+    encoded = cells.dictionary_encode()
+    return encoded.dictionary, np.asarray(encoded.indices.fill_null(-1))
+
+
+def ascii_digits(cells: Cells) -> Cells:
+    """Digits of any script, and wide signs and spaces, as their ASCII twins. ① and ² are not digits."""
+    if _lowest_byte(cells) >= 0:
+        return cells
     wide = matches(cells, r"[\x{ff01}-\x{ff5e}\x{ffe0}-\x{ffe6}\x{a0}\x{2009}\x{202f}\x{3000}]")
-    return pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells) if wide.any() else cells
+    if wide.any():
+        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
+    foreign = matches(cells, rf"[^\P{{Nd}}0-9]|[{''.join(_FOREIGN_SIGNS)}]")
+    if not foreign.any():
+        return cells
+    texts = [text.translate(_ascii_twins()).strip() for text in cells.filter(foreign).to_pylist()]
+    return pc.replace_with_mask(cells, pa.array(foreign), pa.array(texts, pa.string()))
 
 
 def glimpse(cells: Cells) -> Cells:
     """A few hundred filled cells from all over a column: enough to rule a reading out cheaply."""
     present = cells.drop_null()
     return present.take(sample_rows(len(present), 300))
+
+
+def _lowest_byte(texts: Cells) -> int:
+    """As a signed byte, so that anything beyond ASCII is below zero."""
+    return int(np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127))
+
+
+@cache
+def _ascii_twins() -> dict[int, str]:
+    digits = {point: str(int(chr(point))) for point in range(0x10000) if chr(point).isdecimal()}
+    return digits | {ord(sign): twin for sign, twin in _FOREIGN_SIGNS.items()}

@@ -5,7 +5,7 @@ from engine.columns.column import Column
 from engine.columns.conform import UNSEEN, as_cells, as_kind, find_column, level_codes, match_columns
 from engine.columns.encoding import Encoded, column_class, encode
 from engine.columns.grouping import group_means, group_modes, level_counts
-from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, reader_of, type_columns
+from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
 from engine.columns.roles import Role, RoleReason, Suggestion, suggest_order, suggest_roles
@@ -53,7 +53,7 @@ __all__ = [
     "name_words",
     "narrowed",
     "overview",
-    "reader_of",
+    "read_values",
     "suggest_order",
     "suggest_roles",
     "type_columns",

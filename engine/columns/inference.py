@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from engine.cells import (
+    HOURS,
     Cells,
     Conventions,
     Readings,
     blank_markers,
+    bounds,
     code_like,
     filled,
     glimpse,
+    look_like_numbers,
     matches,
+    misspelt_categories,
+    percent_signs,
     read_categories,
     read_dates,
     read_numbers,
@@ -27,7 +32,6 @@ from engine.compute import Array, Bools, Ints, in_threads
 from engine.errors import InputError
 from engine.words import counted, listing, quoted
 
-_READERS = {Kind.NUMBER: read_numbers, Kind.DATE: read_dates}
 _STRAY_SHARE = 0.05
 _MOST_BANDS = 12
 
@@ -70,12 +74,12 @@ def type_columns(
 
 def holds_values(cells: Cells) -> Bools:
     """Which cells read as a number or a date."""
-    return read_numbers(cells).readable | read_dates(cells).readable
+    return look_like_numbers(cells) | read_dates(cells).readable
 
 
-def reader_of(kind: Kind) -> Callable[[Cells], Readings] | None:
-    """What reads cells of this kind; None if they stay text."""
-    return _READERS.get(kind)
+def read_values(cells: Cells, kind: Kind) -> Readings:
+    """The cells as numbers or as dates."""
+    return _READERS[kind].read(cells)
 
 
 def evidence_in(cells: Cells) -> Readings | None:
@@ -101,12 +105,12 @@ def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
     kind = wanted or _likely_kind(cells)
     if kind not in _READERS:
         return draft
-    readings = _READERS[kind](cells)
+    readings = read_values(cells, kind)
     strays = stray_words(cells, readings)
     markers = filled(cells) & ~readings.readable & ~strays
     if wanted and strays.any():
         raise InputError(f"{quoted(name)} should hold {kind}s, but has {draft.located(strays)}; correct or clear that.")
-    if not wanted and (reason := _reason_for_text(draft, kind, readings, strays)):
+    if not wanted and (reason := _READERS[kind].objection(draft, readings, strays)):
         draft.notes.append(f"{quoted(name)} is read as categories, not {kind}s: {reason}.")
         return draft
     draft.kind, draft.readings = kind, readings
@@ -115,7 +119,9 @@ def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
     if markers.any():
         spellings = listing(map(quoted, cells.filter(markers).unique().to_pylist()), "or")
         draft.notes.append(f"In {quoted(name)}, {spellings} means blank ({counted(markers.sum(), 'cell')}).")
-    if readings.units:
+    if readings.remark:
+        draft.notes.append(f"{quoted(name)} {readings.remark}.")
+    if readings.units and not (readings.remark and readings.units == [HOURS]):
         draft.notes.append(f"{quoted(name)} is in {listing(readings.units)}; the numbers are as written.")
     return draft
 
@@ -127,32 +133,62 @@ def _likely_kind(cells: Cells) -> Kind:
     sample = sample.filter(~blank_markers(sample))
     if not len(sample):
         sample = glimpse(cells.filter(~blank_markers(cells)))
-    if 2 * matches(sample, "[0-9０-９]|-$").sum() > len(sample):
-        for kind, read in _READERS.items():
-            if 2 * read(sample).readable.sum() > len(sample):
+    if 2 * matches(sample, r"\p{Nd}|-$").sum() > len(sample):
+        for kind, reader in _READERS.items():
+            if 2 * reader.read(sample).readable.sum() > len(sample):
                 return kind
     return Kind.CATEGORY
 
 
-def _reason_for_text(draft: _Draft, kind: Kind, readings: Readings, strays: Bools) -> str | None:
-    """Why a column that is mostly numbers or dates has to stay text."""
-    if kind == Kind.NUMBER and (strays.any() or not readings.proven) and (codes := code_like(draft.cells)).any():
-        return f"codes such as {quoted(draft.cells[int(codes.argmax())].as_py())} keep all their digits"
+def _why_not_numbers(draft: _Draft, readings: Readings, strays: Bools) -> str | None:
+    """Why a column that is mostly numbers has to stay text."""
+    cells = draft.cells
+    if (strays.any() or not readings.proven) and (codes := code_like(cells)).any():
+        return f"codes such as {quoted(cells[int(codes.argmax())].as_py())} are kept as written"
     if len(readings.units) > 1:
         return f"it mixes the units {listing(readings.units)}"
     if readings.units == ["%"]:
         size = np.abs(readings.values())
-        if (fractions := (size > 0) & (size < 1) & ~matches(draft.cells, "[%％]")).any():
+        if (fractions := (size > 0) & (size < 1) & ~percent_signs(cells)).any():
             return f"it mixes percentages with fractions such as {draft.located(fractions)}"
+    if (strays.any() or readings.remark) and (bands := _bands(cells, readings, strays)).any():
+        return f"it holds {draft.located(bands)}"
+    return _why_not_values(draft, readings, strays)
+
+
+def _bands(cells: Cells, readings: Readings, strays: Bools) -> Bools:
+    """The cells that show a column of few values to be bands or ratios: 3+, >3 beside 3, <30 beside >30, 16:9."""
+    spellings = len(cells.drop_null().unique())
+    if spellings > _MOST_BANDS:
+        return np.zeros(len(cells), bool)
+    limits = bounds(cells) & readings.readable
+    values = readings.values()
+    measured = np.unique(values[readings.readable & ~limits])
+    repeats_a_step = np.isin(values[limits], measured).any() and _all_whole(measured) and len(cells) >= 3 * spellings
+    ranges = strays & matches(cells, r"\d ?(?:[-–~〜]|to) ?\D?\d")
+    if limits.any() and (len(measured) < 2 or repeats_a_step or ranges.any()):
+        return limits
+    return strays & matches(cells, r"^\d+:\d+$" if HOURS in readings.units else r"^\d+\+$")
+
+
+def _why_not_values(draft: _Draft, readings: Readings, strays: Bools) -> str | None:
+    """Whether the words among a column's values are more than slips."""
     if not strays.any():
         return None
     words = draft.cells.filter(strays)
-    too_many = not few_strays(strays, readings)
     lettered_codes = matches(words, r"^(?:\d+[A-Z]|[A-Z]+-?\d+)$").sum() > 2
-    open_ended_band = matches(words, r"^\d+\+$").all() and len(draft.cells.unique()) <= _MOST_BANDS
-    if too_many or lettered_codes or open_ended_band or matches(words, r"\n").any():
+    if not few_strays(strays, readings) or lettered_codes or matches(words, r"\n").any():
         return f"it holds {draft.located(strays)}"
     return None
+
+
+class _Reader(NamedTuple):
+    read: Callable[[Cells], Readings]
+    objection: Callable[[_Draft, Readings, Bools], str | None]
+
+
+# In the order in which they are tried. A kind with no reader stays text.
+_READERS = {Kind.NUMBER: _Reader(read_numbers, _why_not_numbers), Kind.DATE: _Reader(read_dates, _why_not_values)}
 
 
 def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
@@ -161,6 +197,11 @@ def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
         if renamed:
             merges = listing((f"{quoted(old)} into {quoted(new)}" for old, new in renamed.items()), most=3)
             draft.notes.append(f"In {quoted(draft.name)}, spellings of one category were merged: {merges}.")
+        if misspelt := misspelt_categories(categories):
+            guesses = listing(
+                (f"{quoted(rare)} may mean {quoted(common)}" for rare, common in misspelt.items()), most=3
+            )
+            draft.notes.append(f"In {quoted(draft.name)}, {guesses}; such spellings stay apart unless you merge them.")
         return categories
     values, notes = settle(draft.name, draft.cells, draft.readings, conventions, draft.place)
     draft.notes += notes

@@ -1,5 +1,6 @@
 """Parquet, whose columns arrive with their types."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from engine.cells import Cells, trimmed
+from engine.cells import Cells, trimmed, write_cells
 from engine.errors import InputError
 from engine.files.limits import Limits
 from engine.words import quoted
 
 PARQUET_SIGNATURE = b"PAR1"
 _LARGEST_EXACT = 2**53
+_PERIOD = "pandas.period"
 
 
 def load_parquet(raw: bytes, limits: Limits) -> pa.Table:
@@ -43,11 +45,12 @@ def read_parquet(raw: bytes, limits: Limits) -> list[tuple[str, "Cells | pd.Seri
     """Each column under its name: numbers, dates and categories as they are, the rest as text."""
     table = load_parquet(raw, limits)
     columns = []
-    for name, column in zip(table.column_names, table.columns, strict=True):
+    for field, column in zip(table.schema, table.columns, strict=True):
+        name = field.name
         if not name.startswith("__index_level_"):
             try:
-                columns.append((name, _typed_or_text(column)))
-            except (pa.ArrowException, ValueError, OverflowError) as error:
+                columns.append((name, _typed_or_text(column, field)))
+            except (pa.ArrowException, ValueError, OverflowError, LookupError, TypeError) as error:
                 raise InputError(f"{quoted(name)} is not numbers, dates or text; leave it out.") from error
     return columns
 
@@ -63,19 +66,53 @@ def _spelled_out_size(column: pa.ChunkedArray) -> int:
     return sum(pc.sum(length).as_py() or 0 for length in lengths)
 
 
-def _typed_or_text(column: pa.ChunkedArray) -> "Cells | pd.Series[Any]":
+def _typed_or_text(column: pa.ChunkedArray, field: pa.Field) -> "Cells | pd.Series[Any]":
     kind = column.type
+    if (frequency := _period_frequency(field)) is not None:
+        return _period_starts(column, frequency)
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        column = column.cast(pa.timestamp("us"), safe=False)
-    elif pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        values = column.cast(pa.float64(), safe=False).to_numpy()
-        return pd.Series(np.where(np.isfinite(values), values, np.nan))
-    elif not (_is_exact_integer(column) or pa.types.is_dictionary(kind)):
-        return trimmed(column.cast(pa.string()).combine_chunks())
-    return pd.Series(column.to_pandas())
+        return pd.Series(column.cast(pa.timestamp("us"), safe=False).to_pandas())
+    if pa.types.is_duration(kind):
+        return _clock_texts(column)
+    if pa.types.is_floating(kind) or (pa.types.is_decimal(kind) and not _has_long_integers(column)):
+        return _floats(column)
+    if pa.types.is_dictionary(kind) or (pa.types.is_integer(kind) and not _has_long_integers(column)):
+        return pd.Series(column.to_pandas())
+    return trimmed(column.cast(pa.string()).combine_chunks())
 
 
-def _is_exact_integer(column: pa.ChunkedArray) -> bool:
-    if not pa.types.is_integer(column.type):
+def _floats(column: pa.ChunkedArray) -> "pd.Series[float]":
+    """Through their shortest digits: cast directly, a float32 or a decimal 0.1 gains a tail."""
+    if pa.types.is_float16(column.type):
+        column = pa.chunked_array([column.to_numpy().astype(str)])
+    elif not pa.types.is_float64(column.type):
+        column = column.cast(pa.string())
+    values = column.cast(pa.float64()).to_numpy()
+    return pd.Series(np.where(np.isfinite(values), values, np.nan))
+
+
+def _has_long_integers(column: pa.ChunkedArray) -> bool:
+    """Whether it is of whole numbers that float64 would round, as long IDs are."""
+    if getattr(column.type, "scale", 0) > 0:
         return False
-    return all(abs(end or 0) <= _LARGEST_EXACT for end in pc.min_max(column).as_py().values())
+    return any(abs(end or 0) > _LARGEST_EXACT for end in pc.min_max(column).as_py().values())
+
+
+def _period_frequency(field: pa.Field) -> str | None:
+    """pandas stores a period as a count. Arrow knows the type only in a process that has already written one."""
+    if getattr(field.type, "extension_name", None) == _PERIOD:
+        return str(field.type.freq)
+    facts = field.metadata or {}
+    if facts.get(b"ARROW:extension:name") == _PERIOD.encode():
+        return str(json.loads(facts[b"ARROW:extension:metadata"])["freq"])
+    return None
+
+
+def _period_starts(column: pa.ChunkedArray, frequency: str) -> "pd.Series[Any]":
+    counts = column.cast(pa.int64()).fill_null(np.iinfo(np.int64).min).to_numpy()  # The least count is NaT.
+    return pd.Series(pd.PeriodIndex.from_ordinals(counts, freq=frequency).to_timestamp().as_unit("us"))
+
+
+def _clock_texts(column: pa.ChunkedArray) -> Cells:
+    """Durations as 1 days 12:30:00, so that they are read in the same unit as those of any other file."""
+    return write_cells(column.to_pandas())

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from engine.cells import Cells, Conventions, Readings, read_categories, settle, stray_words, write_cells
-from engine.columns import UNSEEN, as_cells, evidence_in, kind_of, level_codes, match_columns, narrowed, reader_of
+from engine.columns import UNSEEN, as_cells, evidence_in, kind_of, level_codes, match_columns, narrowed
 from engine.compute import Array
 from engine.files import Sheet
-from engine.prepare.entry import read_like
+from engine.prepare.entry import is_measured, read_like
 from engine.prepare.percentages import fractions_among_percentages, percentages_among_fractions, rescaled
 from engine.words import exact, quoted
 
@@ -31,7 +31,7 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
     headings = pd.DataFrame([list(cases.frame.columns)], columns=cases.frame.columns)
     own_names = dict(zip(names, match_columns(headings, names).iloc[0], strict=True))
     cells = {name: _cells_of(cases, own) for name, own in own_names.items()}
-    readings = {name: read_like(cells[name], stored, name) for name in names if reader_of(kind_of(stored.frame[name]))}
+    readings = {name: read_like(cells[name], stored, name) for name in names if is_measured(stored.frame[name])}
     as_text = [name for name in readings if _is_text(cases, own_names[name])]
     others = [name for name in cases.cells.columns if name not in own_names.values()]
     conventions = _conventions(cases, stored, [readings[name] for name in as_text], others)
@@ -60,7 +60,7 @@ def _in_row(position: int) -> str:
 
 
 def _is_text(cases: Sheet, name: str) -> bool:
-    return name in cases.cells or reader_of(kind_of(cases.frame[name])) is None
+    return name in cases.cells or not is_measured(cases.frame[name])
 
 
 def _cells_of(cases: Sheet, name: str) -> Cells:

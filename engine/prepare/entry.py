@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from engine.cells import Cells, Conventions, Readings, glimpse, meanings_at, stray_words
-from engine.columns import Kind, as_cells, kind_of, reader_of
+from engine.cells import HOURS, Cells, Conventions, Readings, glimpse, meanings_at, stray_words
+from engine.columns import Kind, as_cells, column_class, kind_of, read_values
 from engine.errors import InputError
 from engine.files import Sheet
 from engine.words import quoted
@@ -16,15 +16,18 @@ from engine.words import quoted
 def read_typed(texts: "pd.Series[str]", kind: Kind, conventions: Conventions) -> "pd.Series[Any]":
     """Each text as a value of the kind. The conventions settle one that has two readings."""
     cells = as_cells(texts)
-    read = reader_of(kind)
-    if read is None:
+    if not column_class(kind).is_measured:
         return pd.Series(pd.array(cells, dtype="str"), texts.index, name=texts.name)
-    readings = read(cells)
+    readings = read_values(cells, kind)
     subject = "" if texts.name is None else f" for {quoted(texts.name)}"
     if fault := first_fault(cells, readings, kind, conventions):
         at, problem = fault
         raise InputError(f"{quoted(cells[at].as_py())}{subject} {problem}.")
     return pd.Series(readings.values(conventions.choice_for(readings)), texts.index, name=texts.name)
+
+
+def is_measured(column: "pd.Series[Any]") -> bool:
+    return column_class(kind_of(column)).is_measured
 
 
 def first_fault(cells: Cells, readings: Readings, kind: Kind, conventions: Conventions) -> tuple[int, str] | None:
@@ -39,10 +42,16 @@ def first_fault(cells: Cells, readings: Readings, kind: Kind, conventions: Conve
 
 def read_like(cells: Cells, stored: Sheet, name: str) -> Readings:
     """New cells for a stored column of numbers or dates, read beside some of its own, whose unit they may share."""
-    read = reader_of(kind_of(stored.frame[name]))
-    assert read is not None
-    alone = read(cells)
+    kind = kind_of(stored.frame[name])
     if name not in stored.cells:
-        return alone
+        return read_values(cells, kind)
     company = glimpse(as_cells(stored.cells[name]))
-    return read(pa.concat_arrays([cells, company])).head(len(cells)).or_else(alone)
+    together = read_values(pa.concat_arrays([cells, company]), kind)
+    new = {choice: values[: len(cells)] for choice, values in together.by_convention.items()}
+    if HOURS in together.units:
+        # Beside 1h 30m the stored 45 min are read as hours, but the table holds them as 45.
+        alone = np.nansum(np.abs(read_values(company, kind).values()))
+        in_hours = np.nansum(np.abs(together.values()[len(cells) :]))
+        if alone and in_hours and not np.isclose(alone, in_hours):
+            new = {choice: values * float(f"{alone / in_hours:.12g}") for choice, values in new.items()}
+    return Readings(new, together.units)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.cells import read_categories, settle, stray_words
-from engine.columns import UNSEEN, Kind, as_cells, few_strays, kind_of, level_codes, narrowed, reader_of
+from engine.columns import UNSEEN, Kind, as_cells, column_class, few_strays, kind_of, level_codes, narrowed, read_values
 from engine.errors import AmbiguousError, InputError
 from engine.files import Sheet
 from engine.words import counted, quoted
@@ -15,22 +15,19 @@ from engine.words import counted, quoted
 
 def change_kind(sheet: Sheet, name: str, kind: Kind, order: Sequence[Any] | None = None) -> Sheet:
     """An ordered category takes `order`, followed by any values that it leaves out."""
-    column = sheet.frame[name]
-    if kind == Kind.ORDERED:
-        return sheet.with_column(name, _as_ordered(sheet, name, order))
-    if kind == kind_of(column):
-        return sheet
+    wanted = column_class(kind)
+    if wanted.is_measured:
+        unchanged = kind == kind_of(sheet.frame[name])
+        return sheet if unchanged else sheet.with_column(name, _as_quantities(sheet, name, kind))
     return sheet.with_column(
-        name, _as_quantities(sheet, name, kind) if reader_of(kind) else _as_categories(sheet, name)
+        name, _as_ordered(sheet, name, order) if wanted.has_direction else _as_categories(sheet, name)
     )
 
 
 def _as_quantities(sheet: Sheet, name: str, kind: Kind) -> "pd.Series[Any]":
     labels = sheet.frame.index
     cells = as_cells(sheet.text(name))
-    read = reader_of(kind)
-    assert read is not None
-    readings = read(cells)
+    readings = read_values(cells, kind)
     strays = stray_words(cells, readings)
     if strays.any() and not few_strays(strays, readings):
         at = int(strays.argmax())

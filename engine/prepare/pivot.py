@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from engine.cells import read_categories, write_cells
-from engine.columns import Kind, kind_of, name_words
+from engine.columns import column_class, kind_of, name_words
 from engine.compute import Floats, Ints, sample_rows
 from engine.errors import InputError
 from engine.files import Limits, Sheet, distinct_names
+from engine.prepare.entry import is_measured
 from engine.words import counted, quoted
 
 _FEWEST_ROWS = 12
@@ -38,7 +39,7 @@ def suggest_pivot(frame: pd.DataFrame) -> PivotColumns | None:
     repeated = [str(name) for name in counts.index if 3 <= counts[name] <= len(frame) / 2]
     customers = [name for name in repeated if _is_named(name, _CUSTOMER_WORDS)]
     customers += [name for name in repeated if _is_named(name, "id") and not _is_named(name, _ITEM_WORDS)]
-    items = [name for name in repeated if name not in customers[:1] and kind_of(frame[name]) == Kind.CATEGORY]
+    items = [name for name in repeated if name not in customers[:1] and not is_measured(frame[name])]
     if not customers or not items:
         return None
     item = max(items, key=lambda name: _is_named(name, _ITEM_WORDS))
@@ -50,7 +51,7 @@ def pivot(sheet: Sheet, customer: str, item: str, amount: str | None, limits: Li
     """A row for each customer and a column for each item, summed or counted; and notes on what was left out."""
     if len({customer, item, amount}) < 3:
         raise InputError("The customer, the item and the amount must be different columns; change one.")
-    if amount is not None and kind_of(sheet.frame[amount]) != Kind.NUMBER:
+    if amount is not None and not column_class(kind_of(sheet.frame[amount])).is_amount:
         raise InputError(f"{quoted(amount)} does not hold numbers; choose another amount.")
     named = sheet.frame[[customer, item]].notna().all(axis="columns").to_numpy()
     if not named.any():

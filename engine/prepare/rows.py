@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.cells import Cells, read_categories, text_series, trimmed, write_cells
-from engine.columns import UNSEEN, kind_of, level_codes, reader_of
+from engine.columns import UNSEEN, kind_of, level_codes
 from engine.errors import InputError
 from engine.files import Sheet
-from engine.prepare.entry import first_fault, read_like
+from engine.prepare.entry import first_fault, is_measured, read_like
 from engine.prepare.percentages import percentages_among_fractions, rescaled
 from engine.words import listing, quoted
 
@@ -46,7 +46,7 @@ def add_rows(sheet: Sheet, rows: Sequence[Mapping[str, Any]]) -> Sheet:
 def _edit_column(sheet: Sheet, name: str, entries: Mapping[int, Any]) -> Sheet:
     labels = pd.Index(list(entries))
     cells = trimmed(pa.array([_as_text(entry, sheet) for entry in entries.values()], pa.string()))
-    edit = _edit_categories if reader_of(kind_of(sheet.frame[name])) is None else _edit_quantities
+    edit = _edit_quantities if is_measured(sheet.frame[name]) else _edit_categories
     column, cells = edit(sheet, name, labels, cells)
     if name not in sheet.cells:
         return sheet.with_column(name, column)

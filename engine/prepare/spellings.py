@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from engine.cells import misspelt_categories
-from engine.columns import kind_of, reader_of
 from engine.errors import InputError
 from engine.files import Sheet
+from engine.prepare.entry import is_measured
 from engine.words import quoted
 
 
 def near_duplicates(column: "pd.Series[Any]") -> dict[str, str]:
     """Each rare spelling, and the common one that it probably means."""
-    return {} if reader_of(kind_of(column)) else misspelt_categories(pd.Categorical(column))
+    return {} if is_measured(column) else misspelt_categories(pd.Categorical(column))
 
 
 def merge_spellings(sheet: Sheet, name: str, merges: Mapping[str, str]) -> Sheet:
