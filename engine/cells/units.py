@@ -63,7 +63,8 @@ def units_among(before: Cells, digits: Cells, after: Cells, spaced: Bools, bare:
         sharing = np.append(forms, False)[codes]
         whole_column = uses[has_affix & ~forms].sum() <= 0.02 * sharing.sum()
         bare += uses[~has_affix].sum()
-        if whole_column and _is_unit(*commonest.split("|"), digits.filter(sharing), spaced[sharing].any(), bare):
+        prefix, suffix = commonest.split("|")
+        if whole_column and _is_unit(prefix, suffix, digits.filter(sharing), bool(spaced[sharing].any()), bare):
             accepted |= forms
     units: list[str] = []
     for at in sorted(np.flatnonzero(accepted & has_affix), key=lambda at: -uses[at]):
@@ -98,7 +99,7 @@ def _is_unit(before: str, after: str, digits: Cells, spaced: bool, bare: int) ->
         return True
     # Joined to whole numbers: 4G and 12B are codes, and 2nd and 20대 are bands.
     is_letter = len(after) == 1 and after.isascii()
-    return not is_letter and (len(digits) > _MOST_BANDS or matches(digits, r"\d{3}").any())
+    return not is_letter and (len(digits) > _MOST_BANDS or bool(matches(digits, r"\d{3}").any()))
 
 
 def _look_like_money(digits: Cells) -> bool:

@@ -152,7 +152,7 @@ def _why_not_numbers(draft: _Draft, readings: Readings, strays: Bools) -> str | 
         if (fractions := (size > 0) & (size < 1) & ~percent_signs(cells)).any():
             return f"it mixes percentages with fractions such as {draft.located(fractions)}"
     if (strays.any() or readings.remark) and (bands := _bands(cells, readings, strays)).any():
-        return f"it holds {draft.located(bands)}"
+        return f"it holds bands or ratios such as {quoted(cells[int(bands.argmax())].as_py())}"
     return _why_not_values(draft, readings, strays)
 
 

@@ -59,7 +59,7 @@ def _as_ordered(sheet: Sheet, name: str, order: Sequence[Any] | None) -> "pd.Ser
     if order is not None:
         wanted = level_codes(pd.Index(order), levels)
     else:  # Numbers and dates keep the order of their values, which is not that of their text.
-        wanted = categories.cat.codes.to_numpy(np.int64)[column.reset_index(drop=True).sort_values().index]
+        wanted = np.asarray(categories.cat.codes, np.int64)[column.reset_index(drop=True).sort_values().index]
     first = pd.unique(wanted[wanted != UNSEEN])
     ranked = np.append(first, np.setdiff1d(np.arange(len(levels)), first)).astype(np.int64)
     return categories.cat.reorder_categories(levels[ranked], ordered=True)
