@@ -6,6 +6,7 @@ PALETTE = (
     "#C8BC20", "#8C8C8C", "#AA4499", "#44AA99", "#999933", "#7B68C8",
 )  # fmt: skip
 ACCENT = "#D55E00"  # For the new case, and its path through a tree.
+INK = "#1f2430"  # For text and lines on a light background.
 
 
 def colour(code: float) -> str:
