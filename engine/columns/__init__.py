@@ -8,7 +8,8 @@ from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
-from engine.columns.roles import Role, RoleReason, Suggestion, suggest_order, suggest_roles
+from engine.columns.orders import suggest_order
+from engine.columns.roles import Role, RoleReason, Suggestion, suggest_kind, suggest_roles
 from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order
 from engine.columns.summaries import commonest_levels, overview, typical_row
@@ -54,6 +55,8 @@ __all__ = [
     "narrowed",
     "overview",
     "read_values",
+    "reader_of",
+    "suggest_kind",
     "suggest_order",
     "suggest_roles",
     "type_columns",

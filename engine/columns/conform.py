@@ -12,6 +12,7 @@ from engine.cells import Cells, Conventions, category_keys, trimmed
 from engine.columns.inference import type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key
+from engine.columns.storage import plain_cells, plain_frame
 from engine.compute import Ints
 from engine.errors import InputError
 from engine.words import exact, listing, quoted
@@ -22,17 +23,23 @@ UNSEEN = -1
 def as_frame(table: Any, what: str) -> pd.DataFrame:
     """A DataFrame from a DataFrame or a 2-D array."""
     if not isinstance(table, pd.DataFrame):
-        try:
-            flat = not isinstance(table, Mapping) and np.ndim(table) != 2 and not isinstance(table[0], Mapping)
-            table = None if flat else pd.DataFrame(table).infer_objects()
-        except (ValueError, TypeError, LookupError):
-            table = None
-        if table is None:
-            raise InputError(f"{what} must be a DataFrame or a 2-D array, with a row for each case.")
+        table = _from_rows(table)
+    if table is None:
+        raise InputError(f"{what} must be a DataFrame or a 2-D array, with a row for each case.")
     if table.columns.has_duplicates:
         repeated = table.columns[table.columns.duplicated()][0]
         raise InputError(f"{what} has two columns named {quoted(repeated)}; rename one.")
-    return pd.DataFrame(table)
+    return plain_frame(pd.DataFrame(table))
+
+
+def _from_rows(rows: Any) -> pd.DataFrame | None:
+    """From a 2-D array, a dict of columns or a list of records; None from anything else."""
+    try:
+        if isinstance(rows, Mapping) or np.ndim(rows) == 2 or isinstance(rows[0], Mapping):
+            return pd.DataFrame(rows).infer_objects()
+    except (ValueError, TypeError, LookupError):
+        pass
+    return None
 
 
 def find_column(name: Hashable, among: Sequence[Hashable]) -> Hashable | None:
@@ -48,7 +55,7 @@ def find_column(name: Hashable, among: Sequence[Hashable]) -> Hashable | None:
 def match_columns(new: Any, names: Sequence[Hashable]) -> pd.DataFrame:
     """The columns of `new` that the stored table has, under its names and in its order."""
     if isinstance(new, pd.Series):
-        new = pd.DataFrame([new]).infer_objects()
+        new = pd.DataFrame([plain_cells(new)]).infer_objects()
     elif isinstance(new, Mapping) and not any(map(np.ndim, new.values())):
         new = pd.DataFrame([new])
     frame = as_frame(new, "The table of new cases")
@@ -81,7 +88,8 @@ def as_kind(column: "pd.Series[Any]", kind: Kind, conventions: Conventions | Non
     """The column as numbers, dates or categories, with its cells read as they would be in a file."""
     if kind_of(column) == kind:
         return column
-    name, given = str(column.name), conventions or Conventions(separator=",")
+    name = str(column.name)
+    given = conventions or Conventions(separator=",")
     lines = column.index.to_numpy() if column.index.dtype == np.int64 else np.arange(len(column)) + 1
     typed, _, _ = type_columns({name: as_cells(column)}, lines, {name: kind}, given, Conventions())
     return pd.Series(typed[name], column.index, name=column.name)

@@ -13,6 +13,7 @@ from engine.columns.column import Column
 from engine.columns.conform import as_frame, match_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.measured import DateColumn, NumberColumn
+from engine.columns.storage import plain_cells
 from engine.compute import Array, Bools, Floats, Ints, in_threads
 from engine.errors import InputError
 from engine.words import quoted
@@ -104,4 +105,5 @@ def encode(table: Any) -> Encoded:
 
 def encode_column(cells: "pd.Series[Any]") -> tuple[Column, Floats]:
     """A stored column's encoding, and its values in it."""
+    cells = plain_cells(cells)
     return column_class(kind_of(cells)).from_cells(cells)

@@ -6,6 +6,8 @@ from typing import Any
 import pandas as pd
 from pandas.api import types
 
+from engine.columns.storage import plain_cells
+
 
 class Kind(StrEnum):
     NUMBER = "number"
@@ -15,6 +17,7 @@ class Kind(StrEnum):
 
 
 def kind_of(column: "pd.Series[Any]") -> Kind:
+    column = plain_cells(column)
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         return Kind.ORDERED if dtype.ordered else Kind.CATEGORY

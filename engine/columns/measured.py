@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from engine.cells import matches
 from engine.columns.column import BARS, Column
-from engine.columns.conform import as_kind
+from engine.columns.conform import as_cells, as_kind
 from engine.columns.grouping import group_means
 from engine.columns.kinds import Kind
 from engine.compute import Array, Bools, Floats
@@ -19,6 +20,7 @@ _NO_LEVELS = pd.Index([], dtype=object)
 _GRID_POINTS = 60
 _SECONDS_A_DAY = 86_400
 _MICROSECONDS_A_DAY = 86_400e6
+_ZONE_AFTER_TIME = r"(?i):\d\d(?:[.,]\d+)? ?(?:[ap]\.?m\.? ?)?(?:z\b|[a-z]{3}|[-+]\d|[cemp]t\b)"
 _LARGEST = 1e100  # Its square, summed over any table, still fits in a float64.
 
 
@@ -87,13 +89,23 @@ class DateColumn(MeasuredColumn):
 
     @classmethod
     def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
-        return cls(cells.name, _NO_LEVELS), _as_days(cells)
+        return cls(cells.name, _NO_LEVELS, _zone_of(cells)), _as_days(cells)
 
     def encode(self, cells: "pd.Series[Any]") -> Floats:
-        return _as_days(as_kind(cells, self.kind))
+        """A time that names no zone is what the clocks showed in the column's own."""
+        dates = as_kind(cells, self.kind)
+        days = _as_days(dates)
+        if self.zone is not None:
+            local = ~np.isnan(days) & ~_name_a_zone(cells)
+            clocks = pd.DatetimeIndex(_in_utc(dates)[local])
+            # When clocks go back, the first of the two is taken; a time that they skip is the moment that they do.
+            zoned = clocks.tz_localize(self.zone, ambiguous=np.ones(len(clocks), bool), nonexistent="shift_forward")
+            days[local] = _as_days(pd.Series(zoned))
+        return days
 
     def decode(self, values: Floats) -> "pd.Index[Any]":
-        return pd.DatetimeIndex(np.round(values * _MICROSECONDS_A_DAY / 1e3).astype("datetime64[ms]"))
+        moments = pd.DatetimeIndex(np.round(values * _MICROSECONDS_A_DAY / 1e3).astype("datetime64[ms]"))
+        return moments if self.zone is None else moments.tz_localize("UTC").tz_convert(self.zone)
 
 
 def _as_floats(cells: "pd.Series[Any]") -> Floats:
@@ -107,6 +119,23 @@ def _as_floats(cells: "pd.Series[Any]") -> Floats:
     return values
 
 
+def _in_utc(cells: "pd.Series[Any]") -> Array:
+    """A time with no zone stays as it is."""
+    return pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+
+
 def _as_days(cells: "pd.Series[Any]") -> Floats:
-    moments = pd.to_datetime(cells, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+    moments = _in_utc(cells)
     return np.where(np.isnat(moments), np.nan, moments.view(np.int64) / _MICROSECONDS_A_DAY)
+
+
+def _zone_of(cells: "pd.Series[Any]") -> tzinfo | None:
+    """For a column of objects, that of the first."""
+    first = cells.iloc[int(cells.notna().argmax())] if len(cells) else None
+    return getattr(first, "tzinfo", None)
+
+
+def _name_a_zone(cells: "pd.Series[Any]") -> Bools:
+    if cells.dtype.kind == "M":
+        return np.full(len(cells), isinstance(cells.dtype, pd.DatetimeTZDtype))
+    return matches(as_cells(cells), _ZONE_AFTER_TIME)

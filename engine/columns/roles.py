@@ -1,6 +1,5 @@
 """What each column is probably for, and why."""
 
-import re
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -8,6 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.columns.codes import holds_codes, holds_phones
+from engine.columns.column import Column
+from engine.columns.encoding import column_class
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_words
 
@@ -26,7 +28,7 @@ class RoleReason(StrEnum):
     CONSTANT = "constant"
     ID = "id"
     PHONE = "phone"
-    CODE = "code"  # Digits that name something, and mostly differ from row to row.
+    CODE = "code"  # Digits that name something. Where they repeat, `suggest_kind` offers a category instead.
     ALL_DIFFERENT = "all different"
     MOSTLY_DIFFERENT = "mostly different"
     NAMED_AS_OUTCOME = "named as outcome"
@@ -40,22 +42,10 @@ class Suggestion:
     reason: RoleReason | None = None
 
 
-_ID_WORDS = {
-    "id",
-    "no",
-    "nr",
-    "num",
-    "number",
-    "key",
-    "code",
-    "index",
-    "row",
-    "rownames",
-    "uuid",
-    "serial",
-    "번호",
-    "番号",
-}
+# Shares of the rows that have a value of their own, above which a column is a label.
+_MOSTLY_OWN = 0.7
+_MOSTLY_OWN_IF_HINTED = 0.5
+_ID_WORDS = {"id", "no", "nr", "num", "number", "key", "code", "index", "row", "rownames", "uuid", "serial"}
 _ID_ENDINGS = ("번호", "코드", "番号", "コード")
 _NAME_WORDS = {"name", "surname", "email", "phone", "nom", "nombre", "이름", "성명", "氏名", "名前"}
 # The first group that names a column decides.
@@ -63,79 +53,98 @@ _TARGET_WORDS = (
     {"target", "label", "outcome", "survived", "churn", "churned", "attrition", "default", "approved", "결과", "結果"},
     {"price", "salary", "wage", "species", "diagnosis", "preis", "gehalt", "가격", "연봉", "価格"},
 )
-_SCALES = (
-    "lowest|very low|low|medium|moderate|mid|high|very high|highest",
-    "xs|s|m|l|xl|xxl",
-    "tiny|small|medium|large|big|huge",
-    "very poor|very bad|poor|bad|below average|fair|average|above average|good|very good|excellent",
-    "never|rarely|seldom|sometimes|often|usually|always",
-    "strongly disagree|disagree|neutral|agree|strongly agree",
-    "cold|cool|mild|warm|hot",
-    "bronze|silver|gold|platinum",
-    "초졸|중졸|고졸|전문대졸|대졸|석사|박사",
-    "中卒|高卒|短大卒|大卒|院卒",
-    "하|중|상",
-    "低|中|高",
-    "小|中|大",
-)
-_BAND = re.compile(r"(\d+)(?: ?[-~–〜] ?\d+\D*|\+|대|代)?$")
 
 
 def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
-    roles = {str(name): _suggest(str(name), column) for name, column in frame.items()}
+    roles = {str(name): _suggest(str(name), cells) for name, cells in frame.items()}
     usable = [name for name, suggestion in roles.items() if suggestion.role == Role.FEATURE]
     possible = [name for name in usable if _could_be_target(frame[name])]
     if len(usable) > 1 and possible:
-        named = (name for words in _TARGET_WORDS for name in possible[::-1] if words & set(name_words(name)[-1:]))
-        if target := next(named, None):
-            roles[target] = Suggestion(Role.TARGET, RoleReason.NAMED_AS_OUTCOME)
-        elif _is_yes_or_no(frame[possible[0]]) and kind_of(frame[possible[-1]]) == Kind.NUMBER:
-            roles[possible[0]] = Suggestion(Role.TARGET, RoleReason.YES_OR_NO_FIRST)
-        else:
-            roles[possible[-1]] = Suggestion(Role.TARGET, RoleReason.LAST_COLUMN)
+        target, reason = _likeliest_target(frame, possible)
+        roles[target] = Suggestion(Role.TARGET, reason)
     return roles
 
 
-def suggest_order(column: "pd.Series[Any]") -> list[Any] | None:
-    """The order of categories such as low, medium and high, or 20~29 and 30~39; None if they have none."""
-    if not isinstance(column.dtype, pd.CategoricalDtype) or not 3 <= len(column.cat.categories) <= 20:
+def suggest_kind(cells: "pd.Series[Any]") -> Kind | None:
+    """A category for numbers that are codes and repeat, such as a shop's; None where the kind is fine as it is."""
+    present = cells.dropna()
+    if len(present) < 3 or not _class_of(cells).is_amount or not _are_whole(present):
         return None
-    levels = list(column.cat.categories)
-    keys = [str(level).casefold().replace("_", " ") for level in levels]
-    for scale in (each.split("|") for each in _SCALES):
-        if set(keys) <= set(scale):
-            return [level for _, level in sorted(zip(map(scale.index, keys), levels, strict=True))]
-    starts = [int(found[1]) for key in keys if (found := _BAND.match(key))]
-    if len(set(starts)) == len(levels) and not all(map(str.isdigit, keys)):
-        return [level for _, level in sorted(zip(starts, levels, strict=True))]
+    if not holds_codes(present) or holds_phones(present):
+        return None
+    return Kind.CATEGORY if 1 < present.nunique() <= _MOSTLY_OWN_IF_HINTED * len(present) else None
+
+
+def _class_of(cells: "pd.Series[Any]") -> type[Column]:
+    return column_class(kind_of(cells))
+
+
+def _suggest(name: str, cells: "pd.Series[Any]") -> Suggestion:
+    present = cells.dropna()
+    if present.empty:
+        return Suggestion(Role.IGNORED, RoleReason.ALL_BLANK)
+    if len(present) == len(cells) > 1 and (present == present.iloc[0]).all():
+        return Suggestion(Role.IGNORED, RoleReason.CONSTANT)
+    traits = _class_of(cells)
+    reason = None
+    if len(present) > 2 and traits.is_amount:
+        reason = _why_numbers_label(name, present)
+    elif len(present) > 2 and not traits.has_direction:
+        reason = _why_categories_label(name, present)
+    return Suggestion(Role.LABEL if reason else Role.FEATURE, reason)
+
+
+def _why_numbers_label(name: str, present: "pd.Series[Any]") -> RoleReason | None:
+    if not _are_whole(present):
+        return None
+    if holds_phones(present):
+        return RoleReason.PHONE
+    counts_up = len(present) >= 10 and present.iloc[0] in (0, 1) and (np.diff(present) == 1).all()
+    if counts_up or name_words(name)[-1:] == ["id"] or (_is_named_as_id(name) and present.is_unique):
+        return RoleReason.ID
+    return RoleReason.CODE if holds_codes(present) else None
+
+
+def _why_categories_label(name: str, present: "pd.Series[Any]") -> RoleReason | None:
+    distinct = present.nunique()
+    is_mostly_own = distinct > _MOSTLY_OWN_IF_HINTED * len(present)
+    if is_mostly_own and holds_phones(present):
+        return RoleReason.PHONE
+    if distinct == len(present) and (distinct > 3 or _is_named_as_id(name)):
+        return RoleReason.ALL_DIFFERENT
+    hinted = _is_named_as_id(name) or bool(_NAME_WORDS & set(name_words(name)))
+    if (hinted and is_mostly_own) or distinct > max(20, _MOSTLY_OWN * len(present)):
+        return RoleReason.MOSTLY_DIFFERENT
     return None
 
 
-def _suggest(name: str, column: "pd.Series[Any]") -> Suggestion:
-    present, kind, words = column.dropna(), kind_of(column), name_words(name)
-    if present.empty:
-        return Suggestion(Role.IGNORED, RoleReason.ALL_BLANK)
-    if len(present) == len(column) > 1 and (present == present.iloc[0]).all():
-        return Suggestion(Role.IGNORED, RoleReason.CONSTANT)
-    named_as_id = name == "#" or bool(_ID_WORDS & set(words[-1:])) or name.endswith(_ID_ENDINGS)
-    if kind == Kind.NUMBER and len(present) > 2 and (present.iloc[:1000] % 1 == 0).all():
-        counts_up = len(present) >= 10 and present.iloc[0] in (0, 1) and (np.diff(present) == 1).all()
-        if counts_up or words[-1:] == ["id"] or (named_as_id and present.is_unique):
-            return Suggestion(Role.LABEL, RoleReason.ID)
-    if kind == Kind.CATEGORY and len(present) > 2:
-        distinct = present.nunique()
-        if distinct == len(present) and (distinct > 3 or named_as_id):
-            return Suggestion(Role.LABEL, RoleReason.ALL_DIFFERENT)
-        hinted = named_as_id or bool(_NAME_WORDS & set(words))
-        if distinct > (0.5 if hinted else 0.7) * len(present) and (hinted or distinct > 20):
-            return Suggestion(Role.LABEL, RoleReason.MOSTLY_DIFFERENT)
-    return Suggestion(Role.FEATURE)
+def _are_whole(present: "pd.Series[Any]") -> bool:
+    """Going by the first rows. Durations are not."""
+    if present.dtype.kind == "m":
+        return False
+    values = present.iloc[:1000].to_numpy(np.float64)
+    return bool((np.isfinite(values) & (values == np.floor(values))).all())
 
 
-def _is_yes_or_no(column: "pd.Series[Any]") -> bool:
-    return {str(value).casefold() for value in column.iloc[:1000].dropna()} == {"yes", "no"}
+def _is_named_as_id(name: str) -> bool:
+    words = name_words(name)
+    return name == "#" or bool(_ID_WORDS & set(words[-1:]) and "of" not in words) or name.endswith(_ID_ENDINGS)
 
 
-def _could_be_target(column: "pd.Series[Any]") -> bool:
-    kind = kind_of(column)
-    return column.isna().mean() < 0.5 and kind != Kind.DATE and (kind == Kind.NUMBER or column.nunique() <= 50)
+def _could_be_target(cells: "pd.Series[Any]") -> bool:
+    traits = _class_of(cells)
+    return cells.isna().mean() < 0.5 and (traits.is_amount or (traits.has_levels and cells.nunique() <= 50))
+
+
+def _likeliest_target(frame: pd.DataFrame, possible: list[str]) -> tuple[str, RoleReason]:
+    for words in _TARGET_WORDS:
+        for name in reversed(possible):
+            if words & set(name_words(name)[-1:]):
+                return name, RoleReason.NAMED_AS_OUTCOME
+    if _is_yes_or_no(frame[possible[0]]) and _class_of(frame[possible[-1]]).is_amount:
+        return possible[0], RoleReason.YES_OR_NO_FIRST
+    return possible[-1], RoleReason.LAST_COLUMN
+
+
+def _is_yes_or_no(cells: "pd.Series[Any]") -> bool:
+    return {str(value).casefold() for value in cells.iloc[:1000].dropna()} == {"yes", "no"}

@@ -14,6 +14,7 @@ from engine.columns.encoding import column_class
 from engine.columns.grouping import level_counts
 from engine.columns.kinds import kind_of
 from engine.columns.measured import NumberColumn
+from engine.columns.storage import plain_cells
 from engine.compute import Array, Bools, Floats, Ints
 from engine.errors import InputError, one_of
 from engine.words import quoted
@@ -49,13 +50,19 @@ class Target:
     def take(self, rows: Ints) -> "Target":
         return Target(self.column, self.values[rows])
 
+    def encode(self, answers: Any) -> Floats:
+        """New answers in the target's encoding."""
+        return self.column.encode(plain_cells(pd.Series(answers, name=self.name)))
+
     def decode(self, values: Floats) -> Array:
         """Answers in the target's own terms, blank where there is none."""
         if not self.classifies:
             return values
         codes = np.nan_to_num(values, nan=-1).astype(np.int64)
         classes = self.classes.to_numpy()
-        return np.append(classes.astype(object), np.array([None]))[codes] if (codes < 0).any() else classes[codes]
+        if (codes < 0).any():
+            classes = np.append(classes.astype(object), np.array([None]))
+        return classes[codes]
 
 
 def encode_target(y: Any, rows: int, task: str | None = None) -> Target:
@@ -67,7 +74,7 @@ def encode_target(y: Any, rows: int, task: str | None = None) -> Target:
         y = y.iloc[:, 0] if isinstance(y, pd.DataFrame) else y[:, 0]
     if np.ndim(y) != 1 or len(y) != rows:
         raise InputError(f"The target must be one column with a value for each of the {rows:,} rows.")
-    cells = pd.Series(y)
+    cells = plain_cells(pd.Series(y))
     cells = cells.rename("target") if cells.name is None else cells
     if cells.isna().all():
         raise InputError(f"The target {quoted(cells.name)} is blank in every row; choose another column.")

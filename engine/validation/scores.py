@@ -66,7 +66,7 @@ def score_new_cases(target: Target, truth: Any, predicted: Floats) -> Score:
     """A score on those new cases whose answer is given. A class that the table lacks counts as missed."""
     if np.ndim(truth) != 1 or len(truth) != len(predicted):
         raise InputError(f"The answers must be one column with a value for each of the {len(predicted):,} cases.")
-    actual = target.column.encode(pd.Series(truth, name=target.name))
+    actual = target.encode(truth)
     given = ~np.isnan(actual)
     if not given.any():
         raise InputError(f"{quoted(target.name)} is blank in every new case, so there is nothing to score.")

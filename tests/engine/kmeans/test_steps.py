@@ -82,3 +82,10 @@ def test_the_steps_of_another_start_end_on_that_starts_groups():
         assert_ends_on_the_result(groups.steps(rows, start, labels), KMeans(4, init=start).fit(X, labels), rows)
     with pytest.raises(InputError, match="init is 'quick'"):
         groups.steps(rows, "quick")
+
+
+def test_the_steps_only_lower_the_inertia():
+    steps = KMeans(4, init="partition").fit(even(600)).steps(np.arange(600))
+    assert [step.action for step in steps[:4]] == ["start", "assign", "move", "assign"]
+    assert (np.diff([step.inertia for step in steps[1:]]) <= 1e-9).all()
+    assert (steps[1].rows_moved, steps[-1].rows_moved) == (600, 0)
