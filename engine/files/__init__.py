@@ -1,22 +1,26 @@
 """From a file's bytes to a typed frame, with a note for everything skipped, merged or assumed; and back to a file."""
 
-from engine.files.delimited import CODE_PAGES, ONE_COLUMN, SEPARATORS
+from engine.files.delimited import ONE_COLUMN, SEPARATORS
+from engine.files.encoding import CODE_PAGES, ENCODINGS
 from engine.files.export import beside, to_csv, to_parquet
+from engine.files.formats import ZIP_ERRORS, ZIP_SIGNATURE, NotATableError
 from engine.files.header import distinct_names
 from engine.files.limits import Limits
 from engine.files.parquet import load_parquet
 from engine.files.sheet import Sheet
 from engine.files.table import Table, read_cells, read_table
-from engine.files.workbook import ZIP_ERRORS, ZIP_SIGNATURE, sheet_names
+from engine.files.workbook import sheet_names
 from engine.files.xlsx_export import fits_xlsx, to_xlsx, xlsx_refusal
 
 __all__ = [
     "CODE_PAGES",
+    "ENCODINGS",
     "ONE_COLUMN",
     "SEPARATORS",
     "ZIP_ERRORS",
     "ZIP_SIGNATURE",
     "Limits",
+    "NotATableError",
     "Sheet",
     "Table",
     "beside",

@@ -1,84 +1,52 @@
-"""Finding the row of column names among titles, export details and units."""
+"""Finding the rows of column names among titles, export details and units."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from engine.cells import UNIT, blank_markers, matches
-from engine.columns import holds_values
-from engine.compute import Bools
+from engine.compute import Array
 from engine.errors import InputError
-from engine.files.grid import Grid
+from engine.files.grid import Excerpt, Grid
+from engine.files.tiers import YEAR, is_period, is_remark, is_subheading, is_tier_above, is_tier_below, joined_names
 from engine.words import counted, listing, quoted, unused_name
 
 _ROWS_SEEN = 120
 _MOST_ROWS_ABOVE = 60
-_REMARK = r"(?i)^(?:#|```|(?:exported|generated|created|printed)(?: on| by| at)?$|작성일|出力日)|[:：]$"
-_YEAR = re.compile(r"(19|20)\d\d[년年]?")
+_MOST_TIERS = 4
 
 
 @dataclass(frozen=True)
 class Header:
     names: list[str]  # Empty where a column has none.
-    row: int | None
+    rows: range  # Empty where the table has no header.
     first_data_row: int
     notes: list[str]
 
 
-class _Head:
-    """The first rows of a grid that has no empty ones, with each cell sorted into value, word or neither."""
-
-    def __init__(self, grid: Grid) -> None:
-        top = grid.take(np.arange(min(len(grid), _ROWS_SEEN)))
-        cells = pa.concat_arrays(top.columns)
-
-        def by_row(flags: Bools) -> Bools:
-            return flags.reshape(-1, len(top)).T
-
-        self.text = np.array(cells.fill_null("").to_pylist(), object).reshape(-1, len(top)).T
-        self.filled = self.text != ""
-        self.values = by_row(holds_values(cells))
-        # An x can mark a blank, but here it is more often a column's name.
-        markers = blank_markers(cells) & ~matches(cells, "^[xX]$")
-        self.words = self.filled & ~self.values & ~by_row(markers)
-        self.units = by_row(matches(cells, rf"(?i)^(?:[(\[].*[)\]]|(?:in )?(?:{UNIT})|[dmy]{{2,4}}[-/.].*)$"))
-        self.remarks = by_row(matches(cells, _REMARK))[:, 0]
-        self.counts = self.filled.sum(axis=1)
-        self.after_gap = np.diff(top.lines, prepend=0) > np.append(1, _line_spans(self.text)[:-1])
-
-    def typed_below(self, row: int) -> Bools:
-        """The columns that hold mostly numbers or dates under this row."""
-        return np.asarray(self.values[row + 1 :].sum(axis=0) > self.words[row + 1 :].sum(axis=0))
-
-
 def find_header(grid: Grid, line: int | None) -> Header:
-    """`line` fixes the header's line in the file, with 0 for none."""
+    """In a grid with no empty rows. `line` fixes the header's first line in the file, with 0 for none."""
+    unnamed = [""] * len(grid.columns)
     if line == 0:
-        return Header([""] * len(grid.columns), None, 0, [])
-    if line is not None:
-        if line not in grid.lines:
-            raise InputError(f"Line {line:,} is empty or past the end; choose another header row.")
-        start = int(np.searchsorted(grid.lines, line))
-        head, row = _Head(grid.take(np.arange(start, len(grid)))), 0
-    else:
-        start, head = 0, _Head(grid)
-        row = _top_of_table(head)
-    at = start + row
-    notes = [f"Skipped {counted(at, 'row')} above the table, from {_opening(grid.row(0))}."] if at else []
+        return Header(unnamed, range(0), 0, [])
+    if line is not None and line not in grid.lines:
+        raise InputError(f"Line {line:,} is empty or past the end; choose another header row.")
+    start = 0 if line is None else int(np.searchsorted(grid.lines, line))
+    head = Excerpt(grid.between(start, start + _ROWS_SEEN))
+    row = _top_of_table(head) if line is None else 0
     if line is None and _is_data(head, row):
-        notes.append("The first row looks like data, so the columns were given numbers for names.")
-        return Header([""] * len(grid.columns), None, at, notes)
-    names = list(head.text[row])
-    if row and not head.after_gap[row] and head.counts[row - 1] > 1:
-        # A name merged over two rows is saved in the upper one.
-        names = [name or above for name, above in zip(names, head.text[row - 1], strict=True)]
-    if row + 2 < len(head.text) and _is_subheading(head, row + 1):
-        notes.append(f"Skipped line {grid.lines[at + 1]:,} under the names: {_opening(grid.row(at + 1))}.")
-        return Header(names, at, at + 2, notes)
-    return Header(names, at, at + 1, notes)
+        note = "The first row looks like data, so the columns were given numbers for names."
+        return Header(unnamed, range(0), row, [*_rows_above(grid, row), note])
+
+    tiers = _tiers(head, row, is_given=line is not None)
+    notes = _rows_above(grid, start + tiers.start)
+    if len(tiers) > 1:
+        notes.append(f"Joined the names on lines {listing(head.grid.lines[tiers].tolist())}.")
+    below = tiers.stop
+    while below < tiers.stop + 2 and is_subheading(head, below):
+        notes.append(f"Skipped line {head.grid.lines[below]:,} under the names: {quoted(' '.join(head.text[below]))}.")
+        below += 1
+    return Header(joined_names(head, tiers), range(start + tiers.start, start + tiers.stop), start + below, notes)
 
 
 def distinct_names(names: list[str], named: bool = True) -> tuple[list[str], list[str]]:
@@ -93,81 +61,101 @@ def distinct_names(names: list[str], named: bool = True) -> tuple[list[str], lis
     return result, ([f"Empty or repeated column names became {listing(changed)}."] if changed and named else [])
 
 
-def _line_spans(text: np.ndarray) -> list[int]:
-    return [1 + "".join(row).count("\n") for row in text]
+def _rows_above(grid: Grid, count: int) -> list[str]:
+    return [f"Skipped {counted(count, 'row')} above the table, from {quoted(' '.join(grid.row(0)))}."] if count else []
 
 
-def _opening(row: list[str]) -> str:
-    return quoted(" ".join(row))
+def _tiers(head: Excerpt, row: int, is_given: bool) -> range:
+    """The row of names, with those below and above it that belong to the same header."""
+    tiers = range(row, row + 1)
+    while len(tiers) < _MOST_TIERS and is_tier_below(head, tiers, only_if_needed=is_given):
+        tiers = range(tiers.start, tiers.stop + 1)
+    while len(tiers) < _MOST_TIERS and is_tier_above(head, tiers):
+        tiers = range(tiers.start - 1, tiers.stop)
+    return tiers
 
 
-def _top_of_table(head: _Head) -> int:
+def _top_of_table(head: Excerpt) -> int:
     top = 0
-    for row in range(1, min(len(head.text) - 1, _MOST_ROWS_ABOVE)):
+    for row in range(1, min(len(head) - 1, _MOST_ROWS_ABOVE)):
         if _outranks(head, row, top):
             top = row
     return top
 
 
-def _outranks(head: _Head, row: int, top: int) -> bool:
+def _outranks(head: Excerpt, row: int, top: int) -> bool:
     """Whether `row` starts the table, making everything from `top` down to it a preamble."""
-    width, widest_above = head.counts[row], head.counts[top:row].max()
-    typed = head.typed_below(row)
-    all_names = head.words[row].sum() == width
-    names_typed_columns = bool(all_names and typed.any() and head.words[row, typed].mean() > 0.5)
-    only_remarks = head.remarks[top:row].all()
+    width = head.counts[row]
+    widest_above = head.counts[top:row].max()
+    only_remarks = all(is_remark(head, above) for above in range(top, row))
+    if width <= widest_above and not (only_remarks or head.after_gap[row]):
+        return False
+    typed = head.typed(row + 1)
+    names = head.words[row] | (
+        head.values[row] & (head.values[row].sum() > 1 and not _is_data(head, row, by_values=True))
+    )
+    all_names = names.sum() == width
+    names_typed_columns = bool(all_names and typed.any() and names[typed].mean() > 0.5)
     if width > widest_above:
-        if _lacks_only_a_name(head, top, row):
+        if _lacks_only_a_name(head, top, row) or (
+            row > top + 1 and is_tier_below(head, range(top, top + 1), True) and _is_data(head, row)
+        ):
             return False
         plainly_narrower = widest_above == 1 or head.after_gap[row] or only_remarks
         return bool(plainly_narrower or names_typed_columns or (all_names and 2 * widest_above <= width))
-    if not all_names or head.remarks[row] or width < head.counts[row + 1]:
+    if not all_names or is_remark(head, row) or width < head.counts[row + 1]:
         return False
     # The row is no wider than some above it, so it needs other signs that those are not the table.
     if only_remarks:
         return bool(names_typed_columns or (head.after_gap[row] and row - top >= head.counts[top]))
-    set_apart = head.after_gap[row] and not head.after_gap[row + 1] and len(head.text) - row > row - top
+    set_apart = not head.after_gap[row + 1] and len(head) - row > row - top
     return names_typed_columns and bool(set_apart)
 
 
-def _lacks_only_a_name(head: _Head, top: int, row: int) -> bool:
+def _lacks_only_a_name(head: Excerpt, top: int, row: int) -> bool:
     """Whether `top` heads the wider data in `row` but for an unnamed column, such as a data frame's index."""
     named = head.counts[top]
     is_title = named == 1 and head.filled[top, 0]
-    all_words = head.words[top].sum() == named
-    return bool(all_words and not is_title and 2 * named >= head.counts[row] and _is_data(head, row))
+    all_names = head.words[top].sum() == named or (named > 1 and not _is_data(head, top, by_values=True))
+    return bool(all_names and not is_title and 2 * named >= head.counts[row] and _is_data(head, row))
 
 
-def _is_data(head: _Head, row: int) -> bool:
-    typed = head.typed_below(row) & head.filled[row]
-    if not typed.any():
-        below = head.text[row + 1 :]
-        same = below == head.text[row]
+def _is_data(head: Excerpt, row: int, by_values: bool = False) -> bool:
+    """`by_values` asks only whether the row's numbers and dates are data, whatever its words say."""
+    typed = head.typed(row + 1) & head.filled[row]
+    if by_values:
+        typed = head.values[row]
+    elif not typed.any():
+        same = head.text[row + 1 :] == head.text[row]
         recurring = same[~same.all(axis=1)].any(axis=0) & head.filled[row]
         return bool(head.counts[row] > 1 and 2 * recurring.sum() > head.counts[row])
-    if head.words[row, typed].any() or not head.values[row, typed].any():
+    elif head.words[row, typed].any() or not head.values[row, typed].any():
         return False
-    # Years, dates over numbers, and 1, 2, 3 can be names, when the cells below are of another sort.
-    cells, below = head.text[row, typed], head.text[row + 1 :, typed]
-    counting = len(cells) > 2 and any(
-        list(cells) == [str(first + step) for step in range(len(cells))] for first in (0, 1)
-    )
-    return not counting and not all(
-        _is_period(cell) and not any(map(_is_period, column)) for cell, column in zip(cells, below.T, strict=True)
-    )
-
-
-def _is_period(cell: str) -> bool:
-    return bool(_YEAR.fullmatch(cell) or re.search(r"\d[-/]\d|\d\.\d+\.\d{4}$|^[^\W\d]{3,} \d{4}$|\d[월月]", cell))
-
-
-def _is_subheading(head: _Head, row: int) -> bool:
-    """Whether the row under the names holds units, a second line of names or a ruled line."""
-    if len(head.text[row]) > 1 and all(re.fullmatch(r"(:?[-=]+:?)?", cell) for cell in head.text[row]):
+    if by_values and typed.sum() < 2:
         return True
-    typed = head.typed_below(row)
-    words = head.words[row] & typed
-    if head.values[row].any() or not words.any():
+    return not _are_names(head.text[row, typed], head.text[row + 1 :, typed])
+
+
+def _are_names(values: Array, below: Array) -> bool:
+    """Years, dates over numbers, and 1, 2, 3 can be names, when the cells below are of another sort."""
+    if len(values) > 2 and any(list(values) == [str(first + step) for step in range(len(values))] for first in (0, 1)):
+        return True
+    if not all(map(is_period, values)):
         return False
-    only_over_values = not typed.all() and not head.words[row, ~typed].any()
-    return bool(head.units[row, words].any() or only_over_values or len(set(head.text[row, words])) > 1)
+    periods_below = np.vectorize(is_period, otypes=[bool])(below)
+    if not periods_below.any():
+        return True
+    if len(values) == 1 or not all(map(YEAR.fullmatch, values)):
+        return bool(5 * periods_below.sum(axis=0).max() <= len(below))
+    # Counts and prices can look like years too, but they do not run in order as a header's do.
+    steps = _steps(values)
+    in_order = min(steps) > 0 or max(steps) < 0 or len(set(values)) < len(values)
+    years_below = [cells for cells in below if all(map(YEAR.fullmatch, cells))]
+    if 2 * len(years_below) < len(below):
+        return in_order
+    evenly = set(steps) in ({1}, {-1}) or (len(steps) > 1 and len(set(steps)) == 1 and steps[0] != 0)
+    return evenly and not any(_steps(cells) == steps for cells in years_below)
+
+
+def _steps(years: Array) -> list[int]:
+    return [int(step) for step in np.diff([int(year[:4]) for year in years])]

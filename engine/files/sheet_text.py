@@ -10,15 +10,26 @@ from engine.cells import Cells, matches, read_numbers, trimmed
 from engine.words import exact
 
 
-def as_typed(columns: Sequence[Sequence[object]], decimal: str | None) -> tuple[list[Cells], str | None]:
+class Percentage(float):
+    """A share that the sheet shows times a hundred."""
+
+
+def as_text(column: Sequence[object]) -> Cells:
+    return trimmed(pa.array(map(_typed, column), pa.string()))
+
+
+def with_one_decimal_mark(columns: Sequence[Sequence[object]], decimal: str | None) -> tuple[list[Cells], str | None]:
     """Each column as text, and the decimal mark with which its numbers read back unchanged."""
-    texts = [trimmed(pa.array(map(_as_text, column), pa.string())) for column in columns]
-    fractions, proven = [], []
+    texts = [as_text(column) for column in columns]
+    fractions = []
+    proven = []
     for column, cells in zip(columns, texts, strict=True):
-        is_text = pa.array([type(cell) is str for cell in column], pa.bool_())
-        has_mark = pa.array(matches(cells, r"^[^.,:]*\d[.,]\d[^:]*$"))
+        has_mark = pa.array(matches(cells, r"^[^:]*\d[.,]\d[^:]*$"))
+        is_mixed = has_mark.true_count and str in set(map(type, column))
+        is_text = pa.array([type(cell) is str for cell in column], pa.bool_()) if is_mixed else False
         fractions.append(pc.and_not(has_mark, is_text))
-        proven.append(read_numbers(cells.filter(pc.and_(has_mark, is_text))).proven)
+        stored_as_text = cells.filter(pc.and_(has_mark, is_text))
+        proven.append(read_numbers(stored_as_text).proven if len(stored_as_text) else set())
     if decimal is None and any(each.true_count for each in fractions):
         decimal = "," if set().union(*proven) == {","} else "."
     # Numbers take the mark of those that are stored as text beside them.
@@ -28,19 +39,21 @@ def as_typed(columns: Sequence[Sequence[object]], decimal: str | None) -> tuple[
     return texts, decimal
 
 
-def _as_text(cell: object) -> str:
+def _typed(cell: object) -> str:
     if isinstance(cell, str):
         return cell
-    if isinstance(cell, float):
+    if type(cell) is float:
         return repr(cell).removesuffix(".0")
+    if isinstance(cell, Percentage):
+        return f"{cell * 100:.15g}%"
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime.timedelta):
-        return _as_hours(cell)
+        return _in_hours(cell)
     return cell.isoformat(sep=" ") if isinstance(cell, datetime.datetime) else exact(cell)
 
 
-def _as_hours(duration: datetime.timedelta) -> str:
+def _in_hours(duration: datetime.timedelta) -> str:
     """As in 36:30:00, where Python would write a day and 12:30:00."""
     hours, rest = divmod(abs(duration), datetime.timedelta(hours=1))
     sign = "-" if duration < datetime.timedelta(0) else ""

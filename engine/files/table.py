@@ -8,18 +8,20 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Cells
+from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Cells, text_series
 from engine.columns import Conventions, Kind, kind_of, name_key, type_columns
 from engine.compute import Ints
 from engine.errors import InputError, one_of, whole_number
 from engine.files.body import data_rows
-from engine.files.delimited import CODE_PAGES, count_lines, decode, read_delimited
+from engine.files.delimited import count_lines, read_delimited
+from engine.files.encoding import decode
+from engine.files.formats import Format, format_of, refuse_other_text
 from engine.files.grid import Grid
 from engine.files.header import distinct_names, find_header
 from engine.files.limits import MEGABYTE, Limits
-from engine.files.parquet import PARQUET_SIGNATURE, read_parquet
-from engine.files.workbook import WORKBOOK_SIGNATURES, read_workbook
-from engine.words import counted, listing, quoted
+from engine.files.parquet import read_parquet
+from engine.files.workbook import read_workbook
+from engine.words import listing, quoted
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
@@ -46,6 +48,23 @@ class Table:
     lines: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
 
+@dataclass(frozen=True)
+class _Options:
+    """What the user has said about a file's layout, in place of a guess."""
+
+    encoding: str | None
+    separator: str | None
+    header_row: int | None
+    decimal: str | None
+    sheet: str | int | None
+    drop_totals: bool | None
+    limits: Limits
+
+
+# Each column under its name, as text unless the file gave it a type.
+_Columns = dict[str, "Cells | pd.Series[Any]"]
+
+
 def read_table(
     source: Source,
     *,
@@ -66,7 +85,8 @@ def read_table(
     file of new cases in the light of a stored table: by its kinds, decimal mark and date order.
     """
     _check_typing_options(date_order, kinds or {})
-    table, texts = _read_untyped(source, encoding, separator, header_row, decimal, sheet, drop_totals, limits)
+    options = _Options(encoding, separator, header_row, decimal, sheet, drop_totals, limits or Limits())
+    table, texts = _read_untyped(source, options)
     # A sheet's own numbers are as sure of their point as those between commas.
     separator = "," if table.sheet is not None and table.decimal == "." else table.separator
     stored = Conventions(like.decimal, like.date_order) if like else Conventions()
@@ -93,52 +113,86 @@ def read_cells(
     limits: Limits | None = None,
 ) -> Table:
     """The table that `read_table` finds, with its text left as text, so that no cell's value is an error."""
-    return _read_untyped(source, encoding, separator, header_row, decimal, sheet, drop_totals, limits)[0]
+    options = _Options(encoding, separator, header_row, decimal, sheet, drop_totals, limits or Limits())
+    return _read_untyped(source, options)[0]
 
 
-def _read_untyped(
-    source: Source,
-    encoding: str | None,
-    separator: str | None,
-    header_row: int | None,
-    decimal: str | None,
-    sheet: str | int | None,
-    drop_totals: bool | None,
-    limits: Limits | None,
-) -> tuple[Table, dict[str, Cells]]:
+def _read_untyped(source: Source, options: _Options) -> tuple[Table, dict[str, Cells]]:
     """The table, and its columns of text as the readers of values take them."""
-    limits = limits or Limits()
-    if header_row is not None:
-        whole_number("header_row", header_row, least=0)
-    if decimal is not None:
-        one_of("decimal", decimal, DECIMAL_MARKS)
-    raw = _bytes_of(source, limits)
-    sheet_name, sheets, guessing_encoding = None, list[str](), encoding is None
-    if raw.startswith(PARQUET_SIGNATURE) and b"\0" in raw[:1024]:
-        columns, lines, notes = _parquet_columns(raw, limits)
-    else:
-        if raw.startswith(WORKBOOK_SIGNATURES):
-            grid, sheet_name, sheets, decimal = read_workbook(raw, sheet, decimal, limits)
-        else:
-            limits.check_shape(count_lines(raw) - _ROOM_FOR_TITLES, 1)
-            text, encoding = decode(raw, encoding)
-            grid, separator = read_delimited(text, separator, limits)
-            del text
-        columns, lines, notes, header_row = _grid_columns(grid, header_row, drop_totals)
-    if not len(lines) or not columns:
+    if options.header_row is not None:
+        whole_number("header_row", options.header_row, least=0)
+    if options.decimal is not None:
+        one_of("decimal", options.decimal, DECIMAL_MARKS)
+    raw = _bytes_of(source, options.limits)
+    read = {Format.TEXT: _from_text, Format.WORKBOOK: _from_workbook, Format.PARQUET: _from_parquet}[format_of(raw)]
+    table, columns = read(raw, options)
+    if not len(table.lines) or not columns:
         raise InputError("The file has column names but no rows; add at least one row of data.")
-    limits.check_shape(len(lines), len(columns))
-    if len(sheets) > 1:
-        notes.insert(0, f"Read the sheet {quoted(sheet_name)}, one of {len(sheets)}.")
-    if guessing_encoding and encoding in CODE_PAGES:
-        language = CODE_PAGES[encoding]
-        notes.insert(0, f"Read as {language} text ({encoding}); if words look garbled, choose another encoding.")
+    options.limits.check_shape(len(table.lines), len(columns))
 
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, pd.Series)}
-    written = {name: pd.array(cells, dtype="str") for name, cells in texts.items()}
+    index = pd.RangeIndex(len(table.lines))
+    written = {name: text_series(cells, index) for name, cells in texts.items()}
     frame = pd.DataFrame(columns | written, copy=False)
-    cells = pd.DataFrame(written, index=frame.index, copy=False)
-    return Table(frame, notes, encoding, separator, header_row, decimal, None, sheet_name, sheets, cells, lines), texts
+    return replace(table, frame=frame, cells=pd.DataFrame(written, index, copy=False)), texts
+
+
+def _from_text(raw: bytes, options: _Options) -> tuple[Table, _Columns]:
+    options.limits.check_shape(count_lines(raw) - _ROOM_FOR_TITLES, 1)
+    text, encoding, encoding_notes = decode(raw, options.encoding)
+    refuse_other_text(text, layout_is_given=options.separator is not None or options.header_row is not None)
+    grid, separator, quoting_notes = read_delimited(text, options.separator, options.limits)
+    del text
+    table, columns = _from_grid(grid.without_empty_rows(), options)
+    notes = encoding_notes + quoting_notes + table.notes
+    return replace(table, notes=notes, encoding=encoding, separator=separator), columns
+
+
+def _from_workbook(raw: bytes, options: _Options) -> tuple[Table, _Columns]:
+    sheet = read_workbook(raw, options.sheet, options.decimal, options.limits)
+    grid = sheet.grid.without_empty_rows()
+    if sheet.uncalculated and not len(grid):
+        raise _never_calculated(sheet.uncalculated[0])
+    table, columns = _from_grid(grid, options)
+    # A title or a total is skipped whatever it would have come to.
+    needed = np.setdiff1d(sheet.uncalculated, np.setdiff1d(grid.lines, table.lines))
+    needed = needed[needed > (table.header_row or 0)]
+    # So is a lone row of formulas under the table, but several are more of its rows.
+    if len(needed) > 1 or (len(needed) and not 0 < table.lines.max(initial=0) < needed[0]):
+        raise _never_calculated(int(needed[0]))
+    notes = [f"Read the sheet {quoted(sheet.name)}, one of {len(sheet.all_names)}."] if len(sheet.all_names) > 1 else []
+    if sheet.uncalculated:
+        notes.append(f"Formulas outside the rows of data were never calculated, from line {sheet.uncalculated[0]:,}.")
+    table = replace(table, notes=notes + table.notes, decimal=sheet.decimal, sheet=sheet.name, sheets=sheet.all_names)
+    return table, columns
+
+
+def _never_calculated(line: int) -> InputError:
+    return InputError(
+        f"The workbook's formulas, from line {line:,}, were never calculated; "
+        "open it in Excel or LibreOffice and save it again, so that their results are stored."
+    )
+
+
+def _from_parquet(raw: bytes, options: _Options) -> tuple[Table, _Columns]:
+    found = read_parquet(raw, options.limits)
+    names, notes = distinct_names([name for name, _ in found])
+    columns = {name: column for name, (_, column) in zip(names, found, strict=True)}
+    lines = np.arange(len(found[0][1]) if found else 0) + 1
+    return Table(pd.DataFrame(), notes, decimal=options.decimal, lines=lines), columns
+
+
+def _from_grid(grid: Grid, options: _Options) -> tuple[Table, _Columns]:
+    if not len(grid):
+        raise InputError(_EMPTY_FILE)
+    header = find_header(grid, options.header_row)
+    body, body_notes = data_rows(grid, header, options.drop_totals)
+    kept = [at for at, cells in enumerate(body.columns) if header.names[at] or cells.null_count < len(cells)]
+    names, name_notes = distinct_names([header.names[at] for at in kept], named=bool(header.rows))
+    columns = {name: body.columns[at] for name, at in zip(names, kept, strict=True)}
+    notes = header.notes + name_notes + body_notes
+    line = int(grid.lines[header.rows.start]) if header.rows else 0
+    return Table(pd.DataFrame(), notes, header_row=line, decimal=options.decimal, lines=body.lines), columns
 
 
 def _check_typing_options(date_order: str | None, kinds: Mapping[str, str]) -> None:
@@ -163,31 +217,6 @@ def _bytes_of(source: Source, limits: Limits) -> bytes:
     if not raw:
         raise InputError(_EMPTY_FILE)
     return bytes(raw)
-
-
-def _parquet_columns(raw: bytes, limits: Limits) -> tuple[dict[str, Any], Ints, list[str]]:
-    found = read_parquet(raw, limits)
-    names, notes = distinct_names([name for name, _ in found])
-    columns = {name: column for name, (_, column) in zip(names, found, strict=True)}
-    return columns, np.arange(len(found[0][1]) if found else 0) + 1, notes
-
-
-def _grid_columns(
-    grid: Grid, header_row: int | None, drop_totals: bool | None
-) -> tuple[dict[str, Any], Ints, list[str], int]:
-    used = np.flatnonzero(grid.filled_counts())
-    if not len(used):
-        raise InputError(_EMPTY_FILE)
-    grid = grid.take(used)
-    header = find_header(grid, header_row)
-    body, body_notes = data_rows(grid, header, drop_totals)
-    if empty := int((np.diff(used[header.first_data_row :]) - 1).sum()):
-        body_notes.append(f"Skipped {counted(empty, 'empty row')}.")
-    kept = [at for at, cells in enumerate(body.columns) if header.names[at] or cells.null_count < len(cells)]
-    names, name_notes = distinct_names([header.names[at] for at in kept], named=header.row is not None)
-    columns = {name: body.columns[at] for name, at in zip(names, kept, strict=True)}
-    line = 0 if header.row is None else int(grid.lines[header.row])
-    return columns, body.lines, header.notes + name_notes + body_notes, line
 
 
 def _wanted_kinds(names: list[str], kinds: Mapping[str, str], like: Table | None) -> dict[str, Kind]:

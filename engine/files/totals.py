@@ -1,89 +1,203 @@
-"""Rows that sum up other rows, told apart from cases that merely have Total in their name."""
+"""Rows that sum up other rows, found by their arithmetic and told apart from cases that merely happen to."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 import numpy as np
-import pyarrow.compute as pc
 
-from engine.cells import Cells, filled, glimpse, matches, read_numbers
-from engine.compute import Array, Bools, Floats, Ints
+from engine.compute import Bools, Floats, Ints, sample_rows
 from engine.files.grid import Grid
+from engine.files.sums import Summary, numbers_of
+from engine.files.total_labels import are_few, find_labels, judge_labels
 
-_SUM_WORD = (
-    r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"
-    r"|somme|total général|[합총소누] ?계|총 ?합계?|[合総小累][ 　]?計"
-)
-_MEAN_WORD = r"average|mean|mittelwert|평 ?균|平均"
-_LABEL = rf"(?i)^(?:(?:.* )?(?:{_SUM_WORD})(?: .*)?|[계計]|{_MEAN_WORD}):?$"
-_LABEL_COLUMNS = 4
+_ROWS_SEEN = 400
+_COLUMNS_SEEN = 60
+_NUMBERS_IN_LONG_TABLES = 12  # Columns. More would cost time and prove no more.
+_MOST_ON_TOP = 2
+_MOST_AT_FOOT = 8
 
-
-def find_totals(body: Grid) -> tuple[Bools, Bools]:
-    """The rows labelled like totals, and the rows that their figures or their gaps prove to be totals."""
-    labelled, label_leads = _labelled(body)
-    proven, last = np.zeros(len(body), bool), len(body) - 1
-    lacks_label = len(body) > 3 and body.columns[0].null_count == 1 and not body.row(last)[0] and not labelled[last]
-    rows = np.append(np.flatnonzero(label_leads), np.full(int(lacks_label), last))
-    cases = ~labelled
-    cases[rows] = False
-    if not len(rows) or not cases.any():
-        return labelled & cases.any(), proven
-
-    labels = pc.coalesce(*(column.take(rows) for column in body.columns[:_LABEL_COLUMNS]))
-    is_mean, is_plain = (matches(labels, rf"(?i)^(?:{words}):?$") for words in (_MEAN_WORD, _SUM_WORD))
-    adds_up, exceeds = _evidence(body, rows, cases, is_mean)
-    full_columns = [column for column in body.columns if filled(column)[cases].all()]
-    has_gaps = np.any([~filled(column)[rows] for column in full_columns], axis=0)
-    at_foot = rows > np.flatnonzero(cases)[-1]
-    # Among the cases, one row can add up by chance; subtotals all do.
-    all_add_up = adds_up[~at_foot].all() & (is_plain | ((~at_foot).sum() > 1))
-    among_cases = all_add_up | ((rows == 0) & is_plain & adds_up)
-    proven[rows] = np.where(at_foot, adds_up | has_gaps | (is_plain & exceeds), among_cases)
-    if lacks_label:
-        proven[last] = adds_up[-1] & exceeds[-1]
-    return labelled, proven
+# Strengths, in the digits of `sums`.
+_PROOF = 2.49
+_DOUBT = 1.5
+_FOR_SIGNS = 1.0
+_FOR_LABEL = 2.0
+_AGAINST_COUNTING_ON = 2.0
+_AGAINST_CASES_BEYOND = 3.0
 
 
-def _labelled(body: Grid) -> tuple[Bools, Bools]:
-    """The rows with a total's label, and those in which it is the first thing said."""
-    labelled, leads, seen = np.zeros((3, len(body)), bool)
-    for column in body.columns[:_LABEL_COLUMNS]:
-        found = np.zeros(len(column), bool)
-        # A long column of numbers can have a label only at either end.
-        has_words = matches(glimpse(column), r"[^ -@]").any()
-        for part in [slice(None)] if has_words else [slice(1), slice(-100, None)]:
-            found[part] = _is_label(column[part])
-        # A word that a third of the rows carry is a category, as in a column of men, women and total.
-        if found.sum() <= max(3, len(body) // 3 - 1):
-            labelled |= found
-            leads |= found & ~seen
-        seen |= filled(column)
-    return labelled, leads
+@dataclass(frozen=True)
+class Totals:
+    proven: Bools
+    possible: Bools
+    footer: Bools  # What follows the last total, when none of it looks like a case.
 
 
-def _is_label(cells: Cells) -> Bools:
-    spellings = cells.dictionary_encode()
-    return np.append(matches(spellings.dictionary, _LABEL), False).take(np.asarray(spellings.indices.fill_null(-1)))
+def find_totals(body: Grid) -> Totals:
+    labelled, leads = find_labels(body)
+    proven, possible, footer = np.zeros((3, len(body)), bool)
+    numbers = _numbers(body, is_suspected=bool(labelled.any()))
+    if numbers is None:
+        return Totals(proven, possible, footer)
+    proven, possible = judge_labels(body, numbers, labelled, leads)
+    table = _Table(body, numbers, leads)
+    if not labelled.any():
+        proven[table.subtotals()] = True
+    # A grand total adds up only once the subtotals are out, but a total can be what shows the rows after it up.
+    for rows in [np.arange(len(body)), np.flatnonzero(~proven)][: 1 + bool(proven.any())]:
+        ends, strength = table.ends(rows, proven)
+        (proven if strength >= _PROOF else possible)[ends] = True
+    after = np.arange(np.flatnonzero(proven).max(initial=0) + 1, len(body))
+    if proven[1:].any() and len(after) < _MOST_AT_FOOT:
+        cases = np.flatnonzero(~proven[: len(body) - len(after)])
+        footer[after] = len(cases) > 1 and all(table.is_footer(row, cases) for row in after)
+    return Totals(proven, possible & ~proven & ~footer, footer)
 
 
-def _evidence(body: Grid, rows: Ints, cases: Bools, is_mean: Bools) -> tuple[Bools, Bools]:
-    """Whether most of each row's numbers sum up some cases, give or take rounding; and whether most top them all.
-
-    The cases tried are those since the last such row, all those above, and for a first row those below.
-    """
-    starts = np.array([np.append(0, rows[:-1]), np.zeros_like(rows), rows])
-    ends = np.array([rows, rows, np.where(rows == 0, len(body), rows)])
-    agreeing, (compared, higher) = np.zeros(starts.shape), np.zeros((2, len(rows)))
-    for column in body.columns:
-        readings = read_numbers(column)
-        values = readings.values(min(readings.proven, default=".")).clip(-1e150, 1e150)
-        own, counted = values[rows], cases & ~np.isnan(values)
-        sums, counts = (_between(each, starts, ends) for each in (np.where(counted, values, 0), counted * 1.0))
-        expected = np.where(is_mean, sums / np.maximum(counts, 1), sums)
-        agreeing += (own != 0) & (np.abs(own - expected) <= np.where(is_mean, 0.01, 0.002) * np.abs(expected))
-        compared += (own != 0) & ~np.isnan(own)
-        higher += own > values.max(initial=-np.inf, where=counted)
-    return 2 * agreeing.max(axis=0) >= np.maximum(compared, 1), 2 * higher >= np.maximum(compared, 1)
+def _numbers(body: Grid, is_suspected: bool) -> Floats | None:
+    """The columns of numbers. None for a long table in which a sample shows that no total stands at either end."""
+    outer = np.r_[:_MOST_ON_TOP, len(body) - _MOST_AT_FOOT : len(body)]
+    rows = np.union1d(sample_rows(len(body), _ROWS_SEEN), outer[(outer >= 0) & (outer < len(body))])
+    sample = replace(body, columns=body.columns[:_COLUMNS_SEEN]).take(rows)
+    numbers = numbers_of(sample)
+    filled_counts = np.array([len(cells) - cells.null_count for cells in sample.columns])
+    columns = np.flatnonzero(2 * (~np.isnan(numbers)).sum(axis=0) > filled_counts)
+    if len(rows) == len(body):
+        return numbers[:, columns]
+    if not is_suspected and not _ends_stand_out(numbers[:, columns]):
+        return None
+    whole = [numbers_of(replace(body, columns=[body.columns[at]])) for at in columns[:_NUMBERS_IN_LONG_TABLES]]
+    return np.hstack([np.zeros((len(body), 0)), *whole])
 
 
-def _between(amounts: Array, starts: Ints, ends: Ints) -> Floats:
-    running = np.append(0, amounts.cumsum())
-    return np.asarray(running[ends] - running[starts])
+def _ends_stand_out(sample: Floats) -> bool:
+    """Whether an outer row is far above the others in some column, or the first or last is central in all."""
+    inner = np.ma.masked_invalid(sample[_MOST_ON_TOP:-_MOST_AT_FOOT])
+    outer = np.vstack([sample[:_MOST_ON_TOP], sample[-_MOST_AT_FOOT:]])
+    if (np.abs(outer) > 3 * np.abs(inner).max(axis=0).filled(np.inf)).any():
+        return True
+    for row in outer[[0, -1]]:
+        is_central = np.abs(row - inner.mean(axis=0).filled(0)) <= inner.std(axis=0).filled(0) / 5
+        if is_central.any() and is_central[~np.isnan(row)].all():
+            return True
+    return False
+
+
+@dataclass(frozen=True)
+class _Table:
+    body: Grid
+    numbers: Floats
+    labelled: Bools
+
+    def ends(self, rows: Ints, known: Bools) -> tuple[Ints, float]:
+        """The first and last of these rows that best sum up the rest, and the strength of that."""
+        numbers = self.numbers[rows]
+        whole = Summary.of(numbers)
+        best = (rows[:0], _DOUBT)
+        for top, foot in product(range(_MOST_ON_TOP + 1), range(_MOST_AT_FOOT + 1)):
+            stop = len(rows) - foot
+            if not top + foot or stop - top < 2:
+                continue
+            outer = np.r_[:top, stop : len(rows)]
+            left_out = Summary.of(numbers[outer])
+            summary = Summary(numbers[top:stop], whole.sums - left_out.sums, whole.counts - left_out.counts)
+            if summary.fits_any(numbers[outer]):
+                found = self._judge(rows[outer], rows[top:stop], summary, known)
+                # On a tie, the fewest rows go.
+                best = found if found[1] > best[1] + 1e-6 else best
+        return best
+
+    def subtotals(self) -> Ints:
+        """Rows that each add up those since the one before, all the way down the table."""
+        for column in self.numbers.T[:4] if len(self.numbers) <= 20 * _ROWS_SEEN else []:
+            rows = _running_totals(np.nan_to_num(column))
+            if len(rows) < 2 or rows[-1] < len(column) - _MOST_AT_FOOT or not are_few(len(rows), len(column)):
+                continue
+            cases = np.setdiff1d(np.arange(rows[-1]), rows)
+            strength = 0.0
+            for before, row in pairwise([-1, *rows]):
+                group = Summary.of(self.numbers[before + 1 : row])
+                is_total = group.columns_described(self.numbers[row]) and not self._has_usual_words(row, cases)
+                strength += group.strength(self.numbers[row], has_signs=True) if is_total else -np.inf
+            if strength >= 2 * _PROOF:
+                return rows
+        return np.zeros(0, np.int64)
+
+    def is_footer(self, row: int, cases: Ints) -> bool:
+        """Whether the row has none of the table's figures, or fewer cells than any case."""
+        seen = _some(cases)
+        lacks_figures = np.isnan(self.numbers[row]).all() and not np.isnan(self.numbers[seen]).all(axis=1).any()
+        return bool(lacks_figures or sum(map(bool, self.body.row(row))) < self._filled(seen).sum(axis=1).min())
+
+    def _judge(self, outer: Ints, cases: Ints, summary: Summary, known: Bools) -> tuple[Ints, float]:
+        """Those of the outer rows that sum up the cases, and the strength of the best."""
+        strengths = np.array([self._strength(row, cases, summary, known) for row in outer])
+        if strengths.max() <= _DOUBT:
+            return outer[:0], 0.0
+        best = outer[strengths.argmax()]
+        is_total = strengths >= min(_PROOF, strengths.max())
+        others_are_cases = False
+        for at in np.flatnonzero(~is_total):
+            row = outer[at]
+            is_beyond = row > best > cases[0] or row < best < cases[0]
+            # Beside a total stand the mean, the least and the most. Between it and the cases, one column is too few.
+            describes = summary.columns_described(self.numbers[row]) > (0 if is_beyond else 1)
+            is_total[at] = describes and not self._has_usual_words(row, cases)
+            others_are_cases |= not is_total[at] and not (is_beyond and row > best and self.is_footer(row, cases))
+        if others_are_cases:
+            strength = strengths.max() - _AGAINST_CASES_BEYOND
+            return outer[strengths == strengths.max()], strength if strength >= _PROOF else 0.0
+        return outer[is_total], strengths.max()
+
+    def _strength(self, row: int, cases: Ints, summary: Summary, known: Bools) -> float:
+        own = self.numbers[row]
+        if not summary.fits_any(own[None]) or self._has_usual_words(row, cases):
+            return 0.0
+        seen = _some(cases)
+        # A gap, or a word, where every case has a figure.
+        lacks_cells = (self._filled(seen).all(axis=0) & ~self._filled(np.array([row]))[0]).any()
+        lacks_figures = (~np.isnan(self.numbers[seen]).any(axis=0) & np.isnan(own)).any()
+        set_apart = self.body.gaps[max(row, 1)] > 0 and not self.body.gaps[seen[1:]].any()
+        beside_total = known[max(row - 1, 0) : row + 2].sum() > known[row]
+        signs = int(lacks_cells or lacks_figures) + int(set_apart) + 2 * int(beside_total)
+        strength = summary.strength(own, has_signs=bool(signs or self.labelled[row]))
+        if strength <= 0 and not (beside_total and summary.columns_described(own)):
+            return 0.0
+        strength = max(strength, 0.5) + _FOR_SIGNS * signs + _FOR_LABEL * self.labelled[row]
+        return float(strength - _AGAINST_COUNTING_ON * self._counts_on(row, cases))
+
+    def _has_usual_words(self, row: int, cases: Ints) -> bool:
+        """Whether the row says nothing in words that cases do not, so that it has no label of its own."""
+        seen = self.body.take(_some(cases))
+        words = [
+            (cell, column)
+            for cell, column in zip(self.body.row(row), seen.columns, strict=True)
+            if any(map(str.isalpha, cell)) or (not cell and not column.null_count)
+        ]
+        return bool(words) and all(cell and cell in column.to_pylist() for cell, column in words)
+
+    def _counts_on(self, row: int, cases: Ints) -> bool:
+        """Whether the row carries on a numbering of the cases, or a run of years."""
+        run = self.numbers[np.append(cases[-4:], row) if row > cases[0] else np.append(row, cases[:4])]
+        steps = np.diff(run, axis=0)
+        return bool(((steps == steps[0]).all(axis=0) & (steps[0] != 0)).any())
+
+    def _filled(self, rows: Ints) -> Bools:
+        part = self.body.take(rows)
+        return part.by_row(np.asarray(part.cells().is_valid()))
+
+
+def _some(rows: Ints) -> Ints:
+    return rows[sample_rows(len(rows), _ROWS_SEEN)]
+
+
+def _running_totals(column: Floats) -> Ints:
+    """The rows that equal the sum of two or more rows since the last such row."""
+    rows: list[int] = []
+    total, start = 0.0, 0
+    for row, value in enumerate(column.tolist()):
+        if row - start > 1 and value and abs(value - total) <= 1e-9 * abs(value):
+            rows.append(row)
+            total, start = 0.0, row + 1
+        else:
+            total += value
+    return np.array(rows, np.int64)

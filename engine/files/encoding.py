@@ -1,0 +1,60 @@
+"""From bytes to text."""
+
+import codecs
+import io
+from itertools import islice
+
+import chardetng_py
+
+from engine.errors import InputError
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_16_le": "UTF-16 with no byte-order mark",
+    "cp1252": "Western European (cp1252)",
+    "cp1250": "Central European (cp1250)",
+    "cp1257": "Baltic (cp1257)",
+    "cp1254": "Turkish (cp1254)",
+    "cp1253": "Greek (cp1253)",
+    "cp1251": "Cyrillic (cp1251)",
+    "cp1255": "Hebrew (cp1255)",
+    "cp1256": "Arabic (cp1256)",
+    "cp874": "Thai (cp874)",
+    "cp1258": "Vietnamese (cp1258)",
+    "cp949": "Korean (cp949)",
+    "cp932": "Japanese (cp932)",
+    "gb18030": "Simplified Chinese (gb18030)",
+    "cp950": "Traditional Chinese (cp950)",
+    "mac_roman": "Western European, older Mac (mac_roman)",
+}
+CODE_PAGES = {"cp949": "Korean", "cp932": "Japanese", "cp1252": "Western European"}
+WIDE_MARKS = {codecs.BOM_UTF32_LE: "utf_32", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
+
+# The detector answers with the web's names, which stand for Windows' larger character sets.
+_CODECS = {"UTF-8": "utf_8", "EUC-KR": "cp949", "Shift_JIS": "cp932", "GBK": "gb18030", "Big5": "cp950"}
+# Told of no country, the detector takes a lone £ for the Polish Ł.
+_COUNTRY = b"uk"
+_BLOCK = 1 << 16
+_BLOCKS_SEEN = 4
+
+
+def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
+    """The text of a file, the name of its encoding, and a note if that is a guess that could be wrong."""
+    codec = encoding or next((name for mark, name in WIDE_MARKS.items() if raw.startswith(mark)), None) or _guess(raw)
+    try:
+        text = raw.decode(codec).removeprefix("\ufeff")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"The file cannot be read as {codec}; choose another encoding.") from error
+    if encoding or codec.startswith("utf"):
+        return text, codec, []
+    return text, codec, [f"Read as {ENCODINGS.get(codec, codec)}; if words look garbled, choose another encoding."]
+
+
+def _guess(raw: bytes) -> str:
+    # The detector is slow, so it gets the first few runs of whole lines that have something to tell.
+    file = io.BytesIO(raw)
+    blocks = iter(lambda: file.read(_BLOCK) + file.readline(), b"")
+    sample = b"".join(islice((block for block in blocks if not block.isascii()), _BLOCKS_SEEN))
+    name = chardetng_py.detect(sample, allow_utf8=True, tld=_COUNTRY)
+    return _CODECS.get(name, name.lower().replace("windows-", "cp"))

@@ -1,0 +1,111 @@
+"""How a text file uses quotation marks: doubled, escaped with a backslash, or as ordinary characters."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from engine.compute import Ints
+from engine.errors import InputError
+
+_LINES_SEEN = 200
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quotes: bool = True
+    escape: str | None = None
+
+    def records(self, text: str, **options: bool) -> Any:
+        quoting = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
+        lines = io.StringIO(text, newline="")
+        return csv.reader(lines, delimiter=self.separator, quoting=quoting, escapechar=self.escape, **options)  # type: ignore[call-overload]
+
+    def width(self, line: str) -> int:
+        """How many cells the line has by itself, or 0 if its quotation marks are out of order."""
+        try:
+            return len(next(self.records(line, strict=True), []))
+        except csv.Error:
+            return 0
+
+
+@dataclass(frozen=True)
+class Quoting:
+    """What a pass over a file with cells that span lines has found."""
+
+    starts: Ints  # The line on which each row starts.
+    stray: int | None = None  # A line whose quotation mark quotes nothing, so that all are ordinary characters.
+    doubtful: int | None = None  # A line with a quoted cell that looks like several rows.
+
+
+def with_escapes(text: str, dialect: Dialect) -> tuple[str, Dialect]:
+    """The text and its dialect, changed if a backslash before a quotation mark escapes it."""
+    if "\\" not in text or dialect.separator == "\\":
+        return text, dialect
+    escaped = replace(dialect, escape="\\")
+    lines = set(islice(_lines_holding(text, '\\"'), _LINES_SEEN))
+    with_escape, without = (sum(each.width(line) > 0 for line in lines) for each in (escaped, dialect))
+    # Doubled marks are the standard's way, and a file that has them needs no other.
+    if with_escape < max(1, without) or (with_escape == without and '""' in text):
+        return text, dialect
+    # Any other backslash, as in C:\new, stands for itself.
+    return re.sub(r'\\([\\"])?', lambda found: found[0] if found[1] else "\\\\", text), escaped
+
+
+def follow_quotes(text: str, dialect: Dialect, width: int) -> Quoting:
+    """Number the rows of a file in which cells span lines, which is also how a stray mark swallows rows."""
+    starts, unclosed = _row_starts(text, dialect)
+    lines = io.StringIO(text, newline="").readlines()
+    spanning = np.flatnonzero(np.diff(starts) > 1).tolist()
+    swallowing = [
+        starts[row] for row in spanning if _are_rows(lines[starts[row] - 1 : starts[row + 1] - 1], dialect, width)
+    ]
+    if not unclosed and (not swallowing or len(swallowing) < len(spanning)):
+        return Quoting(np.array(starts[:-1]), doubtful=min(swallowing, default=None))
+    first = unclosed or swallowing[0]
+    # Between tabs, many programs never quote. Elsewhere a mark left open is more likely a damaged file.
+    may_be_plain = dialect.separator == "\t" or not unclosed
+    if may_be_plain and all(line.count(dialect.separator) == width - 1 for line in lines[first - 1 :] if '"' in line):
+        return Quoting(np.arange(len(lines)) + 1, stray=first)
+    raise InputError(f"A quotation mark on line {first:,} is not closed where its cell ends; close it or remove it.")
+
+
+def _lines_holding(text: str, wanted: str) -> Iterator[str]:
+    end = 0
+    while (at := text.find(wanted, end)) >= 0:
+        end = text.find("\n", at) + 1 or len(text)
+        yield text[text.rfind("\n", 0, at) + 1 : end]
+
+
+def _row_starts(text: str, dialect: Dialect) -> tuple[list[int], int | None]:
+    """The line of each row and the one after the last; and the first row whose quoted cell never ends well."""
+    reader = dialect.records(text, strict=True)
+    starts = [1]
+    while True:
+        try:
+            if next(reader, None) is None:
+                return starts, None
+        except csv.Error:
+            if reader.line_num > starts[-1]:
+                return starts, starts[-1]
+        starts.append(reader.line_num + 1)
+
+
+def _are_rows(lines: list[str], dialect: Dialect, width: int) -> bool:
+    """Whether the lines of one record would each be a whole row, were its quotation marks ordinary characters."""
+    separator = dialect.separator
+    if width == 1 or not all(
+        line.count(separator) == width - 1 or dialect.width(line) == width for line in lines if line.strip()
+    ):
+        return False
+    inside = "".join(cell for cell in next(dialect.records("".join(lines))) if "\n" in cell or "\r" in cell)
+    # In an address or a sentence, a space follows each comma. One comma between two words proves little.
+    cuts = len(re.findall(f"{re.escape(separator)}(?! )", inside))
+    by_a_number = re.search(rf"\d{re.escape(separator)}[^\d ]|\D{re.escape(separator)}\d", inside)
+    return cuts >= 2 or (cuts == 1 and (separator == "\t" or by_a_number is not None))

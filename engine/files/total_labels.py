@@ -1,0 +1,98 @@
+"""Rows that call themselves totals. A known word lets less arithmetic do, and finds subtotals at any depth."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from engine.cells import Cells, filled, glimpse, matches
+from engine.compute import Array, Bools, Floats, Ints
+from engine.files.grid import Grid
+from engine.files.sums import ROUNDING
+
+_SUM_WORD = (
+    r"(?:grand |sub-? ?)?totals?|totale|totaal|sum|(?:gesamt|zwischen)?summe|(?:ins)?gesamt(?:ergebnis)?"
+    r"|somme|total général|[합총소누] ?계|총 ?합계?|[合総小累][ 　]?計"
+)
+_MEAN_WORD = r"average|mean|mittelwert|평 ?균|平均"
+_LABEL = rf"(?i)^(?:(?:.* )?(?:{_SUM_WORD})(?: .*)?|[계計]|{_MEAN_WORD}):?$"
+_LABEL_COLUMNS = 4
+_MEAN_ROUNDING = 0.01
+
+
+def are_few(totals: int, rows: int) -> bool:
+    """What a third of the rows are is a category, as in a column of men, women and total."""
+    return totals <= max(3, rows // 3 - 1)
+
+
+def find_labels(body: Grid) -> tuple[Bools, Bools]:
+    """The rows with a total's label, and those in which it is the first thing said."""
+    labelled, leads, seen = np.zeros((3, len(body)), bool)
+    for column in body.columns[:_LABEL_COLUMNS]:
+        found = np.zeros(len(column), bool)
+        # A long column of numbers can have a label only at either end.
+        has_words = matches(glimpse(column), r"[^ -@]").any()
+        for part in [slice(None)] if has_words else [slice(1), slice(-100, None)]:
+            found[part] = _is_label(column[part])
+        if are_few(found.sum(), len(body)):
+            labelled |= found
+            leads |= found & ~seen
+        seen |= filled(column)
+    return labelled, leads
+
+
+def judge_labels(body: Grid, numbers: Floats, labelled: Bools, leads: Bools) -> tuple[Bools, Bools]:
+    """The labelled rows that their figures or their gaps prove to be totals, and those that may be."""
+    proven, possible = np.zeros((2, len(body)), bool)
+    cases = ~labelled
+    if cases.all() or not cases.any():
+        return proven, possible
+    rows = np.flatnonzero(labelled)
+    labels = pc.coalesce(*(column.take(rows) for column in body.columns[:_LABEL_COLUMNS]))
+    is_mean = matches(labels, rf"(?i)^(?:{_MEAN_WORD}):?$")
+    is_plain = matches(labels, rf"(?i)^(?:{_SUM_WORD}|[계計]):?$")
+    own = numbers[rows]
+    compared = ((own != 0) & ~np.isnan(own)).sum(axis=1)
+    higher = (own > np.fmax.reduce(numbers[cases], axis=0)).sum(axis=1)
+    exceeds = 2 * higher >= np.maximum(compared, 1)
+    adds_up = 2 * _agreeing(numbers, rows, is_mean) >= np.maximum(compared, 1)
+    is_filled = np.array([filled(column) for column in body.columns])
+    has_gaps = (is_filled[:, cases].all(axis=1)[:, None] & ~is_filled[:, rows]).any(axis=0)
+    # In a table of text, a firm called Total has something more to say than its name.
+    has_gaps &= (compared > 0) | (is_filled[:, rows].sum(axis=0) == 1)
+
+    at_foot = rows > np.flatnonzero(cases)[-1]
+    foot_is_total = adds_up | (has_gaps & (is_plain | is_mean | exceeds)) | (is_plain & exceeds)
+    # Among the cases, one row can add up by chance; subtotals all do.
+    inner = ~at_foot & leads[rows]
+    all_add_up = adds_up[inner].all() & (is_plain | (inner.sum() > 1))
+    inner_is_total = all_add_up | ((rows == 0) & is_plain & adds_up)
+    proven[rows] = leads[rows] & np.where(at_foot, foot_is_total, inner_is_total)
+    possible[rows] = (compared > 0) & (adds_up | is_plain | is_mean | (higher > 0) & (exceeds | (higher > 1)))
+    return proven, possible
+
+
+def _is_label(cells: Cells) -> Bools:
+    spellings = cells.dictionary_encode()
+    return np.append(matches(spellings.dictionary, _LABEL), False).take(np.asarray(spellings.indices.fill_null(-1)))
+
+
+def _agreeing(numbers: Floats, rows: Ints, is_mean: Bools) -> Array:
+    """How many of each row's numbers sum up some cases, give or take rounding.
+
+    The cases tried are those since the last such row, all those above, and for a first row those below.
+    """
+    starts = np.array([np.append(0, rows[:-1]), np.zeros_like(rows), rows])
+    ends = np.array([rows, rows, np.where(rows == 0, len(numbers), rows)])
+    agreeing = np.zeros(starts.shape)
+    for column in numbers.T:
+        counted = ~np.isnan(column)
+        counted[rows] = False
+        sums = _between(np.where(counted, column, 0), starts, ends)
+        expected = np.where(is_mean, sums / np.maximum(_between(counted, starts, ends), 1), sums)
+        allowed = np.where(is_mean, _MEAN_ROUNDING, ROUNDING) * np.abs(expected)
+        agreeing += (column[rows] != 0) & (np.abs(column[rows] - expected) <= allowed)
+    return np.asarray(agreeing.max(axis=0))
+
+
+def _between(amounts: Array, starts: Ints, ends: Ints) -> Floats:
+    running = np.append(0, amounts.cumsum())
+    return np.asarray(running[ends] - running[starts])
