@@ -7,7 +7,7 @@ from engine.cells.formats import FIRST_SPREADSHEET_DAY, SPREADSHEET_DIGITS, date
 from engine.cells.numbers import DECIMAL_MARKS, HOURS, bounds, code_like, look_like_numbers, percent_signs, read_numbers
 from engine.cells.readings import Readings, stray_words
 from engine.cells.spellings import misspelt_categories
-from engine.cells.text import FORMULA_START, Cells, blank_markers, filled, glimpse, matches, trimmed
+from engine.cells.text import FORMULA_START, Cells, blank_markers, distinct, filled, glimpse, matches, trimmed
 from engine.cells.units import UNIT
 from engine.cells.writing import text_series, write_cells
 
@@ -27,6 +27,7 @@ __all__ = [
     "category_keys",
     "code_like",
     "date_format",
+    "distinct",
     "filled",
     "glimpse",
     "look_like_numbers",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from engine.cells.text import Cells, trimmed
+from engine.cells.text import Cells, distinct, trimmed
 
 
 def category_keys(texts: Cells) -> Cells:
@@ -14,21 +14,25 @@ def category_keys(texts: Cells) -> Cells:
 
 def read_categories(cells: Cells) -> tuple[pd.Categorical, dict[str, str]]:
     """The column with each category in its commonest spelling, and what the other spellings became."""
-    encoded = cells.dictionary_encode()
-    spellings = pc.utf8_normalize(encoded.dictionary, "NFC")
-    positions = np.asarray(encoded.indices.fill_null(len(spellings)))
-    uses = np.bincount(positions, minlength=len(spellings) + 1)[:-1]
+    spellings, positions = distinct(cells)
+    spellings = pc.utf8_normalize(spellings, "NFC")
+    uses = np.bincount(positions + 1, minlength=len(spellings) + 1)[1:]
     alphabetical = np.asarray(pc.rank(spellings, tiebreaker="first"), dtype=np.int64)
-    group = np.asarray(category_keys(spellings).fill_null("").dictionary_encode().indices)
+    _, group = distinct(category_keys(spellings).fill_null(""))
+
+    # Each group is led by its commonest spelling, and the leaders in alphabetical order are the categories.
     preferred = np.lexsort((alphabetical, -uses, group))
-    leaders = preferred[np.diff(group[preferred], prepend=-1) > 0]
+    starts_group = np.diff(group[preferred], prepend=-1) > 0
+    leaders = preferred[starts_group]
     kept = leaders[np.argsort(alphabetical[leaders])]
     code_of_group = np.empty(len(kept), np.int64)
     code_of_group[group[kept]] = np.arange(len(kept))
-    codes = np.append(code_of_group[group], -1).astype(np.min_scalar_type(-len(kept) - 2)).take(positions)
+    narrowest = np.min_scalar_type(-len(kept) - 2)
+    codes = np.append(code_of_group[group], -1).astype(narrowest).take(positions)
     dtype = pd.CategoricalDtype(pd.Index(spellings.take(kept).to_pandas(), dtype="str"))
-    others = np.flatnonzero(leaders[group] != np.arange(len(group)))
-    renamed = zip(spellings.take(others).to_pylist(), spellings.take(leaders[group[others]]).to_pylist(), strict=True)
-    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False), {
-        old: new for old, new in renamed if old != new
-    }
+
+    merged = np.flatnonzero(leaders[group] != np.arange(len(group)))
+    old_spellings = spellings.take(merged).to_pylist()
+    new_spellings = spellings.take(leaders[group[merged]]).to_pylist()
+    renamed = {old: new for old, new in zip(old_spellings, new_spellings, strict=True) if old != new}
+    return pd.Categorical.from_codes(codes, dtype=dtype, validate=False), renamed

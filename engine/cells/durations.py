@@ -6,10 +6,10 @@ import pyarrow.compute as pc
 from engine.cells.text import Cells, captured, matches, parsed
 from engine.compute import Bools, Floats
 
-MORNING = r"a\.? ?m\.?|오전|午前|上午|vorm\.|öö|ص"
-AFTERNOON = r"p\.? ?m\.?|오후|午後|下午|nachm\.|ös|م"
+MORNING = r"a\.? ?m\.?|오전|午前|上午|早上|凌晨|清晨|π\.μ\.|vorm\.|öö|ص"
+AFTERNOON = r"p\.? ?m\.?|오후|午後|下午|中午|傍晚|晚上|μ\.μ\.|nachm\.|ös|م"
 HALF_DAY = f"{MORNING}|{AFTERNOON}"
-O_CLOCK = r"uhr|uur|h|hs|hrs?|ч\.?"
+O_CLOCK = r"uhr|uur|h|hs|hrs?|ч\.?|น\."
 
 _CLOCK = (
     rf"^(?P<minus>[-−]?)(?:(?P<days>\d+) ?(?:days?,?|d) \+?)?(?P<half>{HALF_DAY})? ?(?P<first>\d{{1,5}})"

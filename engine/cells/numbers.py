@@ -18,9 +18,10 @@ HOURS = "hours"
 
 _MINUS = r"\-−–△▲"
 _BOUND = "[<>]=?|[≤≥≦≧]"
-_SUFFIX = rf"[^\d\s()+|<>.,{_MINUS}][^\d\s()+|{_MINUS}]*"
-# Only a word ends in a full stop: Rs.50 is fifty rupees, and $.50 is half a dollar.
-_PREFIX = rf"[A-Za-z/]{{2,}}\.|[\x{{400}}-\x{{6ff}}][\x{{400}}-\x{{6ff}}.]+|[^\d\s()+|<>.,{_MINUS}]+"
+_WORD = rf"[^\d\s()+|<>.,{_MINUS}]+"
+# Only after two letters is a full stop part of a prefix: Rs.50 is fifty rupees, and $.50 is half a dollar.
+_PREFIX = rf"[A-Z]{{2,3}} [$£]|[^\d\s()+|<>,{_MINUS}]+[^\d\s()+|<>.,$£€{_MINUS}]\.|{_WORD}(?:\.{_WORD})*"
+_SUFFIX = rf"{_WORD}(?:[. ]{{1,2}}{_WORD})*\.?"
 _DECORATED = (
     rf"^(?:{_BOUND})? ?(?P<lead>[(+{_MINUS}]?) ?(?P<before>{_PREFIX})?(?P<gap> *)(?P<sign>[(+{_MINUS}]?)"
     rf"(?P<digits>\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d+)?|[.,]\d+(?:[eE][-+]?\d+)?)(?P<space> ?)(?P<close>\)?) ?"

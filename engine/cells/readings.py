@@ -34,9 +34,9 @@ class Readings:
     @cached_property
     def proven(self) -> set[str]:
         """The conventions that some cell fits to the exclusion of the other."""
-        (first, fits_first), (second, fits_second) = self._fits.items()
-        alone = {first: fits_first & ~fits_second, second: fits_second & ~fits_first}
-        return {name for name, cells in alone.items() if cells.any()}
+        first, second = self._fits.values()
+        fits_only_one = first ^ second
+        return {name for name, fits in self._fits.items() if (fits & fits_only_one).any()}
 
     def values(self, convention: str | None = None) -> Array:
         """Each cell in the only way that it can be read, or else by `convention`."""

@@ -1,5 +1,7 @@
 """Which signs and words beside a number are its unit, and which make it a code."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +16,7 @@ _CURRENCY_WORDS = (
     "Fr Ft Kč [Kk]r KSh Ksh lei RM Rp Rs S/ Tk TL zł đ грн лв руб 원 円 元"
 )
 # Korean and Japanese code pages keep the won and yen signs where ASCII has the backslash.
-CURRENCY = rf"[A-Z]{{0,3}}\p{{Sc}}|\\|(?:{_CURRENCY_WORDS.replace(' ', '|')})\.?"
+CURRENCY = rf"(?:[A-Z]{{1,3}} ?)?\p{{Sc}}(?: ?[A-Z]{{2,3}})?|\\|(?:{_CURRENCY_WORDS.replace(' ', '|')})\.?"
 UNIT = (
     rf"{CURRENCY}|[%‰]|[kmµ]?g|lbs?|oz|[kcm]?m|m[²³2]|[㎡㎏㎝㎞℃]|°[CF]?|ft|ml|km/h|mph|kWh?"
     r"|h|hrs?|hours?|min|ms|sec|days?|months?|years?|yrs?|pcs|[개명세년평건회점歳人個年件回点]"
@@ -22,26 +24,10 @@ UNIT = (
 MONEY_DIGITS = r"[1-9]\d{0,2}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?|\d+[.,]\d\d"
 
 _KNOWN = rf"^(?:{CURRENCY}|%)?\|(?:{UNIT})?$"
-_MULTIPLIERS = {
-    "k",
-    "m",
-    "b",
-    "bn",
-    "mn",
-    "mil",
-    "mio",
-    "mrd",
-    "тыс",
-    "млн",
-    "千",
-    "万",
-    "萬",
-    "億",
-    "亿",
-    "천",
-    "만",
-    "억",
-}
+_MULTIPLIER = (
+    r"(?i)^(?:[kmb]|bn|mn|mil|mio|mrd|mln|tsd|tys|thousand|[mb]illi\w+|lakhs?|crores?"
+    r"|тыс|млн|млрд|[千万萬億亿천만억].?)(?:[. ]|$)"
+)
 _LONGEST_PREFIX = 4
 _LONGEST_SUFFIX = 10
 _MOST_BANDS = 12
@@ -86,13 +72,15 @@ def _is_unit(before: str, after: str, digits: Cells, spaced: bool, bare: int) ->
     """Whether an affix that a column shares is a unit, as in `12 лв`, and not part of a name, as in `Room 12`."""
     if len(before) > _LONGEST_PREFIX or len(after) > _LONGEST_SUFFIX or bare > len(digits):
         return False
-    if not matches(pa.array([before + after]), r"^[\pL\p{Sc}°/][\pL\pM\p{Sc}\p{No}°/.%\"״]*$")[0]:
+    if not matches(pa.array([before + after]), r"^[\pL\p{Sc}°/][\pL\pM\p{Sc}\p{No}°/.%\"״ ]*$")[0]:
         return False
     if matches(digits, r"^0\d").any():
         return False
     # Beside a bare 900, 1.5k is not 1.5.
-    if after.casefold().removesuffix(".") in _MULTIPLIERS and (bare or len(digits) < 3):
+    if re.match(_MULTIPLIER, after) and (bare or len(digits) < 3):
         return False
+    if " " in after:  # 1 200 F CFA is an amount, and 12 Main St is not.
+        return _look_like_money(digits)
     if before and not matches(pa.array([f"{before}|"]), _KNOWN)[0]:
         return (len(before) > 1 or matches(digits, r"\d\D\d+\D").any() or spaced) and _look_like_money(digits)
     if before or spaced or matches(digits, r"\D").any():

@@ -41,7 +41,6 @@ class _Draft:
     name: str
     cells: Cells
     lines: Ints
-    kind: Kind = Kind.CATEGORY
     readings: Readings | None = None
     notes: list[str] = field(default_factory=list)
 
@@ -113,7 +112,7 @@ def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
     if not wanted and (reason := _READERS[kind].objection(draft, readings, strays)):
         draft.notes.append(f"{quoted(name)} is read as categories, not {kind}s: {reason}.")
         return draft
-    draft.kind, draft.readings = kind, readings
+    draft.readings = readings
     if strays.any():
         draft.notes.append(f"{quoted(name)} holds {kind}s, so {draft.located(strays)} became blank.")
     if markers.any():

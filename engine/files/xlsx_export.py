@@ -3,7 +3,7 @@
 import datetime
 import io
 import math
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +14,9 @@ from pandas.api import types
 from engine.cells import (
     FIRST_SPREADSHEET_DAY,
     SPREADSHEET_DIGITS,
-    Cells,
     Conventions,
     date_format,
+    distinct,
     glimpse,
     read_dates,
     read_numbers,
@@ -52,8 +52,8 @@ def xlsx_refusal(table: Sheet | pd.DataFrame) -> str | None:
         return f"A sheet holds at most {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns; download CSV instead."
     for name, values in sheet.frame.items():
         column = sheet.cells.get(name, values)
-        distinct = [] if column.dtype.kind in "biufmM" else column.unique()
-        if any(_is_too_long(str(text)) for text in [name, *distinct]):
+        texts = [] if column.dtype.kind in "biufmM" else column.unique()
+        if any(_is_too_long(str(text)) for text in [name, *texts]):
             return (
                 f"{quoted(name)} has text longer than the {_CELL_CHARACTERS:,} characters that a spreadsheet's "
                 "cell holds; download CSV instead."
@@ -72,9 +72,9 @@ def to_xlsx(table: Sheet | pd.DataFrame) -> bytes:
         page.freeze_panes(1, 0)
         bold = book.add_format({"bold": True})
         style_of = cache(lambda pattern: pattern and book.add_format({"num_format": pattern}))
-        writers = {str: page.write_string, float: page.write_number, datetime.datetime: page.write_datetime}
+        writers = {str: partial(_write_text, page), float: page.write_number, datetime.datetime: page.write_datetime}
         for at, (name, column) in enumerate(sheet.frame.items()):
-            page.write_string(0, at, str(name), bold)
+            _write_text(page, 0, at, str(name), bold)
             if name in sheet.cells:
                 codes, entries = _typed_entries(sheet.cells[name], column, sheet.conventions)
             else:
@@ -85,6 +85,14 @@ def to_xlsx(table: Sheet | pd.DataFrame) -> bytes:
                     value, pattern = entries[code]
                     writers[type(value)](row, at, value, style_of(pattern))
     return file.getvalue()
+
+
+def _write_text(page: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup. In pieces, it is escaped.
+        page.write_rich_string(row, column, text[0], text[1], text[2:], *([style] if style else []))
+    else:
+        page.write_string(row, column, text, style)
 
 
 def _is_too_long(text: str) -> bool:
@@ -102,21 +110,19 @@ def _typed_entries(
     texts: "pd.Series[str]", values: "pd.Series[Any]", conventions: Conventions
 ) -> tuple[Ints, list[_Entry]]:
     """Each row's place among the column's distinct cells, and what is written for each of those."""
-    encoded = write_cells(texts).dictionary_encode()
-    codes = np.asarray(encoded.indices.fill_null(-1), dtype=np.int64)
-    distinct: Cells = encoded.dictionary
-    entries = [_Entry(text) for text in distinct.to_pylist()]
+    spellings, codes = distinct(write_cells(texts))
+    entries = [_Entry(text) for text in spellings.to_pylist()]
     if isinstance(values.dtype, pd.CategoricalDtype):  # As numbers, the categories 1.1 and 1.10 would be one.
         return codes, entries
-    sample = glimpse(distinct)
+    sample = glimpse(spellings)
     if read_numbers(sample).readable.any():
-        numbers = read_numbers(distinct)
+        numbers = read_numbers(spellings)
         decimal = conventions.column_choice(numbers) or "."
         for at in np.flatnonzero(numbers.readable):
             if shown := shown_number(str(entries[at].value), decimal):
                 entries[at] = _Entry(*shown)
     if read_dates(sample).readable.any():
-        dates = read_dates(distinct)
+        dates = read_dates(spellings)
         order = conventions.column_choice(dates)
         moments = dates.values(order).tolist()
         for at in np.flatnonzero(dates.readable if order else dates.readable & ~dates.ambiguous):
@@ -127,14 +133,14 @@ def _typed_entries(
 
 
 def _value_entries(column: "pd.Series[Any]") -> tuple[Ints, list[_Entry]]:
-    codes, distinct = pd.factorize(column)
+    codes, values = pd.factorize(column)
     if types.is_integer_dtype(column.dtype) or types.is_float_dtype(column.dtype):
-        return codes, [_number_entry(number) for number in distinct.tolist()]
+        return codes, [_number_entry(number) for number in values.tolist()]
     if types.is_datetime64_any_dtype(column.dtype):
-        moments = pd.DatetimeIndex(distinct).tz_localize(None)
+        moments = pd.DatetimeIndex(values).tz_localize(None)
         pattern = "yyyy-mm-dd" if moments.is_normalized else "yyyy-mm-dd hh:mm:ss"
         return codes, [_date_entry(moment, pattern) for moment in moments]
-    return codes, [_Entry(exact(value)) for value in distinct]
+    return codes, [_Entry(exact(value)) for value in values]
 
 
 def _number_entry(number: float) -> _Entry:

@@ -48,6 +48,8 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
         values, scaling = _on_stored_scale(values, cells[name], stored, name)
         columns[name] = narrowed(values)
         notes += settling + scaling
+        if remark := readings[name].remark:
+            notes.append(f"{quoted(name)} {remark}.")
         kind = kind_of(stored.frame[name])
         for at in np.flatnonzero(stray_words(cells[name], readings[name]) & (problems == "")):
             problems[at] = f"{quoted(cells[name][at].as_py())} in {quoted(own)} is not a {kind}."

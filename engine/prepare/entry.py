@@ -6,11 +6,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from engine.cells import HOURS, Cells, Conventions, Readings, glimpse, meanings_at, stray_words
+from engine.cells import HOURS, Cells, Conventions, Readings, matches, meanings_at, stray_words
 from engine.columns import Kind, as_cells, column_class, kind_of, read_values
+from engine.compute import sample_rows
 from engine.errors import InputError
 from engine.files import Sheet
-from engine.words import quoted
+from engine.words import listing, quoted
+
+_COMPANY = 300
+_BARE = r"^[-+]?[\d.,]+$"
 
 
 def read_typed(texts: "pd.Series[str]", kind: Kind, conventions: Conventions) -> "pd.Series[Any]":
@@ -45,13 +49,19 @@ def read_like(cells: Cells, stored: Sheet, name: str) -> Readings:
     kind = kind_of(stored.frame[name])
     if name not in stored.cells:
         return read_values(cells, kind)
-    company = glimpse(as_cells(stored.cells[name]))
+    rows = sample_rows(len(stored.frame), _COMPANY)
+    company = as_cells(stored.cells[name].iloc[rows])
     together = read_values(pa.concat_arrays([cells, company]), kind)
     new = {choice: values[: len(cells)] for choice, values in together.by_convention.items()}
     if HOURS in together.units:
         # Beside 1h 30m the stored 45 min are read as hours, but the table holds them as 45.
-        alone = np.nansum(np.abs(read_values(company, kind).values()))
-        in_hours = np.nansum(np.abs(together.values()[len(cells) :]))
-        if alone and in_hours and not np.isclose(alone, in_hours):
-            new = {choice: values * float(f"{alone / in_hours:.12g}") for choice, values in new.items()}
-    return Readings(new, together.units)
+        held = stored.frame[name].iloc[rows].to_numpy(np.float64, na_value=np.nan)
+        hours = together.values(stored.conventions.decimal)[len(cells) :]
+        known = (np.abs(hours) > 0) & (np.abs(held) > 0) & ~matches(company, _BARE)
+        an_hour = float(f"{np.median(held[known] / hours[known]):.12g}") if known.any() else 1
+        scale = np.where(matches(cells, _BARE), 1, an_hour)
+        new = {choice: values * scale for choice, values in new.items()}
+    own_units = read_values(company, kind).units if len(together.units) > 1 else together.units
+    foreign = [unit for unit in together.units if unit not in own_units]
+    remark = f"is in {listing(own_units)} in the table, but here has {listing(foreign)}, which is not converted"
+    return Readings(new, together.units, remark if own_units and foreign else None)

@@ -80,6 +80,12 @@ def test_xlsx_holds_any_other_cell_as_text(text):
     assert (cell.value, cell.data_type) == (text, "s")
 
 
+@pytest.mark.parametrize("text", ["<r>a & b</r>", "<r><t>x</t></r>", "_x0041_", "two\nlines"])
+def test_xlsx_takes_no_text_for_markup(text):
+    table = read_table(to_xlsx(frame(**{"<r>name</r>": [text, "b"], "n": [1, 2]})))
+    assert table.frame["<r>name</r>"].tolist() == [text, "b"]
+
+
 def test_xlsx_keeps_long_numbers_and_early_dates():
     assert [cell.value for cell in xlsx_column(frame(x=[2**53 + 1, 10**15 - 1]))] == [str(2**53 + 1), 10**15 - 1]
     days = pd.to_datetime(["1815-06-18", "1900-01-01", "1900-02-28", "1900-03-01"])

@@ -61,3 +61,8 @@ def test_percentages_and_fractions_meet_on_the_stored_scale():
     assert values("id,rate\na,0.5\nb,20\n", percentages, "rate") == [0.5, 20]
     assert values("id,rate\na,15%\n", Sheet(frame(rate=[5, 15, 40])), "rate") == [15]
     assert "“15%” in row 1 is read as 0.15" in conform_cases(cases_of("id,rate\na,15%\n"), fractions, ["rate"]).notes[0]
+
+
+def test_another_unit_is_pointed_out():
+    found = conform_cases(cases_of("id,w\na,9 lb\n"), sheet_of("id,w\na,5 kg\nb,7 kg\n"), ["w"])
+    assert found.notes == ["“w” is in kg in the table, but here has lb, which is not converted."]

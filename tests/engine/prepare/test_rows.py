@@ -65,3 +65,8 @@ def test_a_bad_edit_names_its_row(edits, message):
 def test_a_bad_form_field_is_named():
     with pytest.raises(InputError, match="“old” for “age” is not a number"):
         read_typed(pd.Series(["old"], name="age"), Kind.NUMBER, Conventions("."))
+
+
+def test_minutes_stay_minutes_after_an_edit_in_hours():
+    sheet = edit_cells(sheet_of("id,t\na,45 min\nb,30 min\nc,20 min\n"), {1: {"t": "1h 30m"}})
+    assert add_rows(sheet, [{"t": "15 min"}, {"t": 10}]).frame["t"].tolist() == pytest.approx([90, 30, 20, 15, 10])
