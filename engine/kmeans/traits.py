@@ -85,12 +85,12 @@ def basket_traits(lifts: "pd.Series[float]", overall: "pd.Series[float]") -> lis
 def _positions(column: Column, values: Floats, labels: Ints, k: int) -> Iterator[Trait]:
     """Whether each group is high, low, or far out on both sides."""
     scores = _standardised(values)
-    shifts = np.nan_to_num(group_means(scores, labels, k))
-    distances = np.nan_to_num(group_means(np.abs(scores), labels, k))
-    if column.is_amount:
+    shifts, distances = np.nan_to_num([group_means(scores, labels, k), group_means(np.abs(scores), labels, k)])
+    faint = np.abs(shifts) <= _NOTABLE
+    if column.is_amount and faint.any():
         # A long tail swells the standard deviation and hides the low groups, which logarithms show.
         logged = np.nan_to_num(group_means(_standardised(signed_log(values)), labels, k))
-        hidden = (np.abs(shifts) <= _NOTABLE) & (np.abs(logged) > np.abs(shifts))
+        hidden = faint & (np.abs(logged) > np.abs(shifts))
         shifts = np.where(hidden, logged, shifts)
     for shift, distance in zip(shifts.tolist(), distances.tolist(), strict=True):
         if distance - _USUAL_DISTANCE > _NOTABLE and abs(shift) < distance / 2:
@@ -129,6 +129,8 @@ def _share_deviations(counts: Array, sizes: Ints) -> Floats:
 
 
 def _standardised(values: Floats) -> Floats:
-    is_constant = np.nanmin(values) == np.nanmax(values)
-    deviation = 0 if is_constant else np.nanstd(values)
-    return np.asarray((values - np.nanmean(values)) / (deviation or np.inf))
+    """In standard deviations from the mean; 0 throughout a constant column."""
+    blank = np.isnan(values)
+    present = values[~blank] if blank.any() else values
+    deviation = present.std() if present.min() < present.max() else 0
+    return np.asarray((values - present.mean()) / (deviation or np.inf))
