@@ -1,12 +1,13 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 900 TL, %15, (300), <0.5, １２ and 08:15."""
 
+import re
 from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.cells.durations import read_durations
+from engine.cells.durations import HALF_DAY, read_durations
 from engine.cells.readings import Readings
 from engine.cells.text import NO_TEXT, Cells, ascii_digits, captured, distinct, glimpse, matches
 from engine.cells.units import CURRENCY, MONEY_DIGITS, units_among
@@ -100,14 +101,15 @@ def _finite(cells: Cells) -> Floats:
 
 
 def _any_numbers(texts: Cells) -> Readings:
-    decorated = ~matches(texts, r"^[-+]?[\d.,]+$")
+    undecorated = matches(texts, r"^[-+]?[\d.,]+$")
+    decorated = ~undecorated & ~matches(texts, r"\d:\d")  # Times are many, and no pattern below fits them.
     digits = texts
     sign = np.ones(len(texts))
     units: list[str] = []
     if decorated.any():
-        bare = int((~decorated).sum() - pc.equal(texts, "0").true_count)
-        undecorated, sign[decorated], units = _undecorated(texts.filter(decorated), bare)
-        digits = pc.replace_with_mask(texts, pa.array(decorated), undecorated)
+        bare = int(undecorated.sum() - pc.equal(texts, "0").true_count)
+        stripped, sign[decorated], units = _stripped(texts.filter(decorated), bare)
+        digits = pc.replace_with_mask(texts, pa.array(decorated), stripped)
     by_mark = {}
     for mark, shape in _SHAPES.items():
         fitting = pc.if_else(matches(digits, shape), digits, NO_TEXT)
@@ -117,7 +119,7 @@ def _any_numbers(texts: Cells) -> Readings:
     return Readings(by_mark, units)
 
 
-def _undecorated(texts: Cells, bare: int) -> tuple[Cells, Floats, list[str]]:
+def _stripped(texts: Cells, bare: int) -> tuple[Cells, Floats, list[str]]:
     """The digits of each text that is a number, its sign, and the units among them."""
     if matches(texts, r"[-–—]\D*$").any():
         for pattern, meaning in _DASHES.items():
@@ -136,7 +138,8 @@ def _undecorated(texts: Cells, bare: int) -> tuple[Cells, Floats, list[str]]:
 
 def _with_durations(numbers: Readings, texts: Cells) -> Readings:
     """If most of the texts are times, those in hours; a bare number among them is hours too."""
-    if numbers.readable.all() and len(numbers.units) < 2 and not matches(texts[:1], r"(?i)[ap]\.? ?m\.?$").any():
+    in_one_unit = numbers.readable.all() and len(numbers.units) < 2
+    if in_one_unit and not any(re.fullmatch(HALF_DAY, unit.lower()) for unit in numbers.units):
         return numbers
     hours = read_durations(texts)
     is_time = ~np.isnan(hours)
@@ -144,7 +147,7 @@ def _with_durations(numbers: Readings, texts: Cells) -> Readings:
         return numbers
     others = _any_numbers(pc.if_else(is_time, NO_TEXT, texts))
     by_mark = {mark: np.where(is_time, hours, values) for mark, values in others.by_convention.items()}
-    at = int(np.argmax(is_time & (hours % 1 > 0)) or np.argmax(is_time))
+    at = int(np.argmax(is_time.astype(int) + (hours % 1 > 0)))  # One with minutes, if there is one.
     example = f"{quoted(texts[at].as_py())} is {brief(hours[at])}"
     # 3:45 does not say whether it is hours and minutes; either way it is 3.75 of the larger.
     unsure = matches(texts.filter(is_time), r"^\d+:\d\d(?:[.,]\d+)?$").all()

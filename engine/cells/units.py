@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.cells.text import Cells, matches
+from engine.cells.text import Cells, distinct, matches
 from engine.compute import Bools
 
 # Before a whole number, only a list can tell a currency (AED 100) from the start of a code (SKU 100).
@@ -36,16 +36,15 @@ _MOST_BANDS = 12
 def units_among(before: Cells, digits: Cells, after: Cells, spaced: Bools, bare: int) -> tuple[Bools, list[str]]:
     """Which of a column's distinct cells have nothing beside their digits but a unit; and the units.
 
-    `spaced` marks those with a space before `after`, and `bare` counts the cells that are only a number.
+    `spaced` marks those with a space between the digits and an affix, and `bare` counts the cells that are only a number.
     """
-    affixes = pc.binary_join_element_wise(before, after, "|").dictionary_encode()
-    codes = np.asarray(affixes.indices.fill_null(len(affixes.dictionary)))
-    uses = np.bincount(codes, minlength=len(affixes.dictionary) + 1)[:-1]
-    accepted = matches(affixes.dictionary, _KNOWN)
-    has_affix = np.asarray(pc.not_equal(affixes.dictionary, "|"), dtype=bool)
+    affixes, codes = distinct(pc.binary_join_element_wise(before, after, "|"))
+    uses = np.bincount(codes + 1, minlength=len(affixes) + 1)[1:]
+    accepted = matches(affixes, _KNOWN)
+    has_affix = np.asarray(pc.not_equal(affixes, "|"), dtype=bool)
     if not accepted.all():
-        commonest = affixes.dictionary[int(np.argmax(uses * has_affix))].as_py()
-        forms = np.array([_same_word(affix, commonest) for affix in affixes.dictionary.to_pylist()])
+        commonest = affixes[int(np.argmax(uses * has_affix))].as_py()
+        forms = np.array([_same_word(affix, commonest) for affix in affixes.to_pylist()])
         sharing = np.append(forms, False)[codes]
         whole_column = uses[has_affix & ~forms].sum() <= 0.02 * sharing.sum()
         bare += uses[~has_affix].sum()
@@ -54,7 +53,7 @@ def units_among(before: Cells, digits: Cells, after: Cells, spaced: Bools, bare:
             accepted |= forms
     units: list[str] = []
     for at in sorted(np.flatnonzero(accepted & has_affix), key=lambda at: -uses[at]):
-        unit = affixes.dictionary[at].as_py().replace("|", "")
+        unit = affixes[at].as_py().replace("|", "")
         if not any(_same_word(unit, other) for other in units):
             units.append(unit)
     return np.append(accepted, False)[codes], sorted(units)
@@ -63,6 +62,8 @@ def units_among(before: Cells, digits: Cells, after: Cells, spaced: Bools, bare:
 def _same_word(first: str, second: str) -> bool:
     """Alike but for case, a full stop or a plural's ending."""
     shorter, longer = sorted((word.casefold().removesuffix(".") for word in (first, second)), key=len)
+    if not longer.startswith(shorter):
+        return False
     ending = longer.removeprefix(shorter)
     stem = len(shorter.strip("|"))
     return not ending or (ending == "s" and stem >= 2) or (ending.isalpha() and len(ending) <= 2 < stem)
@@ -82,7 +83,9 @@ def _is_unit(before: str, after: str, digits: Cells, spaced: bool, bare: int) ->
     if " " in after:  # 1 200 F CFA is an amount, and 12 Main St is not.
         return _look_like_money(digits)
     if before and not matches(pa.array([f"{before}|"]), _KNOWN)[0]:
-        return (len(before) > 1 or matches(digits, r"\d\D\d+\D").any() or spaced) and _look_like_money(digits)
+        is_word = re.fullmatch("[A-Za-z][a-z]{3,}", before)  # Room 1.01
+        starts_code = len(before) == 1 and not spaced and not matches(digits, r"\d\D\d+\D").any()  # E11.65
+        return not is_word and not starts_code and _look_like_money(digits)
     if before or spaced or matches(digits, r"\D").any():
         return True
     # Joined to whole numbers: 4G and 12B are codes, and 2nd and 20대 are bands.

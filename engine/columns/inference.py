@@ -101,10 +101,10 @@ def narrowed(values: Array) -> Array:
 
 def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
     draft = _Draft(name, cells, lines)
-    kind = wanted or _likely_kind(cells)
+    kind, readings = (wanted, None) if wanted else _likely_kind(cells)
     if kind not in _READERS:
         return draft
-    readings = read_values(cells, kind)
+    readings = readings or read_values(cells, kind)
     strays = stray_words(cells, readings)
     markers = filled(cells) & ~readings.readable & ~strays
     if wanted and strays.any():
@@ -125,18 +125,20 @@ def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
     return draft
 
 
-def _likely_kind(cells: Cells) -> Kind:
+def _likely_kind(cells: Cells) -> tuple[Kind, Readings | None]:
+    """The kind that most of a sample is of; and the column's readings, if the sample was all of it."""
     if cells.null_count == len(cells):
-        return Kind.NUMBER
+        return Kind.NUMBER, None
     sample = glimpse(cells)
     sample = sample.filter(~blank_markers(sample))
     if not len(sample):
         sample = glimpse(cells.filter(~blank_markers(cells)))
     if 2 * matches(sample, r"\p{Nd}|-$").sum() > len(sample):
         for kind, reader in _READERS.items():
-            if 2 * reader.read(sample).readable.sum() > len(sample):
-                return kind
-    return Kind.CATEGORY
+            readings = reader.read(sample)
+            if 2 * readings.readable.sum() > len(sample):
+                return kind, readings if len(sample) == len(cells) else None
+    return Kind.CATEGORY, None
 
 
 def _why_not_numbers(draft: _Draft, readings: Readings, strays: Bools) -> str | None:
@@ -197,10 +199,8 @@ def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
             merges = listing((f"{quoted(old)} into {quoted(new)}" for old, new in renamed.items()), most=3)
             draft.notes.append(f"In {quoted(draft.name)}, spellings of one category were merged: {merges}.")
         if misspelt := misspelt_categories(categories):
-            guesses = listing(
-                (f"{quoted(rare)} may mean {quoted(common)}" for rare, common in misspelt.items()), most=3
-            )
-            draft.notes.append(f"In {quoted(draft.name)}, {guesses}; such spellings stay apart unless you merge them.")
+            guesses = [f"{quoted(rare)} may mean {quoted(common)}" for rare, common in misspelt.items()]
+            draft.notes.append(f"In {quoted(draft.name)}, {listing(guesses, most=3)}; they stay apart unless merged.")
         return categories
     values, notes = settle(draft.name, draft.cells, draft.readings, conventions, draft.place)
     draft.notes += notes

@@ -100,8 +100,10 @@ def _likely_amount(numbers: pd.DataFrame) -> str | None:
 
 def _can_be_summed(name: str, column: "pd.Series[Any]") -> bool:
     present = column.dropna()
-    if present.empty or _is_named(name, _RATE_WORDS) or _is_named(name, _ID_WORDS):
-        return _is_named(name, _TOTAL_WORDS) and not present.empty and not _is_named(name, "unit id")
+    if present.empty or _is_named(name, "unit id"):
+        return False
+    if _is_named(name, f"{_RATE_WORDS} {_ID_WORDS}"):  # But an order's total is an amount.
+        return _is_named(name, _TOTAL_WORDS)
     if _is_named(name, f"{_TOTAL_WORDS} {_COUNT_WORDS}") or (present % 1).any():
         return True
     # Years, serial numbers and dates written as digits are large beside their spread, or only ever rise.

@@ -50,6 +50,7 @@ def test_quantities(texts, expected):
     [
         ["G1", "G2", "G3"],
         ["Room 101", "Room 102"],
+        ["Room 1.01", "Room 2.10"],
         ["SKU 100", "SKU 250"],
         ["USD-100", "USD-101"],
         ["v1.2", "v1.10"],

@@ -1,5 +1,6 @@
 """A change of kind loses nothing."""
 
+import pandas as pd
 import pytest
 
 from engine.columns import Conventions, Kind
@@ -44,3 +45,7 @@ def test_an_order_is_given_or_that_of_the_values():
 def test_words_are_not_made_numbers():
     with pytest.raises(InputError, match="“Köln” in row 1 and 2 more cells"):
         change_kind(sheet_of(GERMAN), "Ort", Kind.NUMBER)
+
+
+def test_digits_become_a_date_when_asked():
+    assert change_kind(Sheet(frame(x=[20240315])), "x", Kind.DATE).frame["x"][0] == pd.Timestamp("2024-03-15")

@@ -56,3 +56,9 @@ def test_sums_are_those_of_decimal_arithmetic(rows):
     for customer, bought, amount in rows:
         sums[customer, bought] += amount
     assert {key: Decimal(str(wide.frame.set_index("who").at[key])) for key in sums} == dict(sums)
+
+
+def test_numbered_customers_become_names():
+    long = Sheet(frame(who=[10, 2, 10, 10], item=["tea", "tea", "jam", "tea"], paid=[1.5, 2, 4, 3]))
+    wide, _ = pivot(long, "who", "item", "paid", Limits())
+    assert wide.frame.to_dict("list") == {"who": ["2", "10"], "jam": [0, 4], "tea": [2, 4.5]}

@@ -70,3 +70,10 @@ def test_a_bad_form_field_is_named():
 def test_minutes_stay_minutes_after_an_edit_in_hours():
     sheet = edit_cells(sheet_of("id,t\na,45 min\nb,30 min\nc,20 min\n"), {1: {"t": "1h 30m"}})
     assert add_rows(sheet, [{"t": "15 min"}, {"t": 10}]).frame["t"].tolist() == pytest.approx([90, 30, 20, 15, 10])
+
+
+def test_added_rows_keep_each_columns_kind():
+    table = frame(x=[1], size=pd.Categorical(["S"], ["S", "L"], ordered=True), day=pd.to_datetime(["2024-01-01"]))
+    grown = add_rows(Sheet(table), [{"x": 1.234, "size": "l", "day": "15.03.2024"}, {}]).frame
+    assert grown.iloc[1].tolist() == [1.234, "L", pd.Timestamp("2024-03-15")]
+    assert grown.iloc[2].isna().all() and grown["size"].cat.ordered

@@ -65,3 +65,8 @@ def test_a_merge_changes_the_values_and_not_the_cells():
     assert listed(sheet.frame["job"]) == ["it", "it", None, "hr"]
     assert list(sheet.frame["job"].cat.categories) == ["hr", "it"]
     assert listed(sheet.text("job")) == ["it", "it.", None, "hr"]
+
+
+def test_a_slip_is_found_among_a_hundred_thousand_categories():
+    column = pd.Series([f"client {number}" for number in range(100_000)] + ["accounting"] * 50 + ["acounting"])
+    assert near_duplicates(column) == {"acounting": "accounting"}
