@@ -36,7 +36,7 @@ _MOST_BANDS = 12
 def units_among(before: Cells, digits: Cells, after: Cells, spaced: Bools, bare: int) -> tuple[Bools, list[str]]:
     """Which of a column's distinct cells have nothing beside their digits but a unit; and the units.
 
-    `spaced` marks those with a space between the digits and an affix, and `bare` counts the cells that are only a number.
+    `spaced` marks those with a space between digits and affix; `bare` counts the cells that are only a number.
     """
     affixes, codes = distinct(pc.binary_join_element_wise(before, after, "|"))
     uses = np.bincount(codes + 1, minlength=len(affixes) + 1)[1:]

@@ -55,7 +55,6 @@ __all__ = [
     "narrowed",
     "overview",
     "read_values",
-    "reader_of",
     "suggest_kind",
     "suggest_order",
     "suggest_roles",
