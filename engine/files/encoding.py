@@ -43,10 +43,10 @@ def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
     """The text of a file, the name of its encoding, and a note if that is a guess that could be wrong."""
     codec = encoding or next((name for mark, name in WIDE_MARKS.items() if raw.startswith(mark)), None) or _guess(raw)
     try:
-        text = raw.decode(codec).removeprefix("\ufeff")
+        text = raw.decode(codec, "strict" if encoding else "replace").removeprefix("\ufeff")
     except (LookupError, ValueError) as error:
         raise InputError(f"The file cannot be read as {codec}; choose another encoding.") from error
-    if encoding or codec.startswith("utf"):
+    if encoding or (codec.startswith("utf") and "\ufffd" not in text):
         return text, codec, []
     return text, codec, [f"Read as {ENCODINGS.get(codec, codec)}; if words look garbled, choose another encoding."]
 

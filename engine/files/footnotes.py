@@ -22,7 +22,7 @@ def find_footnotes(body: Grid) -> Bools:
     tail = Excerpt(body.between(len(body) - _ROWS_SEEN, len(body)))
     typed = tail.typed()
     has_values = (tail.values & typed).any(axis=1)
-    is_case = has_values if typed.any() else tail.counts == tail.counts.max()
+    is_case = has_values if typed.any() else tail.counts >= np.median(tail.counts)
     start = None
     for row in range(len(tail) - 1, 0, -1):
         cases = np.flatnonzero(is_case[:row])

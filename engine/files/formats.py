@@ -62,7 +62,8 @@ _BY_STREAM = {"Workbook": None, "WordDocument": _WORD, "PowerPoint Document": _S
 
 _JSON = re.compile(r'(?:\[\s*)*\{\s*(?:"[^\n]*?"\s*:|\})|\[\s*[-\d"\[\]][^\0]*\]\s*$')
 _MARKUP = re.compile(r"<[?!]\w|<!--|<[A-Za-z][^\0]*(?:</|/>)[^<]*>\s*$|<html|MIME-Version:", re.IGNORECASE)
-_CELL_BREAK = re.compile(r'[^\s,;][,;]+[^\s,;]|\S *\t+ *\S|\S *\| *\S|^".*"$')
+_CELL_BREAK = re.compile(r"[^\s,;][,;]+[^\s,;]|\S *\t+ *\S|\S *\| *\S")
+_QUOTED_CELL = re.compile(r'(?m)(?:^|(?<=[,;\t]))"[^"]*(?:""[^"]*)*(?:"(?=[,;\t\r]|$)|\Z)')
 _SENTENCE = re.compile(r"(?:[^\s,;]+ +){4}[^\s,;]|[^\x00-\u0dff]{12}|[。！？]")
 _STATEMENT = re.compile(r"^\s+\D|^(?:#|//|/\*|--|import |from )|[a-z_]\(| (?:=|<-) |[{};]$")
 
@@ -114,7 +115,7 @@ def refuse_other_text(text: str, layout_is_given: bool) -> None:
             _refuse(("a web page (HTML)", f"if it shows a table, {_RESAVE}"))
         _refuse(_PICTURE if "<svg" in head else ("XML", _RESAVE))
     if not layout_is_given:
-        _refuse(_writing(head.rstrip().replace("\r\r", "\r").splitlines()))
+        _refuse(_writing(_QUOTED_CELL.sub("cell", head).rstrip().replace("\r\r", "\r").splitlines()))
 
 
 def _refuse(refusal: _Refusal | None) -> None:

@@ -8,12 +8,19 @@ import numpy as np
 from engine.compute import Array
 from engine.errors import InputError
 from engine.files.grid import Excerpt, Grid
-from engine.files.tiers import YEAR, is_period, is_remark, is_subheading, is_tier_above, is_tier_below, joined_names
+from engine.files.tiers import (
+    YEAR,
+    is_period,
+    is_remark,
+    is_subheading,
+    joined_names,
+    with_tiers_above,
+    with_tiers_below,
+)
 from engine.words import counted, listing, quoted, unused_name
 
 _ROWS_SEEN = 120
 _MOST_ROWS_ABOVE = 60
-_MOST_TIERS = 4
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ def find_header(grid: Grid, line: int | None) -> Header:
         note = "The first row looks like data, so the columns were given numbers for names."
         return Header(unnamed, range(0), row, [*_rows_above(grid, row), note])
 
-    tiers = _tiers(head, row, is_given=line is not None)
+    tiers = with_tiers_above(head, with_tiers_below(head, row, only_if_needed=line is not None))
     notes = _rows_above(grid, start + tiers.start)
     if len(tiers) > 1:
         notes.append(f"Joined the names on lines {listing(head.grid.lines[tiers].tolist())}.")
@@ -65,16 +72,6 @@ def _rows_above(grid: Grid, count: int) -> list[str]:
     return [f"Skipped {counted(count, 'row')} above the table, from {quoted(' '.join(grid.row(0)))}."] if count else []
 
 
-def _tiers(head: Excerpt, row: int, is_given: bool) -> range:
-    """The row of names, with those below and above it that belong to the same header."""
-    tiers = range(row, row + 1)
-    while len(tiers) < _MOST_TIERS and is_tier_below(head, tiers, only_if_needed=is_given):
-        tiers = range(tiers.start, tiers.stop + 1)
-    while len(tiers) < _MOST_TIERS and is_tier_above(head, tiers):
-        tiers = range(tiers.start - 1, tiers.stop)
-    return tiers
-
-
 def _top_of_table(head: Excerpt) -> int:
     top = 0
     for row in range(1, min(len(head) - 1, _MOST_ROWS_ABOVE)):
@@ -91,15 +88,10 @@ def _outranks(head: Excerpt, row: int, top: int) -> bool:
     if width <= widest_above and not (only_remarks or head.after_gap[row]):
         return False
     typed = head.typed(row + 1)
-    names = head.words[row] | (
-        head.values[row] & (head.values[row].sum() > 1 and not _is_data(head, row, by_values=True))
-    )
-    all_names = names.sum() == width
-    names_typed_columns = bool(all_names and typed.any() and names[typed].mean() > 0.5)
+    all_names = _holds_only_names(head, row)
+    names_typed_columns = bool(all_names and typed.any() and head.filled[row, typed].mean() > 0.5)
     if width > widest_above:
-        if _lacks_only_a_name(head, top, row) or (
-            row > top + 1 and is_tier_below(head, range(top, top + 1), True) and _is_data(head, row)
-        ):
+        if _heads(head, top, row):
             return False
         plainly_narrower = widest_above == 1 or head.after_gap[row] or only_remarks
         return bool(plainly_narrower or names_typed_columns or (all_names and 2 * widest_above <= width))
@@ -112,27 +104,30 @@ def _outranks(head: Excerpt, row: int, top: int) -> bool:
     return names_typed_columns and bool(set_apart)
 
 
-def _lacks_only_a_name(head: Excerpt, top: int, row: int) -> bool:
-    """Whether `top` heads the wider data in `row` but for an unnamed column, such as a data frame's index."""
+def _heads(head: Excerpt, top: int, row: int) -> bool:
+    """Whether `top` heads the wider data in `row`: with tiers, or but for a name such as a data frame's index."""
     named = head.counts[top]
-    is_title = named == 1 and head.filled[top, 0]
-    all_names = head.words[top].sum() == named or (named > 1 and not _is_data(head, top, by_values=True))
-    return bool(all_names and not is_title and 2 * named >= head.counts[row] and _is_data(head, row))
+    if (named == 1 and head.filled[top, 0]) or not _is_data(head, row):
+        return False
+    lacks_few = _holds_only_names(head, top) and 2 * named >= head.counts[row]
+    return bool(lacks_few or len(with_tiers_below(head, top, only_if_needed=True)) > 1)
 
 
-def _is_data(head: Excerpt, row: int, by_values: bool = False) -> bool:
-    """`by_values` asks only whether the row's numbers and dates are data, whatever its words say."""
+def _holds_only_names(head: Excerpt, row: int) -> bool:
+    values = head.values[row]
+    if (head.words[row] | values).sum() < head.counts[row] or values.sum() == 1:
+        return False
+    return not values.any() or _are_names(head.text[row, values], head.text[row + 1 :, values])
+
+
+def _is_data(head: Excerpt, row: int) -> bool:
     typed = head.typed(row + 1) & head.filled[row]
-    if by_values:
-        typed = head.values[row]
-    elif not typed.any():
+    if not typed.any():
         same = head.text[row + 1 :] == head.text[row]
         recurring = same[~same.all(axis=1)].any(axis=0) & head.filled[row]
         return bool(head.counts[row] > 1 and 2 * recurring.sum() > head.counts[row])
-    elif head.words[row, typed].any() or not head.values[row, typed].any():
+    if head.words[row, typed].any() or not head.values[row, typed].any():
         return False
-    if by_values and typed.sum() < 2:
-        return True
     return not _are_names(head.text[row, typed], head.text[row + 1 :, typed])
 
 

@@ -12,7 +12,7 @@ ODS_CONTENT = "content.xml"
 _PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
 _REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
 _SPAN = re.compile(rb"""(rows|columns)-spanned=["'](\d{1,9})""")
-_MARKED = re.compile(rb"""value-type=["']percentage|-spanned=|table:formula=""")
+_MARKED = re.compile(rb"""value-type=["'](?:percentage|time)|-spanned=|table:formula=""")
 
 
 def ods_extent(archive: zipfile.ZipFile) -> tuple[int, int]:
@@ -35,6 +35,8 @@ def ods_marks(archive: zipfile.ZipFile, sheet: int) -> Marks:
         first = (rows.start, columns.start)
         if b"percentage" in attributes and b"office:" in attributes:
             marks.percentages += product(rows, columns)
+        if b"office:time-value" in attributes:
+            marks.durations += product(rows, columns)
         if b"table:formula=" in attributes and b"office:" not in attributes and attributes.endswith(b"/"):
             marks.uncalculated.append(first)
         if spans := dict(_SPAN.findall(attributes)):

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import numpy as np
 from engine.compute import Ints
 from engine.errors import InputError
 
-_LINES_SEEN = 200
+_CHARACTERS_SEEN = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,14 @@ class Quoting:
 
 def with_escapes(text: str, dialect: Dialect) -> tuple[str, Dialect]:
     """The text and its dialect, changed if a backslash before a quotation mark escapes it."""
-    if "\\" not in text or dialect.separator == "\\":
+    first = text.find('\\"') if "\\" in text and dialect.separator != "\\" else -1
+    if first < 0:
         return text, dialect
     escaped = replace(dialect, escape="\\")
-    lines = set(islice(_lines_holding(text, '\\"'), _LINES_SEEN))
-    with_escape, without = (sum(each.width(line) > 0 for line in lines) for each in (escaped, dialect))
+    sample = text[: text.find("\n", first + _CHARACTERS_SEEN) + 1 or None]
+    faults_saved = _faults(sample, dialect) - _faults(sample, escaped)
     # Doubled marks are the standard's way, and a file that has them needs no other.
-    if with_escape < max(1, without) or (with_escape == without and '""' in text):
+    if faults_saved < 0 or (faults_saved == 0 and '""' in sample):
         return text, dialect
     # Any other backslash, as in C:\new, stands for itself.
     return re.sub(r'\\([\\"])?', lambda found: found[0] if found[1] else "\\\\", text), escaped
@@ -76,25 +76,30 @@ def follow_quotes(text: str, dialect: Dialect, width: int) -> Quoting:
     raise InputError(f"A quotation mark on line {first:,} is not closed where its cell ends; close it or remove it.")
 
 
-def _lines_holding(text: str, wanted: str) -> Iterator[str]:
-    end = 0
-    while (at := text.find(wanted, end)) >= 0:
-        end = text.find("\n", at) + 1 or len(text)
-        yield text[text.rfind("\n", 0, at) + 1 : end]
+def _row_ends(text: str, dialect: Dialect) -> Iterator[tuple[int, bool]]:
+    """The last line of each row, and whether its quotation marks are in order."""
+    reader = dialect.records(text, strict=True)
+    while True:
+        try:
+            for _ in reader:
+                yield reader.line_num, True
+            return
+        except csv.Error:
+            yield reader.line_num, False
+
+
+def _faults(text: str, dialect: Dialect) -> int:
+    return sum(not in_order for _, in_order in _row_ends(text, dialect))
 
 
 def _row_starts(text: str, dialect: Dialect) -> tuple[list[int], int | None]:
     """The line of each row and the one after the last; and the first row whose quoted cell never ends well."""
-    reader = dialect.records(text, strict=True)
     starts = [1]
-    while True:
-        try:
-            if next(reader, None) is None:
-                return starts, None
-        except csv.Error:
-            if reader.line_num > starts[-1]:
-                return starts, starts[-1]
-        starts.append(reader.line_num + 1)
+    for end, in_order in _row_ends(text, dialect):
+        if not in_order and end > starts[-1]:
+            return starts, starts[-1]
+        starts.append(end + 1)
+    return starts, None
 
 
 def _are_rows(lines: list[str], dialect: Dialect, width: int) -> bool:

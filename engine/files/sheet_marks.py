@@ -14,6 +14,7 @@ _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 @dataclass
 class Marks:
     percentages: list[Place] = field(default_factory=list)
+    durations: list[Place] = field(default_factory=list)  # From a day on, calamine leaves ods ones as PT36H30M00S.
     uncalculated: list[Place] = field(default_factory=list)  # Formulas that were saved without a result.
     merges: list[tuple[Place, Place]] = field(default_factory=list)  # The first and last cell of each.
 

@@ -51,7 +51,7 @@ class Summary:
             strength = digits.sum() - _PER_DISAGREEING_SUM * (compared & ~is_sum).sum()
             if len(digits) == 1 and terms < 4 and not has_signs:
                 strength -= 4 - terms
-        if is_mean.any():
+        if is_mean.any() and len(self.cases) > 2:
             digits = self._mean_digits(row, is_mean)
             strength = max(strength, digits.sum() - _PER_DISAGREEING_MEAN * (compared & ~is_mean).sum() - 1)
         return float(strength)
@@ -71,7 +71,8 @@ class Summary:
 
     def columns_described(self, row: Floats) -> int:
         """How many of the row's numbers are the cases' sum, mean, least, most, median or count, if most are."""
-        compared = ~np.isnan(row) & (self.counts > 0)
+        # Any case agrees with a column that never varies.
+        compared = ~np.isnan(row) & (self.counts > 0) & ~(self.cases == row).all(axis=0)
         if not compared.any():
             return 0
         cases, own = self.cases[:, compared], row[compared]

@@ -15,6 +15,7 @@ _DATE = re.compile(r"\d[-/]\d|\d\.\d+\.\d{4}$|^[^\W\d]{3,}\.?[- ]\d\d(?:\d\d)?$|
 _REMARK = re.compile(r"(?i)^(?:#|```|(?:exported|generated|created|printed)(?: on| by| at)?$|작성일|出力日)|[:：]$")
 _UNIT = rf"(?i)^(?:[(\[{{].*[)\]}}]|(?:in )?(?:{UNIT})|[dmy]{{2,4}}[-/.].*)$"
 _RULE = re.compile(r"(:?[-=]+:?)?")
+_MOST_TIERS = 4
 _LONGEST_TIER = 40  # Characters. More is a description of the column, such as a survey's question.
 
 
@@ -32,76 +33,28 @@ def joined_names(head: Excerpt, tiers: range) -> list[str]:
     return [" ".join(name for name, _ in groupby(filter(None, names))) for names in columns]
 
 
-def is_tier_below(head: Excerpt, tiers: range, only_if_needed: bool) -> bool:
-    """Whether the row under these names is more of the header. It is needed if it tells columns apart."""
-    row = tiers.stop
-    if row + 1 >= len(head) or _is_ruled(head, row):
-        return False
-    typed = head.typed(row + 1)
-    lacking = _lacking(head, tiers)
-    is_needed = _lacking(head, range(tiers.start, row + 1)) < lacking
-    # A case has a label of its own, where a header leaves the cell empty or repeats the name above.
-    labels = ~typed & head.filled[row + 1 :].all(axis=0)
-    repeats = head.text[row] == head.text[row - 1]
-    unlabelled = bool((repeats & head.filled[row]).any() or (labels & ~head.filled[row]).any())
-    recurs = (head.text[row + 1 :] == head.text[row]) & head.words[row] & ~repeats
-    if recurs[(recurs.sum(axis=1) < head.counts[row] - repeats.sum()) | (head.counts[row] == 1)].any():
-        return False
-
-    groups = _groups(head, range(tiers.start, row + 1), row - 1)
-    if head.values[row].any():
-        under_groups = [tuple(head.text[row, group]) for group in groups]
-        alike = len(groups) > 1 and len(set(under_groups)) == 1 and len(set(under_groups[0])) > 1
-        periods = all(map(is_period, head.text[row, head.values[row]]))
-        periods = periods and not all(map(is_period, head.text[row + 1, head.values[row]]))
-        return (
-            is_needed
-            and bool(groups)
-            and (periods or alike)
-            and (unlabelled or (periods and alike) or not labels.any())
-        )
-    named = head.words[row] & typed
-    if not named.any():
-        if len(tiers) > 1 and is_needed and head.counts[row] == 1:
-            return True  # A data frame writes the name of its index on a line of its own.
-        is_merged = int(head.grid.lines[row - 1]) in head.grid.merges
-        in_groups = groups and not typed[np.concatenate(groups)].any() and (is_merged or unlabelled or len(groups) > 1)
-        by_repeats = all(head.filled[row - 1, group].all() for group in groups)
-        return bool(is_needed and in_groups and (unlabelled or not by_repeats))
-    if is_needed and groups:
-        return unlabelled or 2 * named.sum() > typed.sum()
-    # The names above would do by themselves, so the row has to be plainly not a case.
-    if only_if_needed or is_subheading(head, row):
-        return False
-    all_named = (named == typed).all() and len(set(head.text[row, named])) > 1 and row + 2 < len(head)
-    only_over_values = not (head.words[row] & ~typed & ~repeats).any()
-    return bool(all_named or (unlabelled and (only_over_values or named.sum() > 1)))
+def with_tiers_below(head: Excerpt, row: int, only_if_needed: bool) -> range:
+    """The row of names, and those under it that are more of the header."""
+    tiers = range(row, row + 1)
+    for stop in range(row + 2, min(row + _MOST_TIERS + 1, len(head))):
+        deeper = range(row, stop)
+        if _is_ruled(head, stop - 1) or _recurs(head, stop - 1):
+            break
+        # A middle tier may tell no columns apart until the one under it is counted too.
+        is_needed = _lacking(head, deeper) < _lacking(head, deeper[:-1])
+        may_add = len(deeper) == len(tiers) + 1 and not only_if_needed
+        if (is_needed and _names_groups(head, deeper)) or (may_add and _adds_to_names(head, stop - 1)):
+            tiers = deeper
+        elif not all(map(is_period, head.text[stop - 1, head.values[stop - 1]])):
+            break
+    return tiers
 
 
-def is_tier_above(head: Excerpt, tiers: range) -> bool:
-    """Whether the row over these names groups them, and is not a title or a detail of the export."""
-    row = tiers.start - 1
-    if row < 0 or head.after_gap[tiers.start] or is_remark(head, row):
-        return False
-    used = np.flatnonzero(head.filled[tiers.start :].any(axis=0))
-    places = np.flatnonzero(head.filled[row])
-    periods = [is_period(cell) for cell in head.text[row, head.values[row]]]
-    if not all(periods) or (len(places) == 1 and places[0] <= used[0]):
-        return False
-    taller = range(row, tiers.stop)
-    if _lacking(head, taller) < _lacking(head, tiers):
-        return True
-    # The names below would do by themselves.
-    groups = _groups(head, taller, row)
-    is_title = places.tolist() == [used[0], used[-1]] or len(set(head.text[row, used])) == 1
-    is_mixed = 0 < len(periods) < len(places)
-    if not groups or is_title or is_mixed or head.grid.widths[row] < head.grid.widths[tiers.start]:
-        return False
-    if len(groups) > 1 or head.filled[row, groups[0]].all():
-        return True
-    is_merged = int(head.grid.lines[row]) in head.grid.merges
-    over_periods = all(map(is_period, head.text[tiers.start, groups[0]]))
-    return bool(places[0] > used[0] and (is_merged or over_periods or len(tiers) > 1 or len(places) > 1))
+def with_tiers_above(head: Excerpt, tiers: range) -> range:
+    """These rows of names, and those over them that group them."""
+    while len(tiers) < _MOST_TIERS and _is_tier_above(head, tiers):
+        tiers = range(tiers.start - 1, tiers.stop)
+    return tiers
 
 
 def is_subheading(head: Excerpt, row: int) -> bool:
@@ -116,6 +69,98 @@ def is_subheading(head: Excerpt, row: int) -> bool:
         return False
     describes = len(words) == typed.sum() > 1 and max(map(len, words)) > _LONGEST_TIER
     return describes or bool(matches(pa.array(words, pa.string()), _UNIT).any())
+
+
+def _names_groups(head: Excerpt, tiers: range) -> bool:
+    """Whether the last of these rows names the columns in the groups above it, and is not the first case."""
+    row = tiers[-1]
+    typed = head.typed(row + 1)
+    groups = _groups(head, tiers, row - 1)
+    if not groups:
+        # A data frame writes the name of its index on a line of its own.
+        return len(tiers) > 2 and head.counts[row] == 1 and not head.filled[row, typed].any() and typed.any()
+    unlabelled = _is_unlabelled(head, row)
+    if head.values[row].any():
+        periods = all(map(is_period, head.text[row, head.values[row]]))
+        periods &= not all(map(is_period, head.text[row + 1, head.values[row]]))
+        alike = _repeats_by_group(head, row, groups) and not _repeats_by_group(head, row + 1, groups)
+        has_corner = (head.filled[tiers.start] & ~typed).any()
+        return bool((periods and alike) or ((periods or alike) and (unlabelled or not has_corner)))
+    if (named := head.words[row] & typed).any():
+        return unlabelled or 2 * named.sum() > typed.sum()
+    # Over text, only the shape of the upper row can tell.
+    if typed[np.concatenate(groups)].any():
+        return False
+    by_gaps = not all(head.filled[row - 1, group].all() for group in groups)
+    return unlabelled or (by_gaps and (len(groups) > 1 or _has_merges(head, row - 1)))
+
+
+def _adds_to_names(head: Excerpt, row: int) -> bool:
+    """Whether the row goes on with names that would do by themselves. It has to be plainly not a case."""
+    typed = head.typed(row + 1)
+    named = head.words[row] & typed
+    if head.values[row].any() or not named.any() or is_subheading(head, row):
+        return False
+    only_words_here = not head.words[row + 1 :, named].any() and row + 2 < len(head)
+    if (named == typed).all() and len(set(head.text[row, named])) > 1 and only_words_here:
+        return True
+    only_over_values = not (head.words[row] & ~typed & ~_repeats_above(head, row)).any()
+    return _is_unlabelled(head, row) and (only_over_values or named.sum() > 1)
+
+
+def _is_tier_above(head: Excerpt, tiers: range) -> bool:
+    """Whether the row over these names groups them, and is not a title or a detail of the export."""
+    row = tiers.start - 1
+    if row < 0 or head.after_gap[tiers.start] or is_remark(head, row):
+        return False
+    first, last = np.flatnonzero(head.filled[tiers.start :].any(axis=0))[[0, -1]]
+    places = np.flatnonzero(head.filled[row] & ~_repeats_above(head, tiers.start)).tolist()
+    periods = [is_period(cell) for cell in head.text[row, head.values[row]]]
+    if not all(periods) or not places or places[-1] <= first:
+        return False
+    taller = range(row, tiers.stop)
+    if _lacking(head, taller) < _lacking(head, tiers):
+        return True
+    # The names below would do by themselves.
+    groups = _groups(head, taller, row)
+    is_title = places == [first, last] or len(set(head.text[row, first : last + 1])) == 1
+    is_mixed = 0 < len(periods) < len(places)
+    if not groups or is_title or is_mixed or head.grid.widths[row] < head.grid.widths[tiers.start]:
+        return False
+    if len(groups) > 1 or head.filled[row, groups[0]].all() or len(places) < head.counts[row]:
+        return True
+    # One name in a row of gaps may be a centred title.
+    over_periods = all(map(is_period, head.text[tiers.start, groups[0]]))
+    return places[0] > first and (_has_merges(head, row) or over_periods or len(tiers) > 1 or len(places) > 1)
+
+
+def _repeats_above(head: Excerpt, row: int) -> Bools:
+    return np.asarray((head.text[row] == head.text[row - 1]) & head.filled[row])
+
+
+def _is_unlabelled(head: Excerpt, row: int) -> bool:
+    """A case has a label of its own, where a header leaves the cell empty or repeats the name above."""
+    labels = ~head.typed(row + 1) & head.filled[row + 1 :].all(axis=0)
+    return bool(_repeats_above(head, row).any() or (labels & ~head.filled[row]).any())
+
+
+def _recurs(head: Excerpt, row: int) -> bool:
+    """Whether a word of the row comes again in its column, other than in a repeat of the whole row."""
+    same = head.text[row + 1 :] == head.text[row]
+    own_words = head.words[row] & ~_repeats_above(head, row)
+    # The next row may repeat a name because it is a tier too.
+    is_tier = np.arange(len(same)) < np.argmax(head.values[row + 1 :].any(axis=1))
+    return bool(same[~same.all(axis=1) & ~is_tier][:, own_words].any())
+
+
+def _repeats_by_group(head: Excerpt, row: int, groups: list[list[int]]) -> bool:
+    """As in 10, 20, 10, 20."""
+    patterns = {tuple(head.text[row, group]) for group in groups}
+    return len(groups) > 1 and len(patterns) == 1 and len(set(*patterns)) == len(groups[0])
+
+
+def _has_merges(head: Excerpt, row: int) -> bool:
+    return int(head.grid.lines[row]) in head.grid.merges
 
 
 def _is_ruled(head: Excerpt, row: int) -> bool:

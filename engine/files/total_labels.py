@@ -65,8 +65,11 @@ def judge_labels(body: Grid, numbers: Floats, labelled: Bools, leads: Bools) -> 
     inner = ~at_foot & leads[rows]
     all_add_up = adds_up[inner].all() & (is_plain | (inner.sum() > 1))
     inner_is_total = all_add_up | ((rows == 0) & is_plain & adds_up)
-    proven[rows] = leads[rows] & np.where(at_foot, foot_is_total, inner_is_total)
-    possible[rows] = (compared > 0) & (adds_up | is_plain | is_mean | (higher > 0) & (exceeds | (higher > 1)))
+    # A word that cases have too, as in a rating of Average, is a category.
+    is_category = np.asarray(pc.is_in(labels, labels.filter(inner & ~adds_up))) & is_mean
+    proven[rows] = leads[rows] & ~is_category & np.where(at_foot, foot_is_total, inner_is_total)
+    is_likely = np.where(is_mean, at_foot & ~is_category, adds_up | is_plain | exceeds | (higher > 1))
+    possible[rows] = (compared > 0) & is_likely
     return proven, possible
 
 

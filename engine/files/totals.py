@@ -140,7 +140,8 @@ class _Table:
             row = outer[at]
             is_beyond = row > best > cases[0] or row < best < cases[0]
             # Beside a total stand the mean, the least and the most. Between it and the cases, one column is too few.
-            describes = summary.columns_described(self.numbers[row]) > (0 if is_beyond else 1)
+            enough = 1 if is_beyond or summary.is_mean(self.numbers[row]).any() else 2
+            describes = strengths.max() >= _PROOF and summary.columns_described(self.numbers[row]) >= enough
             is_total[at] = describes and not self._has_usual_words(row, cases)
             others_are_cases |= not is_total[at] and not (is_beyond and row > best and self.is_footer(row, cases))
         if others_are_cases:

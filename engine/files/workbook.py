@@ -115,6 +115,9 @@ def _apply(marks: Marks, rows: list[list[Any]], start: Place) -> dict[int, list[
     for row, column in inside(marks.percentages):
         if type(rows[row][column]) in (int, float):
             rows[row][column] = Percentage(rows[row][column])
+    for row, column in inside(marks.durations):
+        if isinstance(rows[row][column], str):
+            rows[row][column] = re.sub(r"PT(\d+)H(\d+)M([\d.]+)S", r"\1:\2:\3", rows[row][column])
     for row, column in inside(marks.uncalculated):
         rows[row][column] = ""
     across: dict[int, list[range]] = {}
