@@ -27,6 +27,11 @@ class Condition:
     def only_blank(self) -> bool:
         return self.low == np.inf or self.codes == frozenset()
 
+    @property
+    def has_alternatives(self) -> bool:
+        """Whether it is worded with an "or"."""
+        return not self.only_blank and (1 if self.codes is None else len(self.codes)) + self.blank > 1
+
     def holds(self, value: float) -> bool:
         if np.isnan(value):
             return self.blank
@@ -48,10 +53,10 @@ class Condition:
 
     def sentence(self, column: Column, most: int = 1000) -> str:
         phrase = self.phrase(column, most)
-        if not phrase.startswith((">", "≤")) or self.codes is not None:
+        if not np.isfinite([self.low, self.high]).any() or self.only_blank:
             return f"{column.name} is {phrase}"
         if np.isfinite(self.low) and np.isfinite(self.high):
-            low, high = exact(column.value(self.low)), exact(column.value(self.high))
+            low, high = (exact(column.value(limit)) for limit in (self.low, self.high))
             return f"{low} < {column.name} ≤ {high}" + (" or blank" if self.blank else "")
         return f"{column.name} {phrase}"
 
@@ -59,16 +64,19 @@ class Condition:
 def branch_condition(tree: Tree, child: int) -> tuple[int, Condition]:
     """The column that the child's parent splits, and what sends a case to the child."""
     parent = tree.nodes[tree.nodes["parent"][child]]
-    at, branch, threshold = int(parent["column"]), child - parent["first_child"], float(parent["threshold"])
+    at = int(parent["column"])
+    column = tree.table.columns[at]
+    branch = child - parent["first_child"]
+    threshold = float(parent["threshold"])
     routes = tree.routes[parent["first_route"] : parent["first_route"] + parent["routes"]]
     codes = frozenset(routes["code"][routes["branch"] == branch].tolist())
-    column = tree.table.columns[at]
+    blank = BLANK in codes
     if np.isnan(threshold):
-        return at, Condition(codes=codes - {BLANK}, blank=BLANK in codes)
+        return at, Condition(codes=codes - {BLANK}, blank=blank)
     if column.has_levels:
         ranks = frozenset(rank for rank in range(len(column.levels)) if (rank > threshold) == branch)
-        return at, Condition(codes=ranks, blank=bool(codes))
-    return at, Condition(low=threshold, blank=bool(codes)) if branch else Condition(high=threshold, blank=bool(codes))
+        return at, Condition(codes=ranks, blank=blank)
+    return at, Condition(low=threshold, blank=blank) if branch else Condition(high=threshold, blank=blank)
 
 
 Conditions = dict[int, Condition]
@@ -86,18 +94,20 @@ def conditions_of(tree: Tree, node: int) -> Conditions:
     return conditions
 
 
-def depth_first(tree: Tree) -> Iterator[tuple[int, Conditions]]:
-    """Every node with its conditions, each after all the nodes below it."""
-    waiting: list[tuple[int, Conditions, bool]] = [(0, {}, False)]
+def leaves_in_order(tree: Tree) -> Iterator[tuple[int, Conditions]]:
+    """Every leaf with its conditions, from left to right."""
+    waiting: list[tuple[int, Conditions]] = [(0, {})]
     while waiting:
-        node, conditions, opened = waiting.pop()
-        if opened or not tree.children(node):
-            yield node, conditions
+        node, conditions = waiting.pop()
+        if children := tree.children(node):
+            waiting += [(child, narrowed(tree, conditions, child)) for child in reversed(children)]
         else:
-            waiting.append((node, conditions, True))
-            waiting += [(child, narrowed(tree, conditions, child), False) for child in reversed(tree.children(node))]
+            yield node, conditions
 
 
 def in_words(tree: Tree, conditions: Conditions, most: int = 1000, joiner: str = " AND ") -> str:
-    sentences = [condition.sentence(tree.table.columns[at], most) for at, condition in conditions.items()]
-    return joiner.join(f"({each})" if " or " in each and len(sentences) > 1 else each for each in sentences)
+    sentences = []
+    for at, condition in conditions.items():
+        sentence = condition.sentence(tree.table.columns[at], most)
+        sentences.append(f"({sentence})" if condition.has_alternatives and len(conditions) > 1 else sentence)
+    return joiner.join(sentences)

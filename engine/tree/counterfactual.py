@@ -7,12 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.columns import Kind, Spread
+from engine.columns import UNSEEN, Spread
 from engine.compute import Floats
 from engine.tree.conditions import Condition, Conditions, narrowed
+from engine.tree.description import Node
 from engine.tree.nodes import Tree
 
 _MOST_NODES_TRIED = 50_000
+_LEAST_COST = 1e-12  # Of stepping just past a threshold that a value sits on.
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,17 @@ def smallest_change(tree: Tree, case: Floats) -> Change | None:
     ranges = Spread(tree.table.values).extent("range").scale
 
     def cost(at: int, condition: Condition) -> float:
-        value, column = case[0, at], tree.table.columns[at]
+        value = case[0, at]
+        column = tree.table.columns[at]
         if condition.holds(value):
             return 0.0
-        if np.isnan(value) or condition.only_blank or column.kind == Kind.CATEGORY:
+        if np.isnan(value) or condition.only_blank or not column.has_direction:
             return 1.0
         if condition.codes is not None:
-            return 1.0 if value < 0 else float(min(abs(code - value) for code in condition.codes) / ranges[at])
-        return max(float(max(condition.low - value, value - condition.high) / ranges[at]), 1e-12)
+            steps = min(abs(code - value) for code in condition.codes)
+            return 1.0 if value == UNSEEN else float(steps / ranges[at])
+        distance = max(condition.low - value, value - condition.high)
+        return max(float(distance / ranges[at]), _LEAST_COST)
 
     # A node costs no more than any leaf under it, so the first other answer reached is the nearest.
     waiting: list[tuple[float, int, Conditions]] = [(0.0, 0, {})]
@@ -53,7 +58,8 @@ def smallest_change(tree: Tree, case: Floats) -> Change | None:
 
 
 def _described(tree: Tree, case: Floats, leaf: int, conditions: Conditions) -> Change:
-    needs, example = [], {}
+    needs = []
+    example = {}
     for at, condition in conditions.items():
         if not condition.holds(case[at]):
             column = tree.table.columns[at]
@@ -61,4 +67,4 @@ def _described(tree: Tree, case: Floats, leaf: int, conditions: Conditions) -> C
             nearest = values[np.nan_to_num(np.abs(values - case[at]), nan=np.inf).argmin()]
             needs.append(condition.sentence(column, 5))
             example[column.name] = column.value(nearest)
-    return Change(needs, example, tree.target.decode(tree.nodes["answer"][[leaf]])[0])
+    return Change(needs, example, Node(tree, leaf).answer)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.ranking import top
 from engine.tree.conditions import branch_condition, conditions_of, in_words
 from engine.tree.nodes import Tree
 from engine.validation import losses
@@ -81,7 +82,7 @@ class Node:
     def class_counts(self) -> dict[Any, int]:
         """The rows of each class that it holds, commonest first."""
         counts = self.tree.class_counts(self.number)
-        present = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        present = top(counts, int(np.count_nonzero(counts)))
         return dict(zip(self.tree.target.classes[present], counts[present].tolist(), strict=True))
 
     def branch_phrase(self, most: int = 4) -> str:

@@ -10,21 +10,24 @@ import pandas as pd
 from engine.columns import Encoded, Target, encode, encode_target
 from engine.compute import Array, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap, map_answers, padded_range
-from engine.errors import InputError, fitted, one_of, whole_number
-from engine.tree import rules, splits
-from engine.tree.conditions import conditions_of, in_words
+from engine.errors import InputError, by_name, fitted, one_of, whole_number
+from engine.tree.builder import grow
 from engine.tree.counterfactual import Change, smallest_change
+from engine.tree.criterion import ENTROPY, GINI, SQUARED_ERROR
+from engine.tree.cross_validation import first_least, grow_and_validate, validation_errors
 from engine.tree.description import Node
-from engine.tree.growth import Grower, Plan
+from engine.tree.importance import importance
 from engine.tree.nodes import Tree
+from engine.tree.plan import Plan
 from engine.tree.presort import sorted_entries
-from engine.tree.pruning import Prunable, best_step, grow_and_validate, validation_errors
+from engine.tree.pruning import PruningPath
+from engine.tree.rules import answers_table, rules_table
 from engine.tree.sql import WrittenTable, to_sql
 from engine.tree.workings import Workings
 from engine.validation import Score, baseline_error, score_new_cases
 
 ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
-CRITERIA = {"gini": splits.GINI, "entropy": splits.ENTROPY}
+CRITERIA = {"gini": GINI, "entropy": ENTROPY}
 _MOST_MAP_EDGES = 200
 
 
@@ -50,14 +53,20 @@ class DecisionTree:
             whole_number("max_leaves", max_leaves)
         if criterion is not None:
             one_of("criterion", criterion, CRITERIA)
-        if not all(isinstance(path, tuple) for path in force or {}):
-            raise InputError('force takes a column for each tuple of branches, as in {(): "age"} for the root.')
-        self.algorithm, self.max_depth, self.min_leaf, self.prune = algorithm, max_depth, min_leaf, prune
+        if force is not None:
+            _check_forced(force)
+        self.algorithm = algorithm
+        self.max_depth = max_depth
+        self.min_leaf = min_leaf
+        self.prune = prune
         self.criterion = criterion or ("gini" if algorithm == "cart" else "entropy")
-        self.balance, self.max_leaves, self.force, self.task = balance, max_leaves, dict(force or {}), task
-        self._full: Prunable | None = None
+        self.balance = balance
+        self.max_leaves = max_leaves
+        self.force = {} if force is None else dict(force)
+        self.task = task
+        self._path: PruningPath | None = None
+        self._errors: Floats | None = None  # Cross-validated, for each step of the path.
         self._tree: Tree | None = None
-        self._errors: Floats | None = None
 
     def fit(self, X: Any, y: Any, progress: Progress = quiet) -> Self:
         table = encode(X)
@@ -65,19 +74,20 @@ class DecisionTree:
         plan = Plan(
             multiway=self.algorithm != "cart",
             by_ratio=self.algorithm == "c45",
-            criterion=CRITERIA[self.criterion] if target.classifies else splits.SQUARED_ERROR,
+            criterion=CRITERIA[self.criterion] if target.classifies else SQUARED_ERROR,
             max_depth=self.max_depth,
-            min_leaf=min(self.min_leaf, len(table)),
+            min_leaf=int(min(self.min_leaf, len(table))),
             balance=self.balance,
             discounts_chance=self.prune,
-            forced={path: table.position(name, "force") for path, name in self.force.items()},
+            forced={branches: table.position(name, "force") for branches, name in self.force.items()},
         )
         entries = sorted_entries(table, target, np.flatnonzero(target.known), stage(progress, 0, 0.1))
+        growing = stage(progress, 0.1, 1)
         if self.prune:
-            self._full, self._errors = grow_and_validate(table, target, entries, plan, stage(progress, 0.1, 1))
+            self._path, self._errors = grow_and_validate(table, target, entries, plan, growing)
         else:
-            grown = Grower(table, target, entries, plan).grow(stage(progress, 0.1, 1))
-            self._full, self._errors = Prunable(grown, plan), None
+            self._path = PruningPath(grow(table, target, entries, plan, growing), plan)
+            self._errors = None
         self._tree = self._sized(self.max_leaves)
         return self
 
@@ -88,7 +98,8 @@ class DecisionTree:
         """This tree pruned, or grown back, to at most so many leaves, without fitting again."""
         whole_number("max_leaves", most)
         other = copy(self)
-        other.max_leaves, other._tree = most, self._sized(most)
+        other.max_leaves = most
+        other._tree = self._sized(most)
         return other
 
     @property
@@ -97,7 +108,7 @@ class DecisionTree:
 
     @property
     def plan(self) -> Plan:
-        return fitted(self._full).plan
+        return fitted(self._path).plan
 
     @property
     def n_leaves_(self) -> int:
@@ -110,7 +121,7 @@ class DecisionTree:
 
     @property
     def depth_(self) -> int:
-        return len(self.tree.levels) - 1
+        return len(self.tree.layers) - 1
 
     @property
     def is_balanced(self) -> bool:
@@ -138,15 +149,9 @@ class DecisionTree:
 
     def answers(self, new: Any) -> pd.DataFrame:
         """A row for each new case: its answer, the node and rule that gave it, and flags."""
-        tree, cases = self.tree, self.tree.table.conform(new)
-        stops, of_case = np.unique(tree.stops(cases.values), return_inverse=True)
-        result = pd.DataFrame({"answer": tree.target.decode(tree.nodes["answer"][stops]), "node": stops})
-        errors = np.array([rules.node_error(tree, node) for node in stops])
-        result["accuracy" if tree.target.classifies else "error"] = 1 - errors if tree.target.classifies else errors
-        result["support"] = tree.sizes[stops]
-        result["rule"] = [in_words(tree, conditions_of(tree, node), 8) for node in stops.tolist()]
-        result["flags"] = [rules.stop_flag(tree, node) for node in stops]
-        return result.iloc[of_case].set_axis(cases.index)
+        cases = self.tree.table.conform(new)
+        stops, stop_of_case = np.unique(self.tree.stops(cases.values), return_inverse=True)
+        return answers_table(self.tree, stops).iloc[stop_of_case].set_axis(cases.index)
 
     def score(self, new: Any, y: Any) -> Score:
         """How the tree does on cases whose answers are known."""
@@ -157,10 +162,13 @@ class DecisionTree:
         return smallest_change(self.tree, self.tree.table.one_case(case))
 
     def rules(self, most: int | None = None) -> pd.DataFrame:
-        return rules.rules_table(self.tree, most)
+        """A rule for each leaf, or for the `most` with the greatest support."""
+        if most is not None:
+            whole_number("most", most)
+        return rules_table(self.tree, most)
 
     def importance(self) -> "pd.Series[float]":
-        return rules.importance(self.tree)
+        return importance(self.tree)
 
     def workings(self, node: int = 0, progress: Progress = quiet) -> Workings:
         return Workings(self.tree, self.plan, self.tree.checked(node), progress)
@@ -171,7 +179,7 @@ class DecisionTree:
 
     def validation_error(self, progress: Progress = quiet) -> float:
         """The cross-validated error at this size."""
-        step = np.searchsorted(fitted(self._full).leaf_counts, self.n_leaves_, side="right") - 1
+        step = fitted(self._path).step_with(self.n_leaves_)
         return float(self._validated(progress)[step])
 
     def pruning_curve(
@@ -183,18 +191,19 @@ class DecisionTree:
         """
         if most is not None:
             whole_number("most", most)
-        full, errors = fitted(self._full), self._validated(progress)
-        losses, weight = full.losses(full.tree.rows_of(0), full.prices)
-        curve = pd.DataFrame({"leaves": full.leaf_counts, "training": losses / weight, "validation": errors})
-        return curve if most is None else curve.iloc[full.spread_steps(most, keep)]
+        path = fitted(self._path)
+        errors = self._validated(progress)
+        losses, weight = path.losses(path.tree.rows_of(0), path.alphas)
+        curve = pd.DataFrame({"leaves": path.leaf_counts, "training": losses / weight, "validation": errors})
+        return curve if most is None else curve.iloc[path.spread_steps(most, keep)]
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable) -> DecisionMap:
-        tree, values = self.tree, self.tree.table.one_case(case)
+        tree = self.tree
+        values = tree.table.one_case(case)
         across, up = (tree.table.position(name, "The map") for name in (x, y))
 
         def edges(at: int) -> Floats:
-            cuts = tree.nodes["threshold"][(tree.nodes["column"] == at) & (tree.nodes["children"] > 0)]
-            return np.union1d(cuts[np.isfinite(cuts)][:_MOST_MAP_EDGES], padded_range(tree.table, values, at))
+            return np.union1d(tree.thresholds(at)[:_MOST_MAP_EDGES], padded_range(tree.table, values, at))
 
         return map_answers(
             tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T)
@@ -206,15 +215,25 @@ class DecisionTree:
 
     def _validated(self, progress: Progress) -> Floats:
         if self._errors is None:
-            full = fitted(self._full)
-            entries = sorted_entries(full.tree.table, full.tree.target, full.tree.rows_of(0))
-            self._errors = validation_errors(full, entries, progress)
+            path = fitted(self._path)
+            entries = sorted_entries(path.tree.table, path.tree.target, path.tree.rows_of(0))
+            self._errors = validation_errors(path, entries, progress)
         return self._errors
 
     def _sized(self, most: int | None) -> Tree:
-        full = fitted(self._full)
-        if most is not None and most < len(full.tree.leaves):
-            return full.at(max(int(np.searchsorted(full.leaf_counts, most, side="right")) - 1, 0))
+        path = fitted(self._path)
+        if most is not None and most < len(path.tree.leaves):
+            return path.tree_at(path.step_with(most))
         if most is None and self.prune and self._errors is not None:
-            return full.at(best_step(self._errors))
-        return full.tree
+            return path.tree_at(first_least(self._errors))
+        return path.tree
+
+
+def _check_forced(force: Any) -> None:
+    example = '{(): "age"} for the root, or {(1, 0): "age"} for a node below it'
+    by_name("force", force, example)
+    for branches, _ in force.items():
+        if not isinstance(branches, tuple):
+            raise InputError(f"force takes a column for each tuple of branches, as in {example}.")
+        for branch in branches:
+            whole_number("A branch in force", branch, least=0)

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from engine.columns import Encoded, Target
-from engine.compute import Array, Bools, Floats, Ints, chunks, in_threads, kernel
+from engine.compute import Array, Bools, Floats, Ints, chunks, in_threads, inlined, kernel
 from engine.errors import InputError, whole_number
+
+Record: TypeAlias = Any  # One element of an array of NODE or of SPLIT.
 
 BLANK = (1 << 27) - 1  # The code of a blank cell, which sorts after every other.
 
-# Nodes are numbered level by level, so a node's children are consecutive and come after it.
+# Nodes are numbered breadth first, so a node's children are consecutive and come after it.
 NODE = np.dtype(
     [
         ("parent", np.int32),
@@ -32,6 +36,19 @@ NODE = np.dtype(
 # Where a category or a blank goes. A value with no route was never seen by the node, and stops there.
 ROUTE = np.dtype([("code", np.int32), ("branch", np.int32)])
 
+NO_SPLIT = -1.0
+# One column's best split of one node, while the tree grows.
+SPLIT = np.dtype(
+    [
+        ("gain", np.float64),  # NO_SPLIT where the column cannot part the node's rows.
+        ("split_information", np.float64),  # The entropy of the branches' weights, for the gain ratio.
+        ("last_left", np.int32),  # By threshold: the place of the last entry at or below it.
+        ("blanks_go_left", np.int32),
+        ("categories", np.int32),  # By category: how many the node has.
+    ],
+    align=True,
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:
@@ -50,11 +67,12 @@ class Tree:
         return np.asarray(self.nodes["end"] - self.nodes["start"])
 
     @cached_property
-    def levels(self) -> list[slice]:
-        levels = [slice(0, 1)]
-        while count := int(self.nodes["children"][levels[-1]].sum()):
-            levels.append(slice(levels[-1].stop, levels[-1].stop + count))
-        return levels
+    def layers(self) -> list[slice]:
+        """The nodes of each depth."""
+        layers = [slice(0, 1)]
+        while count := int(self.nodes["children"][layers[-1]].sum()):
+            layers.append(slice(layers[-1].stop, layers[-1].stop + count))
+        return layers
 
     def checked(self, node: int) -> int:
         whole_number("node", node, least=0)
@@ -75,7 +93,7 @@ class Tree:
 
     def branches(self, node: int) -> tuple[int, ...]:
         """Which branch is taken at each step down: a name for a node that survives growing again."""
-        return tuple(step - int(self.nodes["first_child"][self.nodes["parent"][step]]) for step in self.path(node)[1:])
+        return tuple(child - self.children(parent).start for parent, child in pairwise(self.path(node)))
 
     def along(self, branches: tuple[int, ...]) -> list[int]:
         """The nodes from the root down these branches, as far as they exist."""
@@ -92,10 +110,16 @@ class Tree:
     def class_counts(self, node: int) -> Ints:
         return np.bincount(self.target.values[self.rows_of(node)].astype(np.int64), minlength=len(self.target.classes))
 
+    def thresholds(self, column: int) -> Floats:
+        """Those at which the tree cuts this column, from the root down."""
+        cuts = self.nodes["threshold"][(self.nodes["column"] == column) & (self.nodes["children"] > 0)]
+        return np.asarray(cuts[np.isfinite(cuts)])
+
     def stops(self, values: Floats, rows: Ints | None = None) -> Ints:
         """The node at which each case stops. `values` has a row for each column."""
         cases = np.arange(values.shape[1]) if rows is None else rows
-        values, stops = np.ascontiguousarray(values).view(), np.empty(len(cases), np.int64)
+        stops = np.empty(len(cases), np.int64)
+        values = np.ascontiguousarray(values).view()
         values.flags.writeable = False  # One compiled signature serves stored and made-up rows.
         in_threads(
             lambda part: _walk(self.nodes, self.routes, self._has_levels, values, cases[part], stops[part]),
@@ -106,41 +130,52 @@ class Tree:
     def answers(self, values: Floats) -> Floats:
         return np.asarray(self.nodes["answer"][self.stops(values)])
 
-    def cut(self, splitting: Bools) -> "Tree":
+    def pruned(self, splitting: Bools) -> "Tree":
         """The tree in which only these nodes stay split. A split's parent must stay split too."""
         splitting = splitting & (self.nodes["children"] > 0)
         kept = np.append(True, splitting[self.nodes["parent"][1:]])
         number = np.cumsum(kept) - 1
         nodes = self.nodes[kept]
-        nodes["parent"][1:], nodes["first_child"] = number[nodes["parent"][1:]], number[nodes["first_child"]]
+        nodes["parent"][1:] = number[nodes["parent"][1:]]
+        nodes["first_child"] = number[nodes["first_child"]]
         for name in ("children", "routes"):
             nodes[name] *= splitting[kept]
         return Tree(self.table, self.target, nodes, self.routes, self.rows)
 
     @cached_property
     def _has_levels(self) -> Bools:
-        return np.array([column.has_levels for column in self.table.columns])
+        return self.table.which(lambda column: column.has_levels)
 
 
 @kernel
 def _walk(nodes: Array, routes: Array, has_levels: Bools, values: Floats, cases: Ints, stops: Ints) -> None:
+    """Set `stops` to the node at which each of `cases` stops. `values` is by [column, case]."""
     for case in range(len(cases)):
         at = 0
         while nodes[at]["children"]:
             node = nodes[at]
             value = values[node["column"], cases[case]]
-            if value < 0 and has_levels[node["column"]]:
+            if value < 0 and has_levels[node["column"]]:  # A category that the table lacks.
                 break
-            if value == value and node["threshold"] == node["threshold"]:
+            if not (np.isnan(value) or np.isnan(node["threshold"])):
                 at = node["first_child"] + (value > node["threshold"])
                 continue
-            code = int(value) if value == value else BLANK
-            low = int(node["first_route"])
-            high = end = low + node["routes"]
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if routes[middle]["code"] < code else (low, middle)
-            if low == end or routes[low]["code"] != code:
+            branch = _routed_branch(node, routes, BLANK if np.isnan(value) else int(value))
+            if branch < 0:
                 break
-            at = node["first_child"] + routes[low]["branch"]
+            at = node["first_child"] + branch
         stops[case] = at
+
+
+@inlined
+def _routed_branch(node: Record, routes: Array, code: int) -> int:
+    """By binary search of the node's routes; -1 if it has none for this code."""
+    low = int(node["first_route"])
+    high = end = low + node["routes"]
+    while low < high:
+        middle = (low + high) // 2
+        if routes[middle]["code"] < code:
+            low = middle + 1
+        else:
+            high = middle
+    return int(routes[low]["branch"]) if low < end and routes[low]["code"] == code else -1

@@ -1,4 +1,4 @@
-"""Each column sorted once, as one integer a row: the value's rank, then the class, then the row."""
+"""Each column sorted once, as entries. An entry is one integer: a value's rank, then its row's class, then the row."""
 
 import numpy as np
 
@@ -8,8 +8,10 @@ from engine.errors import InputError
 from engine.tree.nodes import BLANK
 from engine.words import quoted
 
-CLASS_SHIFT, RANK_SHIFT = 26, 36
-ROW_MASK, CLASS_MASK = (1 << CLASS_SHIFT) - 1, (1 << (RANK_SHIFT - CLASS_SHIFT)) - 1
+CLASS_SHIFT = 26
+RANK_SHIFT = 36
+ROW_MASK = (1 << CLASS_SHIFT) - 1
+CLASS_MASK = (1 << (RANK_SHIFT - CLASS_SHIFT)) - 1
 MOST_CLASSES = 1000
 
 
@@ -49,7 +51,9 @@ def without(entries: Ints, rows: Ints, table_rows: int) -> Ints:
 
 @kernel
 def _rank(values: Floats, order: Ints, tags: Ints, entries: Ints) -> None:
-    rank, previous = -1, np.nan
+    """Fill in `entries` in sorted order. `tags` holds each row's class and number, already shifted."""
+    rank = -1
+    previous = np.nan
     for at in range(len(order)):
         value = values[order[at]]
         rank += value != previous
@@ -59,6 +63,7 @@ def _rank(values: Floats, order: Ints, tags: Ints, entries: Ints) -> None:
 
 @kernel
 def _filter(entries: Ints, kept: Bools, rest: Ints) -> None:
+    """Copy to `rest` the entries of the rows that are kept, which exactly fill it."""
     count = 0
     for entry in entries:
         if count < len(rest):

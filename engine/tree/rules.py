@@ -1,11 +1,15 @@
-"""A tree as IF-THEN rules, as SQL, and as the importance of its columns."""
+"""A tree as IF-THEN rules: all of them, or those that answer new cases."""
 
 import numpy as np
 import pandas as pd
 
-from engine.tree.conditions import conditions_of, depth_first, in_words
+from engine.compute import Floats, Ints
+from engine.ranking import top
+from engine.tree.conditions import conditions_of, in_words, leaves_in_order
 from engine.tree.description import Node
 from engine.tree.nodes import Tree
+
+_MOST_CATEGORIES_NAMED = 8
 
 
 def answer_text(tree: Tree, node: int) -> str:
@@ -23,26 +27,35 @@ def stop_flag(tree: Tree, node: int) -> str:
 def rules_table(tree: Tree, most: int | None = None) -> pd.DataFrame:
     """A rule for each leaf from left to right, or only the `most` with the greatest support."""
     if most is None or most >= len(tree.leaves):
-        leaves = [(node, conditions) for node, conditions in depth_first(tree) if not tree.children(node)]
+        leaves = list(leaves_in_order(tree))
     else:
-        largest = tree.leaves[np.argsort(-tree.sizes[tree.leaves], kind="stable")[:most]]
+        largest = tree.leaves[top(tree.sizes[tree.leaves], most)]
         leaves = [(node, conditions_of(tree, node)) for node in largest.tolist()]
     nodes = np.array([node for node, _ in leaves])
-    errors = np.array([node_error(tree, node) for node in nodes])
     texts = [
-        f"IF {in_words(tree, conditions) or 'anything'} THEN {tree.target.name} = {answer_text(tree, node)}"
+        f"IF {in_words(tree, conditions) or 'anything'} THEN {tree.target.name} = {Node(tree, node).answer_text}"
         for node, conditions in leaves
     ]
-    quality = {"accuracy": 1 - errors} if tree.target.classifies else {"error": errors}
     answers = tree.target.decode(tree.nodes["answer"][nodes])
-    return pd.DataFrame({"rule": texts, "answer": answers, "support": tree.sizes[nodes], **quality, "node": nodes})
+    support = tree.sizes[nodes]
+    return pd.DataFrame({"rule": texts, "answer": answers, "support": support, **_quality(tree, nodes), "node": nodes})
 
 
-def importance(tree: Tree) -> "pd.Series[float]":
-    """Each column's share of the impurity that the tree's splits remove."""
-    nodes = tree.nodes
-    mass = nodes["impurity"] * nodes["weight"]
-    removed = np.maximum(mass - np.bincount(nodes["parent"][1:], mass[1:], len(nodes)), 0) * (nodes["children"] > 0)
-    totals = np.bincount(nodes["column"], removed, len(tree.table.columns))
-    shares = pd.Series(totals / (totals.sum() or 1), pd.Index(tree.table.names, dtype=object), name="importance")
-    return shares.sort_values(ascending=False, kind="stable")
+def answers_table(tree: Tree, nodes: Ints) -> pd.DataFrame:
+    """What a case that stops at each of these nodes is told."""
+    described = [Node(tree, node) for node in nodes.tolist()]
+    return pd.DataFrame(
+        {
+            "answer": tree.target.decode(tree.nodes["answer"][nodes]),
+            "node": nodes,
+            **_quality(tree, nodes),
+            "support": tree.sizes[nodes],
+            "rule": [node.reasons(_MOST_CATEGORIES_NAMED, " AND ") for node in described],
+            "flags": [node.stop_flag for node in described],
+        }
+    )
+
+
+def _quality(tree: Tree, nodes: Ints) -> dict[str, Floats]:
+    errors = np.array([Node(tree, node).error for node in nodes.tolist()])
+    return {"accuracy": 1 - errors} if tree.target.classifies else {"error": errors}

@@ -22,6 +22,13 @@ def test_the_map_is_cut_at_the_trees_thresholds():
         (lambda X: DecisionTree().fit(X, X["x"].astype(str)), "1,001 different values"),
         (lambda X: DecisionTree().fit(X, X["x"] > 5).candidates(9), "no node 9"),
         (lambda X: DecisionTree(force={(): "z"}).fit(X, X["x"]), "not a column"),
+        (lambda X: DecisionTree(force=5), "force takes a dict"),
+        (lambda X: DecisionTree(force=[()]), "force takes a dict"),
+        (lambda X: DecisionTree(force={0: "x"}), "for each tuple of branches"),
+        (lambda X: DecisionTree(force={("left",): "x"}), "A branch in force is 'left'"),
+        (lambda X: DecisionTree(force={(-1,): "x"}), "A branch in force is -1"),
+        (lambda X: DecisionTree().fit(X, X["x"] > 5).rules(0), "most is 0"),
+        (lambda X: DecisionTree().fit(X, X["x"] > 5).rules("all"), "most is 'all'"),
     ],
 )
 def test_bad_input_is_named(attempt, message):

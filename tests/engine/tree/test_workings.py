@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests import slow
-from tests.conftest import example, frame
+from tests.conftest import example
 from tests.engine.tree.trees import grown
 
 
@@ -11,16 +10,6 @@ def test_suit_and_hair():
     model = grown(example("suit_and_hair"), "id3")
     assert model.candidates()[["gain", "gini", "purity"]].round(4).values.tolist() == [[0.1909, 0.4, 0.6], [1, 0, 1]]
     assert model.n_leaves_ == 2
-
-
-def test_gain_against_threshold():
-    table = frame(x=[1, 2, 2, 4, 8], y=list("aabbb"))
-    curve = grown(table, "id3").workings(0).thresholds(0)
-    splits = slow.possible_splits(table["x"].tolist(), range(5), False, True)[:3]
-    assert curve["threshold"].tolist() == [1.5, 3, 6]
-    assert curve["gain"].tolist() == pytest.approx(
-        [slow.gain(split, table["y"].tolist(), "entropy") for split in splits]
-    )
 
 
 @pytest.mark.parametrize(

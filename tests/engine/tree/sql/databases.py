@@ -6,7 +6,6 @@ import os
 import sqlite3
 
 import pandas as pd
-import pytest
 
 
 class Database:
@@ -70,15 +69,19 @@ class DuckDB(Database):
 
 class PostgreSQL(Database):
     dialect = "postgres"
+    port_variable = "LIKEWISE_TEST_POSTGRES_PORT"
     placeholder = "%s"
     lenient_text = "TEXT COLLATE pg_temp.lenient"
 
     def __init__(self):
-        port = _port("POSTGRES", "PostgreSQL")
         import psycopg
 
         self.connection = psycopg.connect(
-            host="127.0.0.1", port=port, user="postgres", autocommit=True, cursor_factory=psycopg.ClientCursor
+            host="127.0.0.1",
+            port=int(os.environ[self.port_variable]),
+            user="postgres",
+            autocommit=True,
+            cursor_factory=psycopg.ClientCursor,
         )
         self.run("SET TimeZone = 'Asia/Seoul'; SET DateStyle = 'German'")
         self.run("CREATE COLLATION pg_temp.lenient (provider = icu, locale = 'und-u-ks-level1', deterministic = false)")
@@ -86,6 +89,7 @@ class PostgreSQL(Database):
 
 class MariaDB(Database):
     dialect = "mysql"
+    port_variable = "LIKEWISE_TEST_MARIADB_PORT"
     quote = "`"
     placeholder = "%s"
     text = "TEXT CHARACTER SET utf8mb4"
@@ -93,11 +97,14 @@ class MariaDB(Database):
     moment = "DATETIME(6)"
 
     def __init__(self):
-        port = _port("MARIADB", "MariaDB")
         import pymysql
 
         self.connection = pymysql.connect(
-            host="127.0.0.1", port=port, user="root", autocommit=True, collation="utf8mb4_unicode_ci"
+            host="127.0.0.1",
+            port=int(os.environ[self.port_variable]),
+            user="root",
+            autocommit=True,
+            collation="utf8mb4_unicode_ci",
         )
         self.run("CREATE DATABASE IF NOT EXISTS likewise")
         self.run("USE likewise")
@@ -106,10 +113,3 @@ class MariaDB(Database):
         cursor = self.connection.cursor()
         cursor.execute(*statement)
         return cursor
-
-
-def _port(variable, server):
-    port = os.environ.get(f"LIKEWISE_TEST_{variable}_PORT")
-    if not port:
-        pytest.skip(f"no {server} server is set up; .ci/run starts one and sets LIKEWISE_TEST_{variable}_PORT")
-    return int(port)

@@ -1,4 +1,4 @@
-"""One column's best split."""
+"""The best subset of a column's categories."""
 
 import numpy as np
 import pandas as pd
@@ -6,18 +6,12 @@ import pytest
 
 from tests import slow
 from tests.conftest import frame
-from tests.engine.tree.trees import grown, short_rules
+from tests.engine.tree.trees import grown
 
 
 def test_categories_split_by_subset():
     table = frame(side=["east", "north", "south", "west"], y=["yes", "no", "yes", "no"])
     assert list(grown(table, "cart", 1).predict(table)) == list(table["y"])
-
-
-def test_blanks_go_where_they_fit():
-    model = grown(frame(x=[1, 2, 8, 9, None, None], y=list("aabbaa")))
-    assert short_rules(model) == {"x ≤ 5 or blank": "a", "x > 5": "b"}
-    assert short_rules(grown(frame(x=[1, 1, None], y=list("aab")))) == {"x=not blank": "a", "x=(blank)": "b"}
 
 
 @pytest.mark.parametrize("classes", [2, 6])

@@ -1,0 +1,62 @@
+"""Choosing a tree's size, and its leaf size, by the error on held-out rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.columns import Encoded, Target
+from engine.compute import TIE, Floats, Ints, Progress, in_threads, quiet, stage
+from engine.tree.builder import grow
+from engine.tree.plan import Plan
+from engine.tree.presort import without
+from engine.tree.pruning import PruningPath
+from engine.validation import make_folds, shuffled_cases
+
+_SMALL_TABLE = 150_000  # Cells.
+_LEAF_SIZES = (5, 20)
+# Each size is judged over a band of alphas, so that one lucky cut in a fold does not decide.
+_NEARBY_ALPHAS = np.exp(np.linspace(-0.5, 0.5, 7))
+
+
+def grow_and_validate(
+    table: Encoded, target: Target, entries: Ints, plan: Plan, progress: Progress = quiet
+) -> tuple[PruningPath, Floats]:
+    """The pruning path and its steps' errors, at the leaf size that validates best."""
+    leaf_sizes = [plan.min_leaf]
+    if entries.size <= _SMALL_TABLE:
+        leaf_sizes += [size for size in _LEAF_SIZES if plan.min_leaf < size <= entries.shape[1] // 4]
+    tried = []
+    for done, size in enumerate(leaf_sizes):
+        sized = replace(plan, min_leaf=size)
+        own_progress = stage(progress, done / len(leaf_sizes), (done + 1) / len(leaf_sizes))
+        path = PruningPath(grow(table, target, entries.copy(), sized, stage(own_progress, 0, 0.4)), sized)
+        tried.append((path, validation_errors(path, entries, stage(own_progress, 0.4, 1))))
+    return tried[first_least(np.array([errors.min() for _, errors in tried]))]
+
+
+def validation_errors(path: PruningPath, entries: Ints, progress: Progress = quiet) -> Floats:
+    """The error of each step on held-out rows, from trees grown without them.
+
+    There are ten folds, or five on a larger table, of which one is enough on a very large one.
+    """
+    table = path.tree.table
+    target = path.tree.target
+    folds = make_folds(shuffled_cases(table, target), target, 10 if entries.size <= _SMALL_TABLE else 5)
+    if len(folds) < 2:
+        return np.full(len(path.alphas), np.nan)
+    if entries.size > 3 * _SMALL_TABLE and entries.shape[1] > 20_000:
+        folds = folds[:1]
+    alphas = np.outer(path.alphas, _NEARBY_ALPHAS)
+    growing_progress = progress if len(folds) == 1 else quiet
+
+    def held_out(fold: Ints) -> tuple[Floats, float]:
+        tree = grow(table, target, without(entries, fold, len(table)), path.plan, growing_progress)
+        return PruningPath(tree, path.plan).losses(fold, alphas)
+
+    losses, weights = zip(*in_threads(held_out, folds, progress, worthwhile=entries.size > 30_000), strict=True)
+    return np.asarray(np.sum(losses, axis=0).mean(axis=1) / sum(weights))
+
+
+def first_least(errors: Floats) -> int:
+    """The first with the least error, which among nested trees is the smallest."""
+    return int(np.argmax(errors <= errors.min() * (1 + TIE)))

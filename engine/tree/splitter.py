@@ -1,0 +1,109 @@
+"""Finding and making the splits of many nodes at once, with the columns shared among threads."""
+
+import numpy as np
+
+from engine.columns import Encoded, Target
+from engine.compute import THREADS, Array, Floats, Ints, in_threads
+from engine.tree.category_splits import make_contingency, search_categories
+from engine.tree.criterion import make_criterion, summarise
+from engine.tree.nodes import BLANK, NO_SPLIT, NODE, ROUTE, SPLIT
+from engine.tree.partition import partition, send_rows
+from engine.tree.plan import EVERY_CATEGORY, SUBSET, THRESHOLD, Plan
+from engine.tree.presort import RANK_SHIFT
+from engine.tree.threshold_splits import search_thresholds
+
+_ENTRIES_WORTH_THREADS = 200_000
+_NO_GAINS = np.empty(0)
+
+
+class Splitter:
+    """The working arrays of one tree. It reorders the entries that it is given."""
+
+    def __init__(self, table: Encoded, target: Target, entries: Ints, plan: Plan) -> None:
+        self.entries = entries
+        self.branch_of_row = np.empty(len(table), np.int32)  # At the split last made of the row's node.
+        self._table = table
+        self._plan = plan
+        self._rows = entries.shape[1]
+        self._criterion = make_criterion(plan.criterion, target, plan.class_weights(target), self._rows)
+        self._classes = len(self._criterion.class_weights)
+        self._styles = np.array([plan.style(column) for column in table.columns])
+        self._level_counts = np.array([len(column.levels) for column in table.columns])
+        self._subsets = np.empty(entries.shape, bool)
+        # Dealt round in order of style, so that each thread gets a like amount of work.
+        dealt = np.argsort(self._styles == THRESHOLD, kind="stable")
+        self._columns_by_thread = [dealt[thread::THREADS].copy() for thread in range(min(THREADS, len(dealt)))]
+
+    def root(self) -> Array:
+        root = np.zeros(1, NODE)
+        root["parent"] = -1
+        root["end"] = self._rows
+        self.summarise(root)
+        return root
+
+    def summarise(self, nodes: Array) -> None:
+        summarise(self.entries[0], nodes, self._criterion, np.empty(self._classes))
+
+    def best_splits(self, nodes: Array) -> Array:
+        """[column, node]"""
+        splits = np.zeros((len(self._styles), len(nodes)), SPLIT)
+
+        def search(columns: Ints) -> None:
+            by_threshold = self._styles[columns] == THRESHOLD
+            if by_threshold.any():
+                self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS)
+            if not by_threshold.all():
+                self._search_categories(columns[~by_threshold], nodes, splits)
+
+        in_threads(search, self._columns_by_thread, worthwhile=self._is_large(nodes))
+        return splits
+
+    def threshold_gains(self, column: int) -> Floats:
+        """At the root, the gain of a threshold after each of the column's entries, or else NO_SPLIT."""
+        gains = np.full(self._rows, NO_SPLIT)
+        self._search_thresholds(np.array([column]), self.root(), np.zeros((len(self._styles), 1), SPLIT), gains)
+        return gains
+
+    def branch(self, nodes: Array, splits: Array) -> tuple[Array, Array]:
+        """Give each node its split, on its `column`. Returns the children, not yet summarised, and the routes."""
+        columns = nodes["column"]
+        styles = self._styles[columns]
+        has_blanks = self.entries[columns, nodes["end"] - 1] >> RANK_SHIFT == BLANK
+        categories = np.where(styles == EVERY_CATEGORY, self._level_counts[columns] + has_blanks, splits["categories"])
+        nodes["routes"] = np.where(styles == THRESHOLD, has_blanks, categories)
+        nodes["children"] = np.where(styles <= SUBSET, 2, categories)
+        nodes["first_child"] = nodes["children"].cumsum() - nodes["children"]
+        nodes["first_route"] = nodes["routes"].cumsum() - nodes["routes"]
+        children = np.zeros(nodes["children"].sum(), NODE)
+        routes = np.zeros(nodes["routes"].sum(), ROUTE)
+        values = self._table.values
+        send_rows(
+            self.entries, values, nodes, splits, self._styles, self._subsets, children, routes, self.branch_of_row
+        )
+        return children, routes
+
+    def partition(self, nodes: Array, children: Array) -> None:
+        """After `branch`, bring each child's entries together in every column."""
+
+        def partition_columns(columns: Ints) -> None:
+            spare = np.empty(self._rows + 1, np.int64)
+            next_places = np.empty(nodes["children"].max(), np.int64)
+            partition(self.entries, columns, nodes, children, self.branch_of_row, spare, next_places)
+
+        in_threads(partition_columns, self._columns_by_thread, worthwhile=self._is_large(nodes))
+
+    def _search_thresholds(self, columns: Ints, nodes: Array, splits: Array, gains: Floats) -> None:
+        total_sums, left_sums = np.empty((2, self._classes))
+        min_leaf = self._plan.min_leaf
+        search_thresholds(self.entries, columns, nodes, self._criterion, min_leaf, total_sums, left_sums, splits, gains)
+
+    def _search_categories(self, columns: Ints, nodes: Array, splits: Array) -> None:
+        plan = self._plan
+        table = make_contingency(int(self._level_counts.max()), self._classes, self._rows)
+        search_categories(
+            self.entries, columns, nodes, self._criterion, plan.min_leaf, plan.multiway, table, splits, self._subsets
+        )
+
+    def _is_large(self, nodes: Array) -> bool:
+        rows = int((nodes["end"] - nodes["start"]).sum())
+        return rows * len(self._styles) > _ENTRIES_WORTH_THREADS
