@@ -163,3 +163,13 @@ def best_gains(table, answers, rows, algorithm, criterion, min_leaf):
                 best = gain(split, answers, criterion), impurity(sizes, "entropy")
         found.append(best)
     return found
+
+
+def chosen_column(options, algorithm):
+    """Of `best_gains`, the first with the highest gain; for C4.5, the highest ratio that has the mean gain."""
+    gains = {at: each[0] for at, each in enumerate(options) if each is not None}
+    merits = gains
+    if algorithm == "c45":
+        mean = statistics.fmean(gains.values())
+        merits = {at: gain / options[at][1] for at, gain in gains.items() if gain > mean - 1e-9}
+    return next(at for at, merit in merits.items() if merit > max(merits.values()) - 1e-9)

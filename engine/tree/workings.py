@@ -6,8 +6,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from engine.compute import Ints, Progress, quiet
+from engine.compute import TIE, Ints, Progress, quiet
 from engine.errors import InputError
+from engine.ranking import top
 from engine.tree.candidates import Candidate, ThresholdCurve
 from engine.tree.criterion import ENTROPY, GINI, SQUARED_ERROR
 from engine.tree.description import Node
@@ -73,6 +74,19 @@ class Workings:
     def measure(self) -> str:
         """What the columns are ranked by."""
         return "gain ratio" if self._plan.by_ratio else self.gain_name
+
+    @property
+    def mean_gain(self) -> float | None:
+        """The gain that C4.5 asks of a split: the candidates' mean. None for the other algorithms."""
+        return float(self._selection.mean_gains()[0]) if self._plan.by_ratio else None
+
+    @property
+    def passed_over(self) -> list[Hashable]:
+        """The columns with a better gain ratio than the best split's, but less than the mean gain; best first."""
+        selection = self._selection
+        ratios = selection.merits[:, 0]
+        to_beat = ratios.max(initial=0, where=selection.eligible[:, 0]) * (1 + TIE)
+        return [self.tree.table.names[at] for at in top(np.where(ratios > to_beat, ratios, np.nan))]
 
     def figures(self, name: Hashable) -> dict[str, Any]:
         """One column's split and figures, with no split and no gain where it cannot part the rows."""

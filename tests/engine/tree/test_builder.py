@@ -29,7 +29,7 @@ def test_vegetation():
         "ELEVATION=high, SLOPE=moderate": "chaparral",
     }
     assert [model.candidates(node)["gain"].max().round(4) for node in (1, 4)] == [0.9183, 1]
-    assert grown(example("vegetation"), "c45").candidates().query("chosen")["column"].tolist() == ["SLOPE"]
+    assert grown(example("vegetation"), "c45").candidates().query("chosen")["column"].tolist() == ["ELEVATION"]
 
 
 def test_vegetation_with_measured_elevations():
@@ -111,8 +111,7 @@ def test_every_node_takes_the_slow_references_best_split(seed, algorithm, numeri
             assert len({answers[row] for row in members}) == 1 or not any(options)
             assert (found.stops(found.table.values)[members] == node).all()
             continue
-        merits = [-1 if each is None else each[0] / (each[1] if algorithm == "c45" else 1) for each in options]
-        assert found.nodes["column"][node] == next(at for at, merit in enumerate(merits) if merit > max(merits) - 1e-9)
+        assert found.nodes["column"][node] == slow.chosen_column(options, algorithm)
         split = [found.rows_of(child).tolist() for child in found.children(node) if found.sizes[child]]
         assert slow.gain(split, answers, criterion) == pytest.approx(options[found.nodes["column"][node]][0], abs=1e-9)
         assert min(map(len, split)) >= min_leaf
