@@ -10,7 +10,7 @@ import pandas as pd
 from engine.columns import Column
 from engine.compute import Floats
 from engine.tree.sql.dialects import Dialect
-from engine.tree.sql.layouts import Layout, learn_layouts, misread
+from engine.tree.sql.layouts import DOTTED_DAY, Layout, learn_layouts, misread
 from engine.tree.sql.quantities import SPACES, QuantityReading, exception_lines
 
 _MICROSECONDS_A_DAY = 86_400_000_000
@@ -22,13 +22,12 @@ class DateReading(QuantityReading):
         self._dialect = dialect
         text = dialect.trimmed(dialect.moment_text(dialect.name(str(column.name))), SPACES)
         if spellings is None:
-            iso = dialect.replaced(text, _NEARLY_ISO)
-            caveats = [
-                "Text has to be written like 2024-03-15 or 2024-03-15 14:30:00+01:00; other text counts as blank"
-            ]
+            iso = f"CASE {_layout_line(DOTTED_DAY, text, dialect)} ELSE {dialect.replaced(text, _NEARLY_ISO)} END"
+            examples = "15.03.2024, 2024-03-15 or 2024-03-15 14:30:00+01:00"
         else:
             iso = _by_example(column, text, spellings, dialect)
-            caveats = ["Text has to be written like the file's dates; other text counts as blank"]
+            examples = "the file's dates"
+        caveats = [f"Text has to be written like {examples}; other text counts as blank"]
         steps = np.diff(np.unique(values)) * _MICROSECONDS_A_DAY
         if (steps < 2 * dialect.microseconds_a_tick - 2).any():
             caveats.append(f"{dialect.label} cannot tell moments apart that lie within a millisecond")
@@ -58,9 +57,7 @@ def _by_example(column: Column, text: str, spellings: "pd.Series[Any]", dialect:
 
 def _layout_line(layout: Layout, text: str, dialect: Dialect) -> str:
     parts = [
-        dialect.substring(text, piece.start, piece.stop - piece.start)
-        if isinstance(piece, slice)
-        else dialect.literal(piece)
+        dialect.substring(text, piece) if isinstance(piece, slice) else dialect.literal(piece)
         for piece in layout.pieces
     ]
     return f"WHEN {dialect.fits(text, layout.shape)} THEN {dialect.joined(parts)}"

@@ -90,9 +90,8 @@ class Dialect(ABC):
     def joined(self, texts: Sequence[str]) -> str:
         return texts[0] if len(texts) == 1 else f"({' || '.join(texts)})"
 
-    def substring(self, text: str, start: int, length: int) -> str:
-        """`start` counts from 0."""
-        return f"SUBSTR({text}, {start + 1}, {length})"
+    def substring(self, text: str, part: slice) -> str:
+        return f"SUBSTR({text}, {part.start + 1}, {part.stop - part.start})"
 
     @abstractmethod
     def fits(self, text: str, shape: Sequence[str]) -> str:
@@ -274,7 +273,7 @@ class DuckDB(Dialect):
 class SQLServer(Dialect):
     label = "SQL Server"
     quotes = ("[", "]")
-    most_nested = 6  # Of ten in all.
+    most_nested = 5  # Of ten in all.
 
     def moment_literal(self, iso: str) -> str:
         return f"CAST('{iso} +00:00' AS DATETIMEOFFSET)"
@@ -295,8 +294,8 @@ class SQLServer(Dialect):
     def joined(self, texts: Sequence[str]) -> str:
         return _concatenated(texts)
 
-    def substring(self, text: str, start: int, length: int) -> str:
-        return f"SUBSTRING({text}, {start + 1}, {length})"
+    def substring(self, text: str, part: slice) -> str:
+        return f"SUBSTRING({text}, {part.start + 1}, {part.stop - part.start})"
 
     def fits(self, text: str, shape: Sequence[str]) -> str:
         return f"{text} LIKE {self.literal(_wildcards(shape, special='%_['))}"

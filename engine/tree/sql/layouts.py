@@ -6,7 +6,7 @@ A month's name, a time zone and AM or PM are part of the shape, which is why the
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ _ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-
 _CLOCK = re.compile(r"([0-9]{1,2}):[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?")
 _DIGITS = re.compile("[0-9]+")
 _LETTER = re.compile(r"[^\W\d]")
-_ANY_DIGIT = "0-9"
+ANY_DIGIT = "0-9"
 # The fields that the runs of digits before the time may be. One that is missing is named, or is 1.
 _ORDERS = {3: ("ymd", "dmy", "mdy"), 2: ("dy", "ym", "my", "yd"), 1: ("y",)}
 _LARGEST_OFFSET = pd.Timedelta(hours=14)
@@ -41,6 +41,21 @@ class Layout:
         return joined
 
 
+# Everyone who writes 15.03.2024 puts the day first.
+DOTTED_DAY = Layout(
+    shape=tuple(each if each == "." else ANY_DIGIT for each in "15.03.2024"),
+    pieces=(slice(6, 10), "-", slice(3, 5), "-", slice(0, 2)),
+)
+
+
+def by_shape(values: "pd.Series[Any]", shape_of: Callable[[str], Shape]) -> "dict[Shape, pd.Series[Any]]":
+    """Values that are indexed by their texts, in groups. A shape comes before any looser one that covers it."""
+    places: dict[Shape, list[int]] = {}
+    for at, text in enumerate(values.index):
+        places.setdefault(shape_of(text), []).append(at)
+    return {shape: values.iloc[places[shape]] for shape in sorted(places, key=lambda shape: shape.count(ANY_DIGIT))}
+
+
 def misread(iso_texts: "pd.Index[str]", moments: "pd.Series[Any]") -> Bools:
     """Where a database that reads these texts as ISO 8601 would not come to these moments."""
     readable = iso_texts.where(iso_texts.str.match(_ISO))
@@ -53,18 +68,16 @@ def learn_layouts(moments: "pd.Series[Any]") -> tuple[list[Layout], "pd.Series[A
 
     A text takes the first layout whose shape it has.
     """
-    by_shape: dict[Shape, list[int]] = {}
-    for at, text in enumerate(moments.index):
-        by_shape.setdefault(_shape(text), []).append(at)
-    groups = {shape: moments.iloc[places] for shape, places in by_shape.items()}
+    groups = by_shape(moments, _shape)
     tried = {shape: list(_trials(shape, group)) for shape, group in groups.items()}
     # A shape with only 1/1/2024 in it fits two orders, and takes the one that suits the whole column.
     support: Counter[str] = Counter()
     for order, _, wrong in (trial for trials in tried.values() for trial in trials):
         support[order] += int((~wrong).sum())
 
-    layouts, left_over = [], [moments.iloc[:0]]
-    for shape in sorted(groups, key=lambda shape: shape.count(_ANY_DIGIT)):
+    layouts = []
+    left_over = [moments.iloc[:0]]
+    for shape in groups:
         wrong = np.ones(len(groups[shape]), bool)
         if tried[shape]:
             _, layout, wrong = min(tried[shape], key=lambda trial: (trial[2].sum(), -support[trial[0]]))
@@ -77,7 +90,7 @@ def _shape(text: str) -> Shape:
     """The text with its digits left open, except those that change how the others are read."""
     clock = _CLOCK.search(text)
     offset_start = clock.end() if clock else len(text)
-    shape = [_ANY_DIGIT if "0" <= each <= "9" and at < offset_start else each for at, each in enumerate(text)]
+    shape = [ANY_DIGIT if "0" <= each <= "9" and at < offset_start else each for at, each in enumerate(text)]
     if clock and clock[1] == "12" and _LETTER.search(text):  # 12:30 AM comes before 1:30 AM.
         shape[clock.start() : clock.start() + 2] = "12"
     runs = _date_runs(text)
@@ -97,7 +110,8 @@ def _date_runs(text: str) -> list[slice]:
 
 def _trials(shape: Shape, moments: "pd.Series[Any]") -> Iterator[tuple[str, Layout, Bools]]:
     """Each order of the fields that gives the first of these moments, its layout, and the moments that it misses."""
-    text, moment = moments.index[0], moments.iloc[0]
+    text = moments.index[0]
+    moment = moments.iloc[0]
     runs = _date_runs(text)
     for order in _ORDERS.get(len(runs), ()):
         if pieces := _pieces(text, moment, dict(zip(order, runs, strict=True))):

@@ -11,9 +11,10 @@ import pandas as pd
 from engine.columns import Column
 from engine.compute import Bools, Floats, sample_rows
 from engine.tree.sql.dialects import PLAIN_NUMBER, Dialect
+from engine.tree.sql.durations import CLOCKS, Duration, learn_durations
 from engine.tree.sql.quantities import SPACES, QuantityReading, exception_lines
 
-_COMMON_UNITS = "$€£¥₩%"
+_COMMON_UNITS = "$€£¥₩%<>"
 _DECORATION = re.compile(r"(?<=[0-9.,])[eE][-+]?[0-9]+$|([^\W\d]+\.?|[^\d.,+-])")
 _MINUS_SIGNS = "(−–△▲"
 _MOST_DECORATIONS = 6
@@ -50,29 +51,65 @@ class NumberReading(QuantityReading):
 
 def _by_convention(text: str, values: Floats, dialect: Dialect) -> tuple[str, str]:
     """SQL for the commonest ways of writing a number, and a sentence on what those are."""
-    # Below a thousand, a comma can only be a decimal mark.
-    has_thousands = bool((np.abs(values) >= 1000).any())
     bare = dialect.trimmed(text, _COMMON_UNITS + SPACES)
-    plain = dialect.replaced(bare, _GROUPING_COMMA if has_thousands else _DECIMAL_COMMA)
-    examples = "-1234.5 or $1,234.50, with a decimal point" if has_thousands else "-12.5, 12,5, $12.50 or 12%"
-    return dialect.number(plain), f"Text has to be written like {examples}; other text counts as blank"
+    # Below a thousand, a comma can only be a decimal mark.
+    if (np.abs(values) >= 1000).any():
+        number = dialect.number(dialect.replaced(bare, _GROUPING_COMMA))
+        examples = "-1234.5, 1,234 or $1,234.50"
+        if (values % 1 > 0).any():
+            # A comma with fewer than three digits after it cannot be grouping thousands.
+            continental = dialect.number(dialect.replaced(bare, _GROUPING_POINT))
+            number = f"CASE WHEN {bare} LIKE '%,_' OR {bare} LIKE '%,__' THEN {continental} ELSE {number} END"
+            examples = "-1234.5, 1,234, $1,234.50 or 1.234,50"
+        examples += " (the point in 1.234 is a decimal point)"
+    elif _may_be_times(values):
+        number = _with_durations(dialect.number(dialect.replaced(bare, _DECIMAL_COMMA)), CLOCKS, bare, dialect)
+        examples = "8.25, 8,25, 8:15 or 08:15:00"
+    else:
+        number = dialect.number(dialect.replaced(bare, _DECIMAL_COMMA))
+        examples = "-12.5, 12,5, $12.50 or 12%"
+    return number, f"Text has to be written like {examples}; other text counts as blank"
+
+
+def _may_be_times(values: Floats) -> bool:
+    """Whether, as hours, they are whole seconds, and some are too long as decimals to have been typed so."""
+    present = values[~np.isnan(values)]
+    seconds = present * 3600
+    return bool((np.abs(seconds - seconds.round()) < 1e-6).all() and (np.abs(present - present.round(4)) > 1e-9).any())
 
 
 def _by_example(column: Column, text: str, spellings: "pd.Series[Any]", dialect: Dialect) -> tuple[str, bool]:
     """SQL that gives each of these texts its value, and whether it would misread a stored number."""
-    decorations = _decorations(spellings.dropna().index)
-    rules = [[], *(decorations + marks for marks in ([], _GROUPING_COMMA, _DECIMAL_COMMA, _GROUPING_POINT))]
-    rule, misread = _best_rule(rules, spellings)
+    rule, durations, left_over = _learn(spellings)
     trimmed = dialect.trimmed(text, SPACES)
-    number = dialect.number(dialect.replaced(trimmed, rule))
+    number = _with_durations(dialect.number(dialect.replaced(trimmed, rule)), durations, trimmed, dialect)
     exceptions = {
-        str(spelling): "NULL" if np.isnan(value) else dialect.double(value)
-        for spelling, value in spellings[misread].items()
+        str(spelling): "NULL" if np.isnan(value) else dialect.double(value) for spelling, value in left_over.items()
     }
     if exceptions:
         number = f"CASE {trimmed} {exception_lines(column.name, dialect, exceptions)} ELSE {number} END"
     removes_part_of_a_number = any(old in (".", "e", "E") for old, _ in rule)
     return number, removes_part_of_a_number or any(re.match(PLAIN_NUMBER, spelling) for spelling in exceptions)
+
+
+def _learn(spellings: "pd.Series[Any]") -> tuple[Replacements, list[Duration], "pd.Series[Any]"]:
+    """What makes these texts plain numbers, the ways that they write times, and the texts that neither reads."""
+    decorations = _decorations(spellings.dropna().index)
+    rules = [[], *(decorations + marks for marks in ([], _GROUPING_COMMA, _DECIMAL_COMMA, _GROUPING_POINT))]
+    rule, misread = _best_rule(rules, spellings)
+    durations, _ = learn_durations(spellings[misread].dropna())
+    if all(duration.is_just_a_number for duration in durations):
+        return rule, [], spellings[misread]
+    # Among times, taking out the units would make 1h 5m fifteen.
+    durations, left_over = learn_durations(spellings[_misread([], spellings)].dropna())
+    durations += [clock for clock in CLOCKS[:1] if all(clock.shape != each.shape for each in durations)]
+    blanks = spellings[spellings.isna() & spellings.index.str.contains("[0-9]")]
+    return [], durations, pd.concat([left_over, blanks])
+
+
+def _with_durations(number: str, durations: Sequence[Duration], text: str, dialect: Dialect) -> str:
+    lines = [duration.when(text, dialect) for duration in durations]
+    return f"CASE {' '.join(lines)} ELSE {number} END" if lines else number
 
 
 def _decorations(texts: "pd.Index[str]") -> Replacements:

@@ -5,7 +5,7 @@ from likewise import DecisionTree, InputError
 from tests.conftest import frame
 from tests.engine.tree.sql.files import file_of, fitted_on
 
-ISO = {
+COMMON = {
     "days": ["2024-03-15", "2024-03-16", "1899-12-31", " 2025-01-01 ", "", "NA"],
     "times": [
         "2024-03-15",
@@ -20,6 +20,7 @@ ISO = {
         "2024-03-15 04:00-05:30",
         "2024-03-15 08:30:00 UTC",
     ],
+    "dots": ["15.03.2024", "01.02.2024", "02.01.2024"],
     "slashes": ["2024/03/15", "2024/03/16", "2023/12/01"],
 }
 LOCAL = {
@@ -39,9 +40,9 @@ LOCAL = {
 }
 
 
-@pytest.mark.parametrize("name", ISO)
-def test_iso_dates_need_no_table(database, name):
-    content = file_of(ISO[name])
+@pytest.mark.parametrize("name", COMMON)
+def test_unambiguous_dates_need_no_table(database, name):
+    content = file_of(COMMON[name])
     table, model, expected = fitted_on(content, kinds={"x": "date"})
     database.import_text(content)
     assert database.answers(model) == expected
@@ -49,7 +50,7 @@ def test_iso_dates_need_no_table(database, name):
     assert database.answers(model) == expected
 
 
-@pytest.mark.parametrize("cells", [*ISO.values(), *LOCAL.values()], ids=[*ISO, *LOCAL])
+@pytest.mark.parametrize("cells", [*COMMON.values(), *LOCAL.values()], ids=[*COMMON, *LOCAL])
 def test_the_table_gives_one_expression_for_the_text_and_for_the_dates(database, cells):
     content = file_of(cells)
     table, model, expected = fitted_on(content)

@@ -136,7 +136,7 @@ def test_sql_server_is_never_nested_past_its_ten_levels():
     for word in model.to_sql("sqlserver", table=table).split():
         depth += {"CASE": 1, "END": -1}.get(word.strip("()"), 0)
         deepest = max(deepest, depth)
-    assert depth == 0 and 6 < deepest < 10
+    assert depth == 0 and 5 < deepest < 10
 
 
 def test_the_default_is_sqlite():

@@ -29,11 +29,18 @@ COMMON = {
     "thousands": ["$1,200.50", "$950", "$12,000", "$0.99", "n/a"],
     "decimal comma": ["2,5", "3,75", "10", "0,125", ""],
     "percent": ["15%", "7.5%", "100%", ""],
+    "continental": ["1.200,50", "800,25", "2128,1", "2777", "2.000,00 €"],
+    "limits": ["<0.5", "0.7", "12", "35.5", "80", ">100"],
+    "times": ["08:15", "9:00", "13:40", "13:40:30", "00:00", "", "n/a"],
 }
 LOCAL = {
     "grouping points": ["1.200,50", "950", "1.200", "12.000", "1,25", "1.200.000", "k.A."],
     "currency": ["1 200,50 EUR", "950 EUR", "-12,5 EUR", "−13 EUR", ""],
     "accounts": ["(300)", "$1,000", "-$5", "$ -", "250-", "12", "１３"],
+    "local money": ["%15", "%7,5", "%100", "-%3"],
+    "twelve hours": ["12:30 AM", "1:30 AM", "11:00 AM", "12:10 PM", "2:30 PM", "10:05 PM"],
+    "durations": ["1h 30m", "45m", "2h", "1d 2h", "-1h 5m", "0.5h", "36:30:00"],
+    "laps": ["3:45", "59:30", "1:02:10", "4:05.5"],
     "a slip": [*map(str, range(12)), "12abc", "3-4"],
 }
 
@@ -63,9 +70,18 @@ def test_the_files_way_of_writing_carries_over_to_new_rows(database):
     assert database.answers(model, table=table) == ["row 0", "row 1", "row 2"]
 
 
+def test_the_files_way_of_writing_times_carries_over_to_new_rows_and_to_a_time_column(database):
+    table, model, _ = fitted_on(file_of(["8:00 AM", "11:00 AM", "4:00 PM"]))
+    database.import_text(file_of(["9:29 AM", "10:15 AM", "1:31 PM"]))
+    assert database.answers(model, table=table) == ["row 0", "row 1", "row 2"]
+    database.load({"x": "TIME"}, [["09:29:00"], ["10:15:00"], ["13:31:00"]])
+    assert database.answers(model, table=table) == ["row 0", "row 1", "row 2"]
+
+
 def test_without_the_table_a_comment_says_how_text_is_read():
     _, model, _ = fitted_on(file_of(LOCAL["grouping points"]))
-    assert "-- “x”: Text has to be written like -1234.5 or $1,234.50" in model.to_sql()
+    comment = model.to_sql().splitlines()[1]
+    assert comment.startswith("  -- “x”: Text has to be") and "the point in 1.234 is a decimal point" in comment
 
 
 @pytest.mark.parametrize(
