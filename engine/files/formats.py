@@ -65,7 +65,8 @@ _MARKUP = re.compile(r"<[?!]\w|<!--|<[A-Za-z][^\0]*(?:</|/>)[^<]*>\s*$|<html|MIM
 _CELL_BREAK = re.compile(r"[^\s,;][,;]+[^\s,;]|\S *\t+ *\S|\S *\| *\S")
 _QUOTED_CELL = re.compile(r'(?m)(?:^|(?<=[,;\t]))"[^"]*(?:""[^"]*)*(?:"(?=[,;\t\r]|$)|\Z)')
 _SENTENCE = re.compile(r"(?:[^\s,;]+ +){4}[^\s,;]|[^\x00-\u0dff]{12}|[。！？]")
-_STATEMENT = re.compile(r"^\s+\D|^(?:#|//|/\*|--|import |from )|[a-z_]\(| (?:=|<-) |[{};]$")
+_INDENTED = re.compile(r"^\s+[^\W\d]")
+_STATEMENT = re.compile(r"^\s*(?:#|//|/\*|--|import |from )|[a-z_]\(| (?:=|<-) |[{};]$")
 
 
 class NotATableError(InputError):
@@ -155,9 +156,11 @@ def _writing(lines: list[str]) -> _Refusal | None:
     if not written or _have_one_width(written):
         return None
     cut = share(_CELL_BREAK)
-    if len(written) > 2 and share(_STATEMENT) > max(0.5, 2 * cut):
-        return "source code or settings", _CHOOSE
     wordy = sum(len(line) for line in written if _SENTENCE.search(line)) > sum(map(len, written)) / 2
+    statements = share(_STATEMENT)
+    like_code = statements + (share(_INDENTED) if statements > 0.1 or not wordy else 0)
+    if len(written) > 2 and like_code > max(0.5, 2 * cut):
+        return "source code or settings", _CHOOSE
     in_paragraphs = 7 * len(written) <= 6 * len(lines)
     is_named = written[0].endswith(("?", "？")) or not _SENTENCE.search(written[0])
     if cut < 0.2 and wordy and (in_paragraphs or not is_named):

@@ -99,9 +99,10 @@ class Summary:
         digits = np.log10(np.maximum(np.abs(own) / precision, 1))
         # A case seldom towers over all the others.
         height = np.abs(own) / np.maximum(np.abs(cases).max(axis=0), precision)
-        digits += np.clip(height - 1, 0, 3)
+        terms = (cases != 0).sum(axis=0)
+        digits += np.clip(np.minimum(height - 1, (terms - 1) / 2), 0, 3)
         # Among small numbers of either sign, or with one term, agreeing comes easily.
-        return _independent(np.where(height > 1, digits, digits / 2) * ((cases != 0).sum(axis=0) > 1), cases)
+        return _independent(np.where(height > 1, digits, digits / 2) * (terms > 1), cases)
 
     def _mean_digits(self, row: Floats, columns: Bools) -> Floats:
         cases, own = self._sample(columns), row[columns]

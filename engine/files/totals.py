@@ -22,6 +22,7 @@ _DOUBT = 1.5
 _FOR_SIGNS = 1.0
 _FOR_LABEL = 2.0
 _AGAINST_COUNTING_ON = 2.0
+_PER_STATISTIC = 0.25
 _AGAINST_CASES_BEYOND = 3.0
 
 
@@ -129,25 +130,29 @@ class _Table:
         return bool(lacks_figures or sum(map(bool, self.body.row(row))) < self._filled(seen).sum(axis=1).min())
 
     def _judge(self, outer: Ints, cases: Ints, summary: Summary, known: Bools) -> tuple[Ints, float]:
-        """Those of the outer rows that sum up the cases, and the strength of the best."""
+        """Those of the outer rows that sum up the cases, and the strength of that."""
         strengths = np.array([self._strength(row, cases, summary, known) for row in outer])
-        if strengths.max() <= _DOUBT:
+        strength = float(strengths.max())
+        if strength <= _DOUBT:
             return outer[:0], 0.0
         best = outer[strengths.argmax()]
-        is_total = strengths >= min(_PROOF, strengths.max())
-        others_are_cases = False
-        for at in np.flatnonzero(~is_total):
-            row = outer[at]
-            is_beyond = row > best > cases[0] or row < best < cases[0]
-            # Beside a total stand the mean, the least and the most. Between it and the cases, one column is too few.
-            enough = 1 if is_beyond or summary.is_mean(self.numbers[row]).any() else 2
-            describes = strengths.max() >= _PROOF and summary.columns_described(self.numbers[row]) >= enough
-            is_total[at] = describes and not self._has_usual_words(row, cases)
-            others_are_cases |= not is_total[at] and not (is_beyond and row > best and self.is_footer(row, cases))
-        if others_are_cases:
-            strength = strengths.max() - _AGAINST_CASES_BEYOND
-            return outer[strengths == strengths.max()], strength if strength >= _PROOF else 0.0
-        return outer[is_total], strengths.max()
+        is_strong = strengths >= min(_PROOF, strength)
+        rest = outer[~is_strong]
+        statistics = [row for row in rest if strength >= _PROOF and self._is_statistic(row, best, cases, summary)]
+        footer = [row for row in rest if row > best > cases[0] and self.is_footer(row, cases)]
+        if len(np.union1d(statistics, footer)) < len(rest):
+            strength -= _AGAINST_CASES_BEYOND
+            return np.array([best]), strength if strength >= _PROOF else 0.0
+        return np.union1d(outer[is_strong], statistics).astype(np.int64), strength - _PER_STATISTIC * len(statistics)
+
+    def _is_statistic(self, row: int, total: int, cases: Ints, summary: Summary) -> bool:
+        """Beside a total stand the mean, the least and the most."""
+        if (row > cases[0]) != (total > cases[0]) or self._has_usual_words(row, cases):
+            return False
+        # Between the total and the cases, it could as well be a case that is the least or the most in one column.
+        is_beyond = abs(row - cases[0]) > abs(total - cases[0])
+        enough = 1 if is_beyond or summary.is_mean(self.numbers[row]).any() else 2
+        return summary.columns_described(self.numbers[row]) >= enough
 
     def _strength(self, row: int, cases: Ints, summary: Summary, known: Bools) -> float:
         own = self.numbers[row]
