@@ -113,7 +113,7 @@ def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Gri
     widths = np.full(len(lines), width)
     columns = table.columns
     if irregular:
-        rows = [next(dialect.records(line, skipinitialspace=True), []) for line in irregular.values()]
+        rows: list[list[str]] = [next(dialect.records(line, skipinitialspace=True), []) for line in irregular.values()]
         widths[list(irregular)] = [len(row) for row in rows]
         limits.check_shape(len(lines), int(widths.max()))
         columns = _splice(columns, np.array(list(irregular)), rows)

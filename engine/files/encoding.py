@@ -35,7 +35,7 @@ WIDE_MARKS = {codecs.BOM_UTF32_LE: "utf_32", codecs.BOM_UTF16_LE: "utf_16", code
 _CODECS = {"UTF-8": "utf_8", "EUC-KR": "cp949", "Shift_JIS": "cp932", "GBK": "gb18030", "Big5": "cp950"}
 # Told of no country, the detector takes a lone £ for the Polish Ł.
 _COUNTRY = b"uk"
-_BLOCK = 1 << 16
+_BLOCK = 1 << 14
 _BLOCKS_SEEN = 4
 
 
@@ -56,5 +56,5 @@ def _guess(raw: bytes) -> str:
     file = io.BytesIO(raw)
     blocks = iter(lambda: file.read(_BLOCK) + file.readline(), b"")
     sample = b"".join(islice((block for block in blocks if not block.isascii()), _BLOCKS_SEEN))
-    name = chardetng_py.detect(sample, allow_utf8=True, tld=_COUNTRY)
+    name: str = chardetng_py.detect(sample, allow_utf8=True, tld=_COUNTRY)
     return _CODECS.get(name, name.lower().replace("windows-", "cp"))

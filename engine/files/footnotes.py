@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from engine.compute import Bools
+from engine.compute import Bools, Ints
 from engine.files.grid import Excerpt, Grid
 
 _ROWS_SEEN = 100
@@ -19,9 +19,12 @@ _SIGNS = (_OPENING, re.compile(r".*(?:：|\D:|:\D)"), re.compile(r"[(\[（]"), r
 def find_footnotes(body: Grid) -> Bools:
     """The last rows, from the first that holds a remark in place of a case."""
     notes = np.zeros(len(body), bool)
+    first, last = ([cell for cell in body.row(at) if cell] for at in (0, len(body) - 1))
+    if len(last) >= max(len(first), 2) and not any(sign.match(last[0]) for sign in _SIGNS):
+        return notes
     tail = Excerpt(body.between(len(body) - _ROWS_SEEN, len(body)))
     typed = tail.typed()
-    has_values = (tail.values & typed).any(axis=1)
+    has_values = (tail.values & typed).sum(axis=1) > 0
     is_case = has_values if typed.any() else tail.counts >= np.median(tail.counts)
     start = None
     for row in range(len(tail) - 1, 0, -1):
@@ -35,7 +38,7 @@ def find_footnotes(body: Grid) -> Bools:
     return notes
 
 
-def _is_remark(tail: Excerpt, row: int, cases: np.ndarray, typed: Bools) -> bool:
+def _is_remark(tail: Excerpt, row: int, cases: Ints, typed: Bools) -> bool:
     column = int(tail.filled[row].argmax())
     text = tail.text[row, column]
     if text == "```":
@@ -53,7 +56,7 @@ def _is_remark(tail: Excerpt, row: int, cases: np.ndarray, typed: Bools) -> bool
         return bool(signs) and _is_cut_remark(tail, row, typed, _OPENING in signs, set_apart, out_of_shape)
     if tail.filled[cases, :column].any():
         # Away from the first column, and with the label that every case has left out.
-        return bool(signs) and tail.filled[cases, :column].all(axis=0).any() and (under_values or set_apart)
+        return bool(signs and tail.filled[cases, :column].all(axis=0).any() and (under_values or set_apart))
     longest = max(map(len, labels))
     is_long = len(text) > (longest + 2 if out_of_shape else 2 * longest + 8)
     return bool(signs or under_values or set_apart or is_long)

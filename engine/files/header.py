@@ -10,7 +10,7 @@ from engine.errors import InputError
 from engine.files.grid import Excerpt, Grid
 from engine.files.tiers import (
     YEAR,
-    is_period,
+    can_be_name,
     is_remark,
     is_subheading,
     joined_names,
@@ -132,16 +132,16 @@ def _is_data(head: Excerpt, row: int) -> bool:
 
 
 def _are_names(values: Array, below: Array) -> bool:
-    """Years, dates over numbers, and 1, 2, 3 can be names, when the cells below are of another sort."""
+    """Years, dates, times, limits and 1, 2, 3 can be names, when the cells below are of another sort."""
     if len(values) > 2 and any(list(values) == [str(first + step) for step in range(len(values))] for first in (0, 1)):
         return True
-    if not all(map(is_period, values)):
+    if not all(map(can_be_name, values)):
         return False
-    periods_below = np.vectorize(is_period, otypes=[bool])(below)
-    if not periods_below.any():
+    alike_below = np.vectorize(can_be_name, otypes=[bool])(below)
+    if not alike_below.any():
         return True
     if len(values) == 1 or not all(map(YEAR.fullmatch, values)):
-        return bool(5 * periods_below.sum(axis=0).max() <= len(below))
+        return bool(5 * alike_below.sum(axis=0).max() <= len(below))
     # Counts and prices can look like years too, but they do not run in order as a header's do.
     steps = _steps(values)
     in_order = min(steps) > 0 or max(steps) < 0 or len(set(values)) < len(values)

@@ -21,10 +21,15 @@ class Dialect:
     quotes: bool = True
     escape: str | None = None
 
-    def records(self, text: str, **options: bool) -> Any:
-        quoting = csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE
-        lines = io.StringIO(text, newline="")
-        return csv.reader(lines, delimiter=self.separator, quoting=quoting, escapechar=self.escape, **options)  # type: ignore[call-overload]
+    def records(self, text: str, strict: bool = False, skipinitialspace: bool = False) -> Any:
+        return csv.reader(
+            io.StringIO(text, newline=""),
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
+            escapechar=self.escape,
+            strict=strict,
+            skipinitialspace=skipinitialspace,
+        )
 
     def width(self, line: str) -> int:
         """How many cells the line has by itself, or 0 if its quotation marks are out of order."""

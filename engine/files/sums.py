@@ -58,8 +58,10 @@ class Summary:
 
     def fits_any(self, rows: Floats) -> bool:
         """A cheap first test: whether some row is the sum or the mean in a fair share of its columns."""
-        agreeing = np.maximum((self.is_sum(rows) & (rows != 0)).sum(axis=1), self.is_mean(rows).sum(axis=1))
-        return bool((5 * agreeing >= np.maximum((~np.isnan(rows) & (rows != 0)).sum(axis=1), 1)).any())
+        present = ~np.isnan(rows)
+        as_sum = 5 * (self.is_sum(rows) & (rows != 0)).sum(axis=1) >= np.maximum((present & (rows != 0)).sum(axis=1), 1)
+        as_mean = 3 * self.is_mean(rows).sum(axis=1) >= np.maximum(2 * present.sum(axis=1), 1)
+        return bool((as_sum | as_mean).any())
 
     def is_sum(self, row: Floats) -> Bools:
         place = _last_place(row)

@@ -8,7 +8,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Cells, text_series
+from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Cells
 from engine.columns import Conventions, Kind, kind_of, name_key, type_columns
 from engine.compute import Ints
 from engine.errors import InputError, one_of, whole_number
@@ -90,14 +90,15 @@ def read_table(
     # A sheet's own numbers are as sure of their point as those between commas.
     separator = "," if table.sheet is not None and table.decimal == "." else table.separator
     stored = Conventions(like.decimal, like.date_order) if like else Conventions()
+    names = list(table.frame.columns)
     typed, notes, found = type_columns(
         texts,
         table.lines,
-        _wanted_kinds(list(table.frame), kinds or {}, like),
+        _wanted_kinds(names, kinds or {}, like),
         Conventions(table.decimal, date_order, separator),
         stored,
     )
-    frame = pd.DataFrame({name: typed.get(name, table.frame[name]) for name in table.frame}, copy=False)
+    frame = pd.DataFrame({name: typed[name] if name in typed else table.frame[name] for name in names}, copy=False)
     return replace(table, frame=frame, notes=table.notes + notes, decimal=found.decimal, date_order=found.date_order)
 
 
@@ -131,10 +132,9 @@ def _read_untyped(source: Source, options: _Options) -> tuple[Table, dict[str, C
     options.limits.check_shape(len(table.lines), len(columns))
 
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, pd.Series)}
-    index = pd.RangeIndex(len(table.lines))
-    written = {name: text_series(cells, index) for name, cells in texts.items()}
+    written = {name: pd.array(cells, dtype="str") for name, cells in texts.items()}
     frame = pd.DataFrame(columns | written, copy=False)
-    return replace(table, frame=frame, cells=pd.DataFrame(written, index, copy=False)), texts
+    return replace(table, frame=frame, cells=pd.DataFrame(written, frame.index, copy=False)), texts
 
 
 def _from_text(raw: bytes, options: _Options) -> tuple[Table, _Columns]:

@@ -11,7 +11,8 @@ from engine.compute import Bools
 from engine.files.grid import Excerpt
 
 YEAR = re.compile(r"(19|20)\d\d[년年]?")
-_DATE = re.compile(r"\d[-/]\d|\d\.\d+\.\d{4}$|^[^\W\d]{3,}\.?[- ]\d\d(?:\d\d)?$|\d[월月]")
+# More than a bare amount: a date, a time, a limit, or a number with a unit.
+_DRESSED = re.compile(r"\d[-/]\d|\d\.\d+\.\d{4}$|^(?=.*\d).*[^-−+\d.,eE()'’\s]")
 _REMARK = re.compile(r"(?i)^(?:#|```|(?:exported|generated|created|printed)(?: on| by| at)?$|작성일|出力日)|[:：]$")
 _UNIT = rf"(?i)^(?:[(\[{{].*[)\]}}]|(?:in )?(?:{UNIT})|[dmy]{{2,4}}[-/.].*)$"
 _RULE = re.compile(r"(:?[-=]+:?)?")
@@ -19,8 +20,9 @@ _MOST_TIERS = 4
 _LONGEST_TIER = 40  # Characters. More is a description of the column, such as a survey's question.
 
 
-def is_period(cell: str) -> bool:
-    return bool(YEAR.fullmatch(cell) or _DATE.search(cell))
+def can_be_name(cell: str) -> bool:
+    """Whether a value is of a sort that heads columns of plain numbers, as 2024, 9:00 and <5 do."""
+    return bool(YEAR.fullmatch(cell) or _DRESSED.search(cell))
 
 
 def is_remark(head: Excerpt, row: int) -> bool:
@@ -45,7 +47,7 @@ def with_tiers_below(head: Excerpt, row: int, only_if_needed: bool) -> range:
         may_add = len(deeper) == len(tiers) + 1 and not only_if_needed
         if (is_needed and _names_groups(head, deeper)) or (may_add and _adds_to_names(head, stop - 1)):
             tiers = deeper
-        elif not all(map(is_period, head.text[stop - 1, head.values[stop - 1]])):
+        elif not all(map(can_be_name, head.text[stop - 1, head.values[stop - 1]])):
             break
     return tiers
 
@@ -78,14 +80,14 @@ def _names_groups(head: Excerpt, tiers: range) -> bool:
     groups = _groups(head, tiers, row - 1)
     if not groups:
         # A data frame writes the name of its index on a line of its own.
-        return len(tiers) > 2 and head.counts[row] == 1 and not head.filled[row, typed].any() and typed.any()
+        return bool(len(tiers) > 2 and head.counts[row] == 1 and typed.any() and not head.filled[row, typed].any())
     unlabelled = _is_unlabelled(head, row)
     if head.values[row].any():
-        periods = all(map(is_period, head.text[row, head.values[row]]))
-        periods &= not all(map(is_period, head.text[row + 1, head.values[row]]))
+        nameable = all(map(can_be_name, head.text[row, head.values[row]]))
+        nameable &= not all(map(can_be_name, head.text[row + 1, head.values[row]]))
         alike = _repeats_by_group(head, row, groups) and not _repeats_by_group(head, row + 1, groups)
         has_corner = (head.filled[tiers.start] & ~typed).any()
-        return bool((periods and alike) or ((periods or alike) and (unlabelled or not has_corner)))
+        return bool((nameable and alike) or ((nameable or alike) and (unlabelled or not has_corner)))
     if (named := head.words[row] & typed).any():
         return unlabelled or 2 * named.sum() > typed.sum()
     # Over text, only the shape of the upper row can tell.
@@ -115,8 +117,8 @@ def _is_tier_above(head: Excerpt, tiers: range) -> bool:
         return False
     first, last = np.flatnonzero(head.filled[tiers.start :].any(axis=0))[[0, -1]]
     places = np.flatnonzero(head.filled[row] & ~_repeats_above(head, tiers.start)).tolist()
-    periods = [is_period(cell) for cell in head.text[row, head.values[row]]]
-    if not all(periods) or not places or places[-1] <= first:
+    nameable = [can_be_name(cell) for cell in head.text[row, head.values[row]]]
+    if not all(nameable) or not places or places[-1] <= first:
         return False
     taller = range(row, tiers.stop)
     if _lacking(head, taller) < _lacking(head, tiers):
@@ -124,14 +126,17 @@ def _is_tier_above(head: Excerpt, tiers: range) -> bool:
     # The names below would do by themselves.
     groups = _groups(head, taller, row)
     is_title = places == [first, last] or len(set(head.text[row, first : last + 1])) == 1
-    is_mixed = 0 < len(periods) < len(places)
+    is_mixed = 0 < len(nameable) < len(places)
     if not groups or is_title or is_mixed or head.grid.widths[row] < head.grid.widths[tiers.start]:
         return False
-    if len(groups) > 1 or head.filled[row, groups[0]].all() or len(places) < head.counts[row]:
+    if head.filled[row, groups[0]].all() or len(places) < head.counts[row]:
         return True
+    if len(groups) > 1:
+        # A banner over the labels too only divides a whole table into sections.
+        return bool(groups[0][0] > first or len(tiers) > 1)
     # One name in a row of gaps may be a centred title.
-    over_periods = all(map(is_period, head.text[tiers.start, groups[0]]))
-    return places[0] > first and (_has_merges(head, row) or over_periods or len(tiers) > 1 or len(places) > 1)
+    over_values = all(map(can_be_name, head.text[tiers.start, groups[0]]))
+    return places[0] > first and (_has_merges(head, row) or over_values or len(tiers) > 1 or len(places) > 1)
 
 
 def _repeats_above(head: Excerpt, row: int) -> Bools:
@@ -169,7 +174,7 @@ def _is_ruled(head: Excerpt, row: int) -> bool:
 
 def _lacking(head: Excerpt, tiers: range) -> int:
     """How many columns with something in them these rows leave without a name of their own."""
-    used = head.filled[tiers.stop :].any(axis=0)
+    used = head.filled[tiers.stop :].sum(axis=0) > 0
     names = {name for name, is_used in zip(joined_names(head, tiers), used, strict=True) if name and is_used}
     return int(used.sum()) - len(names)
 
@@ -187,13 +192,13 @@ def _spread(head: Excerpt, tiers: range) -> list[list[str]]:
     starts_group: Bools = np.zeros(head.text.shape[1], bool)
     for row in tiers:
         names = head.text[row].tolist()
-        named_below = head.filled[row + 1 : tiers.stop].any(axis=0)
+        named_below = head.filled[row + 1 : tiers.stop].sum(axis=0) > 0
         merges = head.grid.merges.get(int(head.grid.lines[row]), [])
         for left, right in pairwise(range(len(names))):
             is_merged = any(left in merge and right in merge for merge in merges)
             continues = is_merged if merges else not starts_group[right]
             if continues and not names[right] and named_below[left] and named_below[right]:
                 names[right] = names[left]
-        starts_group[1:] |= [left != right for left, right in pairwise(names)] or np.zeros(0, bool)
+        starts_group[1:] |= np.array([left != right for left, right in pairwise(names)], bool)
         spread.append(names)
     return spread

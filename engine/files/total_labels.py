@@ -55,7 +55,8 @@ def judge_labels(body: Grid, numbers: Floats, labelled: Bools, leads: Bools) -> 
     exceeds = 2 * higher >= np.maximum(compared, 1)
     adds_up = 2 * _agreeing(numbers, rows, is_mean) >= np.maximum(compared, 1)
     is_filled = np.array([filled(column) for column in body.columns])
-    has_gaps = (is_filled[:, cases].all(axis=1)[:, None] & ~is_filled[:, rows]).any(axis=0)
+    always_filled = is_filled[is_filled[:, cases].all(axis=1)]
+    has_gaps = ~always_filled[:, rows].all(axis=0)
     # In a table of text, a firm called Total has something more to say than its name.
     has_gaps &= (compared > 0) | (is_filled[:, rows].sum(axis=0) == 1)
 

@@ -19,6 +19,8 @@ _MOST_AT_FOOT = 8
 # Strengths, in the digits of `sums`.
 _PROOF = 2.49
 _DOUBT = 1.5
+_TIE = 1e-6
+_LEAST_FOR_AGREEING = 0.5
 _FOR_SIGNS = 1.0
 _FOR_LABEL = 2.0
 _AGAINST_COUNTING_ON = 2.0
@@ -102,9 +104,9 @@ class _Table:
             left_out = Summary.of(numbers[outer])
             summary = Summary(numbers[top:stop], whole.sums - left_out.sums, whole.counts - left_out.counts)
             if summary.fits_any(numbers[outer]):
-                found = self._judge(rows[outer], rows[top:stop], summary, known)
+                found = self._judge(rows[outer], rows[top:stop], summary, known, to_beat=best[1])
                 # On a tie, the fewest rows go.
-                best = found if found[1] > best[1] + 1e-6 else best
+                best = found if found[1] > best[1] + _TIE else best
         return best
 
     def subtotals(self) -> Ints:
@@ -129,11 +131,11 @@ class _Table:
         lacks_figures = np.isnan(self.numbers[row]).all() and not np.isnan(self.numbers[seen]).all(axis=1).any()
         return bool(lacks_figures or sum(map(bool, self.body.row(row))) < self._filled(seen).sum(axis=1).min())
 
-    def _judge(self, outer: Ints, cases: Ints, summary: Summary, known: Bools) -> tuple[Ints, float]:
+    def _judge(self, outer: Ints, cases: Ints, summary: Summary, known: Bools, to_beat: float) -> tuple[Ints, float]:
         """Those of the outer rows that sum up the cases, and the strength of that."""
         strengths = np.array([self._strength(row, cases, summary, known) for row in outer])
         strength = float(strengths.max())
-        if strength <= _DOUBT:
+        if strength <= to_beat + _TIE:
             return outer[:0], 0.0
         best = outer[strengths.argmax()]
         is_strong = strengths >= min(_PROOF, strength)
@@ -155,20 +157,23 @@ class _Table:
         return summary.columns_described(self.numbers[row]) >= enough
 
     def _strength(self, row: int, cases: Ints, summary: Summary, known: Bools) -> float:
+        """That of the row's arithmetic, with more for each sign of a total in its layout."""
         own = self.numbers[row]
-        if not summary.fits_any(own[None]) or self._has_usual_words(row, cases):
+        if not summary.fits_any(own[None]):
+            return 0.0
+        beside_total = known[max(row - 1, 0) : row + 2].sum() > known[row]
+        if summary.strength(own, has_signs=True) <= 0 and not (beside_total and summary.columns_described(own)):
+            return 0.0
+        if self._has_usual_words(row, cases):
             return 0.0
         seen = _some(cases)
         # A gap, or a word, where every case has a figure.
         lacks_cells = (self._filled(seen).all(axis=0) & ~self._filled(np.array([row]))[0]).any()
         lacks_figures = (~np.isnan(self.numbers[seen]).any(axis=0) & np.isnan(own)).any()
         set_apart = self.body.gaps[max(row, 1)] > 0 and not self.body.gaps[seen[1:]].any()
-        beside_total = known[max(row - 1, 0) : row + 2].sum() > known[row]
         signs = int(lacks_cells or lacks_figures) + int(set_apart) + 2 * int(beside_total)
-        strength = summary.strength(own, has_signs=bool(signs or self.labelled[row]))
-        if strength <= 0 and not (beside_total and summary.columns_described(own)):
-            return 0.0
-        strength = max(strength, 0.5) + _FOR_SIGNS * signs + _FOR_LABEL * self.labelled[row]
+        strength = max(summary.strength(own, has_signs=bool(signs or self.labelled[row])), _LEAST_FOR_AGREEING)
+        strength += _FOR_SIGNS * signs + _FOR_LABEL * self.labelled[row]
         return float(strength - _AGAINST_COUNTING_ON * self._counts_on(row, cases))
 
     def _has_usual_words(self, row: int, cases: Ints) -> bool:

@@ -39,7 +39,7 @@ def xlsx_marks(archive: zipfile.ZipFile, sheet: str) -> Marks:
     percent_cell = re.compile(rb"""c\s(?=[^<>]*\bs=["'](?:%b)["'])[^<>]*?%b[^<>]*(?<!/)>""" % (styles, _REFERENCE))
     # Some programs save 0 for every formula, and ask for the workbook to be calculated when it is opened.
     all_zero = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
-    zeros = []
+    zeros: list[Place] = []
     for piece in whole_rows(archive, member):
         if styles:
             marks.percentages += [_place(*found) for found in percent_cell.findall(piece)]

@@ -59,6 +59,11 @@ def test_stacked_names_are_joined(tiers, across, corner, title):
         ("Made by,Accounts,,,\nShop,a,b,c,d", ["Shop", "a", "b", "c", "d"]),
         ("Region:,North,Year:,2024,\nShop,a,b,c,d", ["Shop", "a", "b", "c", "d"]),
         ("Made by,Accounts\nShop,2021,2022,2023,2024", ["Shop", "2021", "2022", "2023", "2024"]),
+        ("Who,,What,,\nShop,a,b,c,d", ["Shop", "a", "b", "c", "d"]),
+        ("Shop,9:00,10:00,11:00,12:00", ["Shop", "9:00", "10:00", "11:00", "12:00"]),
+        ("Shop,<5,5-9,10-20,>20", ["Shop", "<5", "5-9", "10-20", ">20"]),
+        ("Shop,<5,<9,<20,>20", ["Shop", "<5", "<9", "<20", ">20"]),
+        ("Shop,24h,48h,5%,$10", ["Shop", "24h", "48h", "5%", "$10"]),
         ("Shop,Jan-24,Feb-24,Mar-24,Apr-24", ["Shop", "Jan-24", "Feb-24", "Mar-24", "Apr-24"]),
     ],
 )

@@ -61,6 +61,14 @@ def test_rates_and_other_statistics_beside_a_total(foot):
     assert seen(table + foot) == seen(table)
 
 
+@pytest.mark.parametrize("shape", ["{},50 TL", "%{}", "R$ 1.{},00", "{} kg"])
+def test_a_total_of_amounts_with_units(shape):
+    amounts = [120, 345, 210, 133]
+    total = {"{},50 TL": "810,00 TL", "R$ 1.{},00": "R$ 4.808,00"}.get(shape, shape.format(808))
+    table = "ürün;fiyat;renk\n" + "".join(f"masa {at};{shape.format(each)};mavi\n" for at, each in enumerate(amounts))
+    assert seen(f"{table}Toplam;{total};\n") == seen(table)
+
+
 def test_a_total_of_rounded_figures():
     table = "land,people,area\nA,1203,35.1\nB,877,20.4\nC,5410,70.6\nD,96,0.8\nE,2311,15.2\n"
     assert seen(table + "Kraj,9898,142.2\n") == seen(table)
