@@ -1,6 +1,7 @@
 """Reading a column of dates in SQL, whether it holds dates, time stamps or the text of a file."""
 
 import math
+from datetime import UTC
 from fractions import Fraction
 from typing import Any
 
@@ -28,6 +29,8 @@ class DateReading(QuantityReading):
             iso = _by_example(column, text, spellings, dialect)
             examples = "the file's dates"
         caveats = [f"Text has to be written like {examples}; other text counts as blank"]
+        if column.value(0).tzinfo not in (None, UTC):
+            caveats.append("A time with no offset is taken to be in UTC, and not in the column's own zone")
         steps = np.diff(np.unique(values)) * _MICROSECONDS_A_DAY
         if (steps < 2 * dialect.microseconds_a_tick - 2).any():
             caveats.append(f"{dialect.label} cannot tell moments apart that lie within a millisecond")

@@ -82,6 +82,15 @@ def test_a_column_with_a_time_zone(database):
     assert database.answers(model) == list("abc")
 
 
+def test_a_comment_says_that_a_columns_zone_is_not_applied():
+    def sql_in(zone):
+        return DecisionTree().fit(frame(x=pd.date_range("2024-03-15", periods=2, tz=zone)), ["a", "b"]).to_sql()
+
+    assert "is taken to be in UTC" in sql_in("Asia/Seoul")
+    assert "2024-03-15 03:00:00" in sql_in("Asia/Seoul")
+    assert "is taken to be" not in sql_in("UTC") + sql_in(None)
+
+
 def test_sqlite_says_that_it_stops_at_milliseconds():
     model = DecisionTree().fit(frame(x=pd.Timestamp("2024-03-15") + pd.to_timedelta([0, 100], "us")), ["a", "b"])
     assert "millisecond" in model.to_sql("sqlite")
