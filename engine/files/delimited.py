@@ -18,7 +18,7 @@ from engine.compute import Ints, chunks, in_threads
 from engine.errors import InputError
 from engine.files.grid import Grid, grid_of
 from engine.files.limits import Limits
-from engine.files.quoting import Dialect, follow_quotes, with_escapes
+from engine.files.quoting import Dialect, follow_quotes, has_faults, with_escapes
 
 # In order of trust: commas also turn up inside numbers and names.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
@@ -99,13 +99,17 @@ def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Gri
         parsed = _rows_of_width(data, dialect, width)
     notes = []
     lines = np.arange(parsed[0].num_rows + len(parsed[1]) if parsed else 0) + 1
-    if has_quotes and len(lines) != count_lines(data) + (not data.endswith((b"\n", b"\r"))):
+    if has_quotes and (
+        len(lines) != count_lines(data) + (not data.endswith((b"\n", b"\r")))
+        or (parsed and any('"' in row for row in parsed[1].values()))
+        or has_faults(text, dialect)
+    ):
         quoting = follow_quotes(text, dialect, width)
         if quoting.stray:
             grid, _ = _parse(text, replace(dialect, quotes=False), width, limits)
             return grid, [f"A quotation mark on line {quoting.stray:,} quotes no cell, so such marks are kept as text."]
         if quoting.doubtful:
-            notes.append(f"A quoted cell on line {quoting.doubtful:,} looks like several rows; check its marks.")
+            notes.append(f"The quotation marks on line {quoting.doubtful:,} may be misplaced; check that row.")
         lines = np.append(quoting.starts, quoting.starts[-1] + lines)[: len(lines)]
     if parsed is None:
         raise csv.Error

@@ -57,8 +57,9 @@ def _is_remark(tail: Excerpt, row: int, cases: Ints, typed: Bools) -> bool:
     if tail.filled[cases, :column].any():
         # Away from the first column, and with the label that every case has left out.
         return bool(signs and tail.filled[cases, :column].all(axis=0).any() and (under_values or set_apart))
-    longest = max(map(len, labels))
-    is_long = len(text) > (longest + 2 if out_of_shape else 2 * longest + 8)
+    # In bytes, since a Chinese character says more than a letter.
+    longest = max(len(label.encode()) for label in labels)
+    is_long = len(text.encode()) > (longest + 2 if out_of_shape else 2 * longest + 8)
     return bool(signs or under_values or set_apart or is_long)
 
 

@@ -141,7 +141,7 @@ def _are_names(values: Array, below: Array) -> bool:
     if not alike_below.any():
         return True
     if len(values) == 1 or not all(map(YEAR.fullmatch, values)):
-        return bool(5 * alike_below.sum(axis=0).max() <= len(below))
+        return bool(2 * alike_below.sum(axis=0).max() < len(below))
     # Counts and prices can look like years too, but they do not run in order as a header's do.
     steps = _steps(values)
     in_order = min(steps) > 0 or max(steps) < 0 or len(set(values)) < len(values)

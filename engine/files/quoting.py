@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,11 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Quoting:
-    """What a pass over a file with cells that span lines has found."""
+    """What a pass over a file's quotation marks has found."""
 
     starts: Ints  # The line on which each row starts.
     stray: int | None = None  # A line whose quotation mark quotes nothing, so that all are ordinary characters.
-    doubtful: int | None = None  # A line with a quoted cell that looks like several rows.
+    doubtful: int | None = None  # A line whose marks are out of order, or quote what looks like several rows.
 
 
 def with_escapes(text: str, dialect: Dialect) -> tuple[str, Dialect]:
@@ -54,7 +55,7 @@ def with_escapes(text: str, dialect: Dialect) -> tuple[str, Dialect]:
     if first < 0:
         return text, dialect
     escaped = replace(dialect, escape="\\")
-    sample = text[: text.find("\n", first + _CHARACTERS_SEEN) + 1 or None]
+    sample = _through_line_at(text, first + _CHARACTERS_SEEN)
     faults_saved = _faults(sample, dialect) - _faults(sample, escaped)
     # Doubled marks are the standard's way, and a file that has them needs no other.
     if faults_saved < 0 or (faults_saved == 0 and '""' in sample):
@@ -63,22 +64,36 @@ def with_escapes(text: str, dialect: Dialect) -> tuple[str, Dialect]:
     return re.sub(r'\\([\\"])?', lambda found: found[0] if found[1] else "\\\\", text), escaped
 
 
+def has_faults(text: str, dialect: Dialect) -> bool:
+    """Whether the marks in the first rows are out of order."""
+    return _faults(_through_line_at(text, _CHARACTERS_SEEN), dialect) > 0
+
+
 def follow_quotes(text: str, dialect: Dialect, width: int) -> Quoting:
     """Number the rows of a file in which cells span lines, which is also how a stray mark swallows rows."""
-    starts, unclosed = _row_starts(text, dialect)
     lines = io.StringIO(text, newline="").readlines()
-    spanning = np.flatnonzero(np.diff(starts) > 1).tolist()
-    swallowing = [
-        starts[row] for row in spanning if _are_rows(lines[starts[row] - 1 : starts[row + 1] - 1], dialect, width)
-    ]
-    if not unclosed and (not swallowing or len(swallowing) < len(spanning)):
-        return Quoting(np.array(starts[:-1]), doubtful=min(swallowing, default=None))
-    first = unclosed or swallowing[0]
+    starts, disordered = _row_starts(text, dialect)
+    rows = {start: lines[start - 1 : stop - 1] for start, stop in pairwise(starts) if stop > start + 1}
+    swallowing = [start for start, spanned in rows.items() if _are_rows(spanned, dialect, width)]
+    unclosed = [start for start in disordered if start in rows or (start == len(lines) and lines[-1].count('"') % 2)]
+    only_swallowing = swallowing if len(swallowing) == len(rows) else []
     # Between tabs, many programs never quote. Elsewhere a mark left open is more likely a damaged file.
-    may_be_plain = dialect.separator == "\t" or not unclosed
-    if may_be_plain and all(line.count(dialect.separator) == width - 1 for line in lines[first - 1 :] if '"' in line):
-        return Quoting(np.arange(len(lines)) + 1, stray=first)
-    raise InputError(f"A quotation mark on line {first:,} is not closed where its cell ends; close it or remove it.")
+    if dialect.separator == "\t":
+        cut_short = [at for at, line in enumerate(lines, 1) if '"' in line and 0 < dialect.width(line) < width]
+        strays = unclosed + only_swallowing + ([] if rows else disordered + cut_short)
+    else:
+        strays = [] if unclosed else only_swallowing
+    if strays and all(line.count(dialect.separator) == width - 1 for line in lines[min(strays) - 1 :] if '"' in line):
+        return Quoting(np.arange(len(lines)) + 1, stray=min(strays))
+    if first := min(unclosed + only_swallowing, default=None):
+        raise InputError(
+            f"A quotation mark on line {first:,} is not closed where its cell ends; close it or remove it."
+        )
+    return Quoting(np.array(starts[:-1]), doubtful=min(swallowing + disordered, default=None))
+
+
+def _through_line_at(text: str, position: int) -> str:
+    return text[: text.find("\n", position) + 1 or None]
 
 
 def _row_ends(text: str, dialect: Dialect) -> Iterator[tuple[int, bool]]:
@@ -97,14 +112,15 @@ def _faults(text: str, dialect: Dialect) -> int:
     return sum(not in_order for _, in_order in _row_ends(text, dialect))
 
 
-def _row_starts(text: str, dialect: Dialect) -> tuple[list[int], int | None]:
-    """The line of each row and the one after the last; and the first row whose quoted cell never ends well."""
+def _row_starts(text: str, dialect: Dialect) -> tuple[list[int], list[int]]:
+    """The line of each row and the one after the last; and the lines of the rows whose marks are out of order."""
     starts = [1]
+    disordered = []
     for end, in_order in _row_ends(text, dialect):
-        if not in_order and end > starts[-1]:
-            return starts, starts[-1]
+        if not in_order:
+            disordered.append(starts[-1])
         starts.append(end + 1)
-    return starts, None
+    return starts, disordered
 
 
 def _are_rows(lines: list[str], dialect: Dialect, width: int) -> bool:
@@ -114,6 +130,8 @@ def _are_rows(lines: list[str], dialect: Dialect, width: int) -> bool:
         line.count(separator) == width - 1 or dialect.width(line) == width for line in lines if line.strip()
     ):
         return False
+    if sum(map(len, lines)) >= csv.field_size_limit():
+        return True
     inside = "".join(cell for cell in next(dialect.records("".join(lines))) if "\n" in cell or "\r" in cell)
     # In an address or a sentence, a space follows each comma. One comma between two words proves little.
     cuts = len(re.findall(f"{re.escape(separator)}(?! )", inside))

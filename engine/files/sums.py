@@ -119,10 +119,12 @@ class Summary:
 
 
 def _independent(digits: Floats, cases: Floats) -> Floats:
-    """A column that is a multiple of another adds nothing to it."""
-    shapes = np.round(cases / np.maximum(np.abs(cases).max(axis=0), 1e-300), 6)
-    distinct = {shape.tobytes(): each for shape, each in zip(shapes.T + 0.0, digits, strict=True) if each > 0}
-    return np.array(list(distinct.values()))
+    """The digits that count. Columns that are multiples of one another count as one and a half."""
+    shapes = np.round(cases / np.maximum(np.abs(cases).max(axis=0), 1e-300), 6) + 0.0
+    alike: dict[bytes, list[float]] = {}
+    for shape, each in zip(shapes.T[digits > 0], digits[digits > 0], strict=True):
+        alike.setdefault(shape.tobytes(), []).append(each)
+    return np.array([each / (1 + place) for group in alike.values() for place, each in enumerate(group[:2])])
 
 
 def _step(values: Floats) -> Floats:

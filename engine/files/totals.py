@@ -5,6 +5,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from engine.cells import filled, matches
 from engine.compute import Bools, Floats, Ints, sample_rows
 from engine.files.grid import Grid
 from engine.files.sums import Summary, numbers_of
@@ -145,7 +146,9 @@ class _Table:
         if len(np.union1d(statistics, footer)) < len(rest):
             strength -= _AGAINST_CASES_BEYOND
             return np.array([best]), strength if strength >= _PROOF else 0.0
-        return np.union1d(outer[is_strong], statistics).astype(np.int64), strength - _PER_STATISTIC * len(statistics)
+        means = sum(bool(summary.is_mean(self.numbers[row]).any()) for row in statistics)
+        strength -= _PER_STATISTIC * (len(statistics) - min(means, 1))
+        return np.union1d(outer[is_strong], statistics).astype(np.int64), strength
 
     def _is_statistic(self, row: int, total: int, cases: Ints, summary: Summary) -> bool:
         """Beside a total stand the mean, the least and the most."""
@@ -167,11 +170,10 @@ class _Table:
         if self._has_usual_words(row, cases):
             return 0.0
         seen = _some(cases)
-        # A gap, or a word, where every case has a figure.
-        lacks_cells = (self._filled(seen).all(axis=0) & ~self._filled(np.array([row]))[0]).any()
-        lacks_figures = (~np.isnan(self.numbers[seen]).any(axis=0) & np.isnan(own)).any()
+        # A gap where every case has a cell, or a word where every case has a number or a date.
+        lacks = (self._traits(seen).all(axis=0) & ~self._traits(np.array([row]))[0]).any()
         set_apart = self.body.gaps[max(row, 1)] > 0 and not self.body.gaps[seen[1:]].any()
-        signs = int(lacks_cells or lacks_figures) + int(set_apart) + 2 * int(beside_total)
+        signs = int(lacks) + int(set_apart) + 2 * int(beside_total)
         strength = max(summary.strength(own, has_signs=bool(signs or self.labelled[row])), _LEAST_FOR_AGREEING)
         strength += _FOR_SIGNS * signs + _FOR_LABEL * self.labelled[row]
         return float(strength - _AGAINST_COUNTING_ON * self._counts_on(row, cases))
@@ -194,7 +196,12 @@ class _Table:
 
     def _filled(self, rows: Ints) -> Bools:
         part = self.body.take(rows)
-        return part.by_row(np.asarray(part.cells().is_valid()))
+        return part.by_row(filled(part.cells()))
+
+    def _traits(self, rows: Ints) -> Bools:
+        """For each row, which cells are filled, and then which start with a digit."""
+        part = self.body.take(rows)
+        return np.hstack([self._filled(rows), part.by_row(matches(part.cells(), r"^\pS?-?\d"))])
 
 
 def _some(rows: Ints) -> Ints:

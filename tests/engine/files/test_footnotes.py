@@ -26,6 +26,7 @@ WORDS = "town,land,size\nAlby,Sweden,small\nBorn,Holland,small\nLe Mans,France,l
         "\n,,Fonte: Istat",
         "* voorlopig,,\nCBS,,",
         "Source: ONS, Crown copyright, 2024, all rights reserved",
+        "出典　総務省統計局「国勢調査」,,",
         "（注）速報値,,",
     ],
 )

@@ -42,6 +42,18 @@ def test_a_mark_that_is_never_closed(count):
         seen(unquoted(rows, ","))
 
 
+@pytest.mark.parametrize(("title", "year"), [('"Red" hill', "2002"), ('"Red hill', "2002"), ('"Red', '12"')])
+def test_stray_marks_within_the_last_row(title, year):
+    rows = [*films(3), [title, year, "Bo"]]
+    assert seen(unquoted(rows, "\t")) == rows
+
+
+def test_faulty_marks_between_commas_are_named():
+    assert "line 2" in read_cells(b'id,text\n1,"He said "hi" to me"\n2,ok\n').notes[0]
+    with pytest.raises(InputError, match="line 3"):
+        seen('id,text,n\n1,a,3\n2,"cut off')
+
+
 def test_stray_marks_among_real_quotes_are_refused_by_line():
     with pytest.raises(InputError, match="line 2"):
         seen('title,year\n"Red hill,2002\nMeadow,2003\nRemix 12",2004\n"Yes, no",2005\n')

@@ -69,6 +69,19 @@ def test_a_total_of_amounts_with_units(shape):
     assert seen(f"{table}Toplam;{total};\n") == seen(table)
 
 
+@pytest.mark.parametrize(
+    ("table", "foot"),
+    [
+        ("day,visits\n2024-01-01,12\n2024-01-02,31\n2024-01-03,17\n", "合计,60\n"),
+        ("town,a,b\nA,10,1\nB,20,2\nC,30,3\n", "Jumlah,60,6\n"),
+        ("town,a,b\nA,10,1\nB,20,2\nC,30,3\nD,40,4\n", "Jumlah,100,10\nRata-rata,25,2.5\n"),
+        ("nr,item,price,sum\n1,desk,450,900\n2,chair,125.5,753\n3,lamp,99,99\n", ",I alt,,1752\n,Moms,,438\n"),
+    ],
+)
+def test_totals_of_few_rows(table, foot):
+    assert seen(table + foot) == seen(table)
+
+
 def test_a_total_of_rounded_figures():
     table = "land,people,area\nA,1203,35.1\nB,877,20.4\nC,5410,70.6\nD,96,0.8\nE,2311,15.2\n"
     assert seen(table + "Kraj,9898,142.2\n") == seen(table)
