@@ -11,13 +11,14 @@ from engine.columns.names import name_key, name_words
 from engine.columns.orders import suggest_order
 from engine.columns.roles import Role, RoleReason, Suggestion, suggest_kind, suggest_roles
 from engine.columns.scaling import SCALES, Extent, Spread
-from engine.columns.shuffling import content_order
+from engine.columns.shuffling import content_order, row_digests
 from engine.columns.summaries import commonest_levels, overview, typical_row
-from engine.columns.target import Target, encode_target, is_estimated
+from engine.columns.target import TASKS, Target, encode_target, is_estimated
 from engine.columns.weights import all_blank, check_weights, column_weights
 
 __all__ = [
     "SCALES",
+    "TASKS",
     "UNSEEN",
     "Column",
     "Conventions",
@@ -55,6 +56,7 @@ __all__ = [
     "narrowed",
     "overview",
     "read_values",
+    "row_digests",
     "suggest_kind",
     "suggest_order",
     "suggest_roles",

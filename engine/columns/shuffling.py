@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.compute import Floats, Ints
+from engine.compute import Array, Floats, Ints
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # An odd number with well-spread bits.
 
 
-def content_order(*tables: Floats) -> Ints:
-    """The rows shuffled by their content alone, so that folds and samples ignore the order of a file."""
+def row_digests(*tables: Floats) -> Array:
+    """64 bits for each row, equal for equal rows. Each table is [column, row], or one column."""
     digest = np.zeros(tables[0].shape[-1], np.uint64)
     for table in tables:
         for values in np.atleast_2d(table):
@@ -16,6 +16,12 @@ def content_order(*tables: Floats) -> Ints:
             digest ^= digest >> np.uint64(31)
             digest *= _MIXER
             digest ^= digest >> np.uint64(29)
+    return digest
+
+
+def content_order(*tables: Floats) -> Ints:
+    """The rows shuffled by their content alone, so that folds and samples ignore the order of a file."""
+    digest = row_digests(*tables)
     # Copies of a row get keys of their own, or a sample would take all of them or none.
     order = np.argsort(digest)
     ranked = digest[order]

@@ -2,10 +2,10 @@
 
 from engine.neighbors.diagnostics import input_flags, match_flags
 from engine.neighbors.explanation import Explanation
-from engine.neighbors.leave_one_out import COVERAGE, FEWEST_ROWS, Validation
 from engine.neighbors.model import Neighbors
 from engine.neighbors.settings import Settings
 from engine.neighbors.tuning import FEWEST_TO_LEARN, Tuning
+from engine.validation import COVERAGE, FEWEST_ROWS, Validation
 
 __all__ = [
     "COVERAGE",

@@ -12,6 +12,7 @@ from engine.columns import Encoded, Target
 from engine.compute import Array, Bools, Floats, Ints, chunks
 from engine.errors import InputError
 from engine.neighbors.basis import choose_bases
+from engine.validation import Holdout
 from engine.words import quoted
 
 MOST_ROWS = 20_000
@@ -19,6 +20,7 @@ _SHRINKAGES = (0.1, 3.0, 30.0, 300.0)
 _STIFFNESSES = (0.3, 10.0, 300.0, 1e5)
 # Counting each fitted term a little over once keeps generalised cross-validation from overfitting.
 _CAUTION = 1.4
+_FOLDS = 5
 
 
 class Adjuster:
@@ -107,3 +109,27 @@ class Adjuster:
         leverage = np.minimum((pull * design).sum(axis=1), 1 - 1e-9)
         missed = (self._answers[rows] - self._centre - design @ self._worth) / (1 - leverage)
         return np.asarray(self._worth - pull * (missed * np.isin(rows, self._fitted_rows))[:, None])
+
+
+class FoldAdjusters:
+    """A fit for each fold, for held-out rows that take others out with them."""
+
+    def __init__(self, holdout: Holdout, used: Bools, percent: bool) -> None:
+        self._fold_of = np.full(len(holdout.table), -1)
+        self._adjusters: list[Adjuster] = []
+        for fold in holdout.folds(_FOLDS):
+            training = holdout.shuffled[np.isin(holdout.shuffled, fold.training)][:MOST_ROWS]
+            if len(training):
+                self._fold_of[fold.tested] = len(self._adjusters)
+                self._adjusters.append(Adjuster(holdout.table, holdout.target, training, used, percent))
+
+    def total_steps(self, cases: Floats, owners: Ints, rows: Ints, own_rows: Ints) -> Floats:
+        """For each match, the sum of `Adjuster.steps`, by the fit that never saw its case."""
+        totals = np.zeros(len(rows))
+        folds = self._fold_of[own_rows][owners]
+        for fold, adjuster in enumerate(self._adjusters):
+            entries = np.flatnonzero(folds == fold)
+            asking, own_owners = np.unique(owners[entries], return_inverse=True)
+            for _, step in adjuster.steps(cases[asking], own_owners, rows[entries]):
+                totals[entries] += step
+        return totals

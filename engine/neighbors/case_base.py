@@ -1,31 +1,38 @@
 """The stored cases, with everything about them that can be kept while the settings change."""
 
+from copy import copy
 from functools import cached_property
-
-import numpy as np
 
 from engine.columns import Encoded, Target
 from engine.compute import Bools, Ints
 from engine.errors import InputError
-from engine.neighbors.adjustment import MOST_ROWS, Adjuster
+from engine.neighbors.adjustment import MOST_ROWS, Adjuster, FoldAdjusters
 from engine.neighbors.search import SearchIndex
-from engine.validation import giveaways, shuffled_cases
+from engine.validation import Holdout, Leak, find_leaks
 
 _ADJUSTERS_KEPT = 2
 
 
 class CaseBase:
-    def __init__(self, table: Encoded, target: Target | None) -> None:
+    def __init__(self, table: Encoded, target: Target | None, holdout: Holdout | None = None) -> None:
         self.table = table
         self.optional_target = target
         self.index = SearchIndex(table)
+        self._holdout = holdout
         self._adjusters: dict[tuple[str, bytes], Adjuster] = {}
+        self._fold_adjusters: dict[tuple[str, bytes], FoldAdjusters] = {}
+        self._held_out_index: SearchIndex | None = None
 
     @property
     def target(self) -> Target:
         if self.optional_target is None:
             raise InputError("There is no target to predict; give one, as in fit(X, y).")
         return self.optional_target
+
+    @property
+    def holdout(self) -> Holdout:
+        self._holdout = self._holdout or Holdout(self.table, self.target)
+        return self._holdout
 
     @cached_property
     def voter_index(self) -> SearchIndex:
@@ -34,27 +41,45 @@ class CaseBase:
             return self.index
         return self.index.only(self.target.known)
 
+    @property
+    def held_out_index(self) -> SearchIndex:
+        """The voters' index, in which a stored row finds only the rows that may answer it."""
+        if self.optional_target is None:
+            return self.index
+        self._held_out_index = self._held_out_index or self.voter_index.fenced(self.holdout.units, self.holdout.periods)
+        return self._held_out_index
+
     @cached_property
     def shuffled(self) -> Ints:
-        return shuffled_cases(self.table, self.target)
-
-    @property
-    def scored_rows(self) -> Ints:
-        """Every row with an answer, or on a large table as many as can be left out and answered in a moment."""
-        columns, rows = self.table.values.shape
-        affordable = min(3e9 / rows, 2e5) / columns
-        return self.shuffled[: int(np.clip(affordable, 400, 3000))]
+        """The rows with an answer. No answer for a new case depends on groups or order, so this does not."""
+        return self.holdout.plain.shuffled
 
     @cached_property
-    def giveaways(self) -> Bools:
-        return giveaways(self.table, self.target, self.shuffled)
+    def leaks(self) -> list[Leak]:
+        return find_leaks(self.table, self.target)
 
     def take(self, rows: Ints) -> "CaseBase":
-        return CaseBase(self.table.take(rows), self.target.take(rows))
+        holdout = self.holdout.take(rows)
+        return CaseBase(holdout.table, holdout.target, holdout)
+
+    def held_out_by(self, holdout: Holdout) -> "CaseBase":
+        """These cases, as they are laid out, with their rows held out another way."""
+        other = copy(self)
+        other._holdout = holdout
+        other._fold_adjusters = {}
+        other._held_out_index = None
+        return other
 
     def adjuster(self, adjust: str, used: Bools) -> Adjuster:
         key = (adjust, used.tobytes())
         if (found := self._adjusters.get(key)) is None:
             found = Adjuster(self.table, self.target, self.shuffled[:MOST_ROWS], used, adjust == "percent")
             self._adjusters = dict([*self._adjusters.items(), (key, found)][-_ADJUSTERS_KEPT:])
+        return found
+
+    def fold_adjusters(self, adjust: str, used: Bools) -> FoldAdjusters:
+        key = (adjust, used.tobytes())
+        if (found := self._fold_adjusters.get(key)) is None:
+            found = FoldAdjusters(self.holdout, used, adjust == "percent")
+            self._fold_adjusters = dict([*self._fold_adjusters.items(), (key, found)][-_ADJUSTERS_KEPT:])
         return found

@@ -3,10 +3,11 @@
 import numpy as np
 
 from engine.compute import Bools, Floats
-from engine.neighbors.leave_one_out import FEWEST_ROWS, PRECEDENT_SHARE, Validation
+from engine.neighbors.leave_one_out import PRECEDENT_SHARE
 from engine.neighbors.retrieval import Answers, Retrieval
 from engine.neighbors.search import differences
 from engine.neighbors.vote import UNBROKEN_TIE
+from engine.validation import FEWEST_ROWS, Validation
 from engine.words import listing, percent, quoted
 
 _DOMINANT_SHARE = 0.7
@@ -54,9 +55,10 @@ def column_flags(retrieval: Retrieval) -> list[str]:
     table = retrieval.table
     used = np.flatnonzero(retrieval.distance.weights)
     flags = [
-        f"{quoted(table.columns[at].name)} all but gives {quoted(retrieval.target.name)} away. "
+        f"{quoted(leak.column)} all but gives {quoted(retrieval.target.name)} away. "
         "Leave it out unless it is known for a new case."
-        for at in used[retrieval.base.giveaways[used]]
+        for leak in retrieval.base.leaks
+        if table.names.index(leak.column) in used
     ]
     rows = retrieval.base.shuffled[: max(50, 10_000 // len(table.columns))]
     if len(rows) < FEWEST_ROWS:

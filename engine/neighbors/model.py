@@ -2,26 +2,27 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, all_blank, encode, encode_target
-from engine.compute import Array, Bools, Floats, Progress, quiet, stage
+from engine.columns import all_blank, encode, encode_target
+from engine.compute import Array, Bools, Progress, quiet, stage
 from engine.decision_map import DecisionMap
-from engine.errors import fitted, whole_number
+from engine.errors import InputError, fitted, whole_number
 from engine.neighbors import leave_one_out, what_if
 from engine.neighbors.case_base import CaseBase
 from engine.neighbors.diagnostics import column_flags, input_flags, match_flags
 from engine.neighbors.explanation import Explanation, explain
-from engine.neighbors.leave_one_out import Validation
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.search import Matches, similarity
 from engine.neighbors.settings import Settings
-from engine.neighbors.tuning import Tuning, tune
+from engine.neighbors.tuning import Tuning, tune, validate_learning
 from engine.neighbors.weight_ranges import weight_ranges
+from engine.validation import Holdout, Validation
+from engine.words import listing, quoted
 
 
 class Neighbors:
@@ -62,10 +63,10 @@ class Neighbors:
         self._validation: Validation | None = None
 
     @classmethod
-    def tuned(cls, X: Any, y: Any, **settings: Any) -> Self:
+    def tuned(cls, X: Any, y: Any, *, groups: Any = None, order: Any = None, **settings: Any) -> Self:
         """A fitted model whose weights, k, vote and adjustment are chosen from the data."""
         table = encode(X)
-        return cls(**{"k": min(5, len(table)), **settings}).fit(table, y).learn()
+        return cls(**{"k": min(5, len(table)), **settings}).fit(table, y, groups=groups, order=order).learn()
 
     @property
     def k(self) -> int:
@@ -79,32 +80,39 @@ class Neighbors:
     def retrieval(self) -> Retrieval:
         return fitted(self._retrieval)
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, *, groups: Any = None, order: Any = None) -> Self:
+        """`groups` and `order` change no answer, only how rows are held out to check and to learn."""
         table = encode(X)
+        if y is None and (groups is not None or order is not None):
+            raise InputError("groups and order say how answers are checked, so they need a target; give y too.")
         target = None if y is None else encode_target(y, len(table), self.task)
-        self._retrieval = Retrieval(CaseBase(table, target), self.settings)
+        holdout = None if target is None else Holdout(table, target, groups, order)
+        self._retrieval = Retrieval(CaseBase(table, target, holdout), self.settings)
         self._validation = None
         return self
 
-    def fit_and_answer(self, table: Encoded, target: Target, held_out: Encoded) -> Floats:
-        model = copy(self)
-        model.settings = replace(self.settings, k=min(self.k, len(table)))
-        return model.fit(table, target).retrieval.answers(held_out.values.T).values[:, 0]
-
     def with_settings(self, **changes: Any) -> Self:
         """The same stored table under other settings, without fitting again."""
-        other = copy(self)
-        other.settings = replace(self.settings, **changes)
-        other._retrieval = Retrieval(self.retrieval.base, other.settings)
-        other._validation = other.tuning_ = None
-        return other
+        names = [each.name for each in fields(Settings)]
+        for name in changes:
+            if name not in names:
+                raise InputError(f"There is no setting {quoted(name)}; choose {listing(names, 'or', len(names))}.")
+        return self._with(self.retrieval.base, replace(self.settings, **changes), None)
 
-    def learn(self, progress: Progress = quiet) -> Self:
+    def with_holdout(self, *, groups: Any = None, order: Any = None) -> Self:
+        """This model with its rows held out another way, without fitting again. `with_settings` keeps that way."""
+        base = self.retrieval.base
+        holdout = Holdout(base.table, base.target, groups, order)
+        return self._with(base.held_out_by(holdout), self.settings, self.tuning_)
+
+    def with_tuning(self, tuning: Tuning) -> Self:
+        """This table under the settings that learning left, which `validate` then gives no credit for choosing."""
+        return self._with(self.retrieval.base, tuning.settings, tuning)
+
+    def learn(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
         """This table under settings learned from it; `tuning_` has the error before and after."""
-        tuning = tune(self.retrieval, progress)
-        learned = self.with_settings(**vars(tuning.settings))
-        learned.tuning_ = tuning
-        return learned
+        model = self._held_out_by(groups, order)
+        return model.with_tuning(tune(model.retrieval, progress))
 
     def search(self, new: Any) -> pd.DataFrame:
         """The k nearest stored rows to each new case."""
@@ -132,7 +140,11 @@ class Neighbors:
         table = retrieval.table.conform(new)
         cases = table.values.T
         target = retrieval.base.optional_target
-        checked = self.validate(stage(progress, 0, 0.3)) if target and target.known.sum() > 1 else None
+        checked = None
+        if target and target.known.sum() > 1:
+            # Classes have no range, and need only the distances, for which nothing has to be learned again.
+            checker = self.with_settings() if self.tuning_ and target.classifies else self
+            checked = checker.validate(stage(progress, 0, 0.3))
         found = retrieval.answers(cases, progress=stage(progress, 0.3, 1))
         result = pd.DataFrame(index=table.index)
         if target:
@@ -159,14 +171,24 @@ class Neighbors:
         """One case's matches, column by column, with the vote or the adjustments."""
         return explain(self.retrieval, self.retrieval.table.one_case(case), listed)
 
-    def validate(self, progress: Progress = quiet) -> Validation:
-        """Leave-one-out error beside the baseline's."""
-        self._validation = self._validation or leave_one_out.validate(self.retrieval, progress)
-        return self._validation
+    def validate(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Validation:
+        """How these settings do on held-out rows. Learned ones are learned again for each fold."""
+        model = self._held_out_by(groups, order)
+        if model._validation is None and model.tuning_:
+            model._validation = validate_learning(model.retrieval, model.tuning_.start, progress)
+        model._validation = model._validation or leave_one_out.validate(model.retrieval, progress)
+        return model._validation
 
-    def error_by_k(self, most: int = 30, progress: Progress = quiet) -> pd.DataFrame:
+    def validate_on(self, holdout: Holdout, progress: Progress = quiet) -> Validation:
+        base = CaseBase(holdout.table, holdout.target, holdout)
+        settings = replace(self.settings, k=min(self.k, len(holdout.table)))
+        return self._with(base, settings, self.tuning_).validate(progress)
+
+    def error_by_k(
+        self, most: int = 30, progress: Progress = quiet, *, groups: Any = None, order: Any = None
+    ) -> pd.DataFrame:
         whole_number("most", most)
-        return leave_one_out.error_by_k(self.retrieval, most, progress)
+        return leave_one_out.error_by_k(self._held_out_by(groups, order).retrieval, most, progress)
 
     def warnings(self) -> list[str]:
         """Columns that give the target away or dominate the distance."""
@@ -186,6 +208,18 @@ class Neighbors:
     def neighbourhood(self, case: Any, x: Hashable, y: Hashable, radius: float) -> pd.DataFrame:
         across, up = self._positions(x, y)
         return what_if.neighbourhood(self.retrieval, self.retrieval.table.one_case(case), across, up, radius)
+
+    def _with(self, base: CaseBase, settings: Settings, tuning: Tuning | None) -> Self:
+        other = copy(self)
+        other.settings = settings
+        other.tuning_ = tuning
+        other._retrieval = Retrieval(base, settings)
+        other._validation = None
+        return other
+
+    def _held_out_by(self, groups: Any, order: Any) -> Self:
+        """With neither, rows are held out as they were when it was fitted."""
+        return self if groups is None and order is None else self.with_holdout(groups=groups, order=order)
 
     def _positions(self, *names: Hashable) -> list[int]:
         return [self.retrieval.table.position(name, "The request") for name in names]

@@ -14,6 +14,7 @@ from engine.neighbors.case_base import CaseBase
 from engine.neighbors.search import Distance, Matches
 from engine.neighbors.settings import Settings
 from engine.neighbors.vote import take_votes
+from engine.validation import Check
 from engine.words import counted, quoted
 
 R = TypeVar("R")
@@ -69,7 +70,8 @@ class Retrieval:
         own_rows: Ints | None = None,
         progress: Progress = quiet,
     ) -> list[R]:
-        return self.base.voter_index.search(self.distance, cases, k, use, own_rows, progress)
+        index = self.base.voter_index if own_rows is None else self.base.held_out_index
+        return index.search(self.distance, cases, k, use, own_rows, progress)
 
     def offers(self, cases: Floats, matches: Matches, own_rows: Ints | None = None) -> Floats:
         """What each match says the answer is, after any adjustment."""
@@ -77,6 +79,10 @@ class Retrieval:
         if self.adjuster is None:
             return stored
         left_out = None if own_rows is None else own_rows[matches.queries]
+        if left_out is not None and self.base.holdout.check != Check.ROWS:
+            adjusters = self.base.fold_adjusters(self.settings.adjust, self.distance.weights > 0)
+            totals = adjusters.total_steps(cases[matches.queries], matches.owners, matches.rows, left_out)
+            return self.adjuster.apply(stored, totals)
         steps = self.adjuster.steps(cases[matches.queries], matches.owners, matches.rows, left_out)
         return self.adjuster.apply(stored, sum((step for _, step in steps), np.zeros(len(stored))))
 
@@ -110,5 +116,5 @@ class Retrieval:
         return Answers(*(values[repeats] for values in joined))
 
     def held_out(self, rows: Ints, ks: Ints | None = None, progress: Progress = quiet) -> Answers:
-        """Each stored row answered from all the others."""
+        """Each stored row answered from all the others that the holdout allows."""
         return self.answers(self.table.values[:, rows].T, ks, rows, progress)

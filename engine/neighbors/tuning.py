@@ -10,6 +10,7 @@ import pandas as pd
 from engine.columns import Target, column_weights
 from engine.compute import Floats, Ints, Progress, in_threads, quiet, stage
 from engine.errors import InputError
+from engine.neighbors import leave_one_out
 from engine.neighbors.average import averages
 from engine.neighbors.case_base import CaseBase
 from engine.neighbors.retrieval import Retrieval
@@ -17,12 +18,13 @@ from engine.neighbors.search import Matches
 from engine.neighbors.settings import ADJUSTMENTS, AVERAGES, Settings
 from engine.neighbors.vote import take_votes
 from engine.neighbors.weight_learning import learn_weights
-from engine.validation import Score, make_folds, naive_answer
+from engine.validation import Fold, Score, Validation, cross_validate, naive_answer
 
 FEWEST_TO_LEARN = 8
 _KS = np.array([1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 32, 40, 50])
 _VOTES = ("equal", "inverse")
 _FOLDS = 4
+_OUTER_FOLDS = 5
 _STUDIED_ROWS = 4000
 _MOST_TEACHERS = 1200
 _POWERS = (0.5, 1.0)  # Learned weights are tried in full, and halfway back to equal.
@@ -31,7 +33,12 @@ _SMALLEST_WEIGHT = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """The errors are on rows kept out of the learning, each answered from all the other rows."""
+    """The errors are on rows kept out of the learning, each answered from the rows that the holdout allows.
+
+    They decide which settings are kept, so the lower of them flatters; `validate_learning` does not.
+    """
+
+    start: Settings
 
     settings: Settings  # The learned ones if `improved`, or else the starting ones.
     improved: bool  # The learned settings differ from the starting ones, and did no worse.
@@ -61,9 +68,11 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
     start = retrieval.settings
     if len(base.shuffled) < FEWEST_TO_LEARN:
         raise InputError(f"Learning needs at least {FEWEST_TO_LEARN} rows with an answer; add more rows.")
-    tested = make_folds(base.shuffled[:8000], target, 4)[0]
-    training = base.take(np.setdiff1d(base.shuffled, tested, assume_unique=True))
-    learned = _choose(training, start, _possible_adjustments(target), progress)
+    fold = _final_test(base)
+    tested = fold.tested
+    learned = start
+    if len(fold.training) > 1:
+        learned = _choose(base.take(fold.training), start, _possible_adjustments(target), progress)
 
     def error(settings: Settings) -> float:
         predicted = Retrieval(base, settings).held_out(tested).values[:, 0]
@@ -71,7 +80,30 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
 
     before, after = error(start), error(learned)
     improved = after <= before and learned != start
-    return Tuning(learned if improved else start, improved, before, after, tested)
+    return Tuning(start, learned if improved else start, improved, before, after, tested)
+
+
+def validate_learning(retrieval: Retrieval, start: Settings, progress: Progress = quiet) -> Validation:
+    """The figure for learned settings: each row is answered under settings that were learned again without it."""
+    base = retrieval.base
+
+    def answer(fold: Fold, progress: Progress) -> Floats:
+        settings = start
+        if len(fold.training) >= FEWEST_TO_LEARN:
+            opening = replace(start, k=min(start.k, len(fold.training)))
+            settings = tune(Retrieval(base.take(fold.training), opening), progress).settings
+        return Retrieval(base, settings).held_out(fold.tested).values[:, 0]
+
+    predicted = cross_validate(base.holdout, _OUTER_FOLDS, answer, progress)
+    flattered = leave_one_out.validate(retrieval)
+    return replace(flattered, predicted=predicted, by_ratio=flattered.by_ratio and not (predicted <= 0).any())
+
+
+def _final_test(base: CaseBase) -> Fold:
+    """About a quarter of the rows, or of a sample; under an order, the latest."""
+    holdout = base.holdout
+    folds = holdout.deal(_FOLDS, holdout.answerable[:8000])
+    return holdout.fold(folds[0 if holdout.periods is None else -1])
 
 
 def _possible_adjustments(target: Target) -> tuple[str, ...]:
@@ -88,7 +120,7 @@ def _choose(base: CaseBase, start: Settings, adjustments: Sequence[str], progres
     openings = [
         trial
         for scale in ("range", "standard")
-        for trial in _best_trials(base, [(replace(plain, scale=scale), base.scored_rows)], adjustments)
+        for trial in _best_trials(base, [(replace(plain, scale=scale), base.holdout.scored)], adjustments)
     ]
     best = min(openings, key=lambda trial: trial.losses.mean())
     progress(0.2)
@@ -109,16 +141,18 @@ def _learned_trials(
     base: CaseBase, settings: Settings, adjustments: Sequence[str], progress: Progress
 ) -> Iterator[_Trial]:
     """Each fold of the scored rows is judged with weights that were learned without it."""
-    shuffled = base.shuffled
-    scored = base.scored_rows
-    studied = Retrieval(base.take(shuffled[:_STUDIED_ROWS]), settings)
-    teachers = shuffled[: min(_STUDIED_ROWS, max(200, 30_000 // len(base.table.columns)))]
-    folds = make_folds(scored, base.target, _FOLDS)
-    by_fold = in_threads(
-        lambda fold: learn_weights(studied, np.flatnonzero(~np.isin(teachers, fold))[:_MOST_TEACHERS]),
-        folds,
-        stage(progress, 0, 0.7),
-    )
+    holdout = base.holdout
+    scored = holdout.scored
+    studied_rows = holdout.shuffled[:_STUDIED_ROWS]
+    studied = Retrieval(base.take(studied_rows), settings)
+    teachers = np.sort(studied.base.holdout.answerable)[: max(200, 30_000 // len(base.table.columns))]
+    folds = holdout.deal(_FOLDS, scored)
+
+    def weights_without(fold: Ints) -> Floats:
+        others = teachers[~np.isin(studied_rows[teachers], fold)]
+        return learn_weights(studied, (others if len(others) else teachers)[:_MOST_TEACHERS])
+
+    by_fold = in_threads(weights_without, folds, stage(progress, 0, 0.7))
     in_scored_order = pd.Index(np.concatenate(folds)).get_indexer(pd.Index(scored))
     for power in _POWERS:
         runs = [(_weighted(base, settings, each**power), fold) for each, fold in zip(by_fold, folds, strict=True)]

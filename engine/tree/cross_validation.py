@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.columns import Encoded, Target
 from engine.compute import TIE, Floats, Ints, Progress, in_threads, quiet, stage
 from engine.tree.builder import grow
 from engine.tree.plan import Plan
 from engine.tree.presort import without
 from engine.tree.pruning import PruningPath
-from engine.validation import make_folds, shuffled_cases
+from engine.validation import Fold, Holdout
 
 _SMALL_TABLE = 150_000  # Cells.
 _LEAF_SIZES = (5, 20)
@@ -19,9 +18,10 @@ _NEARBY_ALPHAS = np.exp(np.linspace(-0.5, 0.5, 7))
 
 
 def grow_and_validate(
-    table: Encoded, target: Target, entries: Ints, plan: Plan, progress: Progress = quiet
+    holdout: Holdout, entries: Ints, plan: Plan, progress: Progress = quiet
 ) -> tuple[PruningPath, Floats]:
     """The pruning path and its steps' errors, at the leaf size that validates best."""
+    table, target = holdout.table, holdout.target
     leaf_sizes = [plan.min_leaf]
     if entries.size <= _SMALL_TABLE:
         leaf_sizes += [size for size in _LEAF_SIZES if plan.min_leaf < size <= entries.shape[1] // 4]
@@ -30,31 +30,38 @@ def grow_and_validate(
         sized = replace(plan, min_leaf=size)
         own_progress = stage(progress, done / len(leaf_sizes), (done + 1) / len(leaf_sizes))
         path = PruningPath(grow(table, target, entries.copy(), sized, stage(own_progress, 0, 0.4)), sized)
-        tried.append((path, validation_errors(path, entries, stage(own_progress, 0.4, 1))))
+        tried.append((path, validation_errors(path, holdout, entries, stage(own_progress, 0.4, 1))))
     return tried[first_least(np.array([errors.min() for _, errors in tried]))]
 
 
-def validation_errors(path: PruningPath, entries: Ints, progress: Progress = quiet) -> Floats:
+def validation_errors(path: PruningPath, holdout: Holdout, entries: Ints, progress: Progress = quiet) -> Floats:
     """The error of each step on held-out rows, from trees grown without them.
 
     There are ten folds, or five on a larger table, of which one is enough on a very large one.
     """
-    table = path.tree.table
-    target = path.tree.target
-    folds = make_folds(shuffled_cases(table, target), target, 10 if entries.size <= _SMALL_TABLE else 5)
-    if len(folds) < 2:
-        return np.full(len(path.alphas), np.nan)
+    parts = holdout.deal(10 if entries.size <= _SMALL_TABLE else 5)
     if entries.size > 3 * _SMALL_TABLE and entries.shape[1] > 20_000:
-        folds = folds[:1]
+        parts = parts[:1] if holdout.periods is None else parts[-1:]
+    folds = [fold for fold in map(holdout.fold, parts) if len(fold.training)]
+    if not folds:
+        return np.full(len(path.alphas), np.nan)
     alphas = np.outer(path.alphas, _NEARBY_ALPHAS)
     growing_progress = progress if len(folds) == 1 else quiet
 
-    def held_out(fold: Ints) -> tuple[Floats, float]:
-        tree = grow(table, target, without(entries, fold, len(table)), path.plan, growing_progress)
-        return PruningPath(tree, path.plan).losses(fold, alphas)
+    def held_out(fold: Fold) -> tuple[Floats, float]:
+        training = training_entries(entries, holdout, fold)
+        tree = grow(holdout.table, holdout.target, training, path.plan, growing_progress)
+        return PruningPath(tree, path.plan).losses(fold.tested, alphas)
 
     losses, weights = zip(*in_threads(held_out, folds, progress, worthwhile=entries.size > 30_000), strict=True)
     return np.asarray(np.sum(losses, axis=0).mean(axis=1) / sum(weights))
+
+
+def training_entries(entries: Ints, holdout: Holdout, fold: Fold) -> Ints:
+    """Of the sorted entries of all rows with an answer, those of the fold's training rows."""
+    hidden = holdout.target.known.copy()
+    hidden[fold.training] = False
+    return without(entries, np.flatnonzero(hidden), len(holdout.table))
 
 
 def first_least(errors: Floats) -> int:

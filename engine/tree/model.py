@@ -2,19 +2,20 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from copy import copy
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, encode, encode_target
-from engine.compute import Array, Floats, Progress, quiet, stage
+from engine.columns import encode, encode_target
+from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.decision_map import DecisionMap, map_answers, padded_range
 from engine.errors import InputError, by_name, fitted, one_of, whole_number
 from engine.tree.builder import grow
 from engine.tree.counterfactual import Change, smallest_change
 from engine.tree.criterion import ENTROPY, GINI, SQUARED_ERROR
-from engine.tree.cross_validation import first_least, grow_and_validate, validation_errors
+from engine.tree.cross_validation import first_least, grow_and_validate, training_entries, validation_errors
 from engine.tree.description import Node
 from engine.tree.importance import importance
 from engine.tree.nodes import Tree
@@ -24,11 +25,12 @@ from engine.tree.pruning import PruningPath
 from engine.tree.rules import answers_table, rules_table
 from engine.tree.sql import WrittenTable, to_sql
 from engine.tree.workings import Workings
-from engine.validation import Score, baseline_error, score_new_cases
+from engine.validation import Fold, Holdout, Score, Validation, baseline_error, cross_validate, score_new_cases
 
 ALGORITHMS = {"id3": "ID3", "c45": "C4.5", "cart": "CART"}
 CRITERIA = {"gini": GINI, "entropy": ENTROPY}
 _MOST_MAP_EDGES = 200
+_FOLDS = 10
 
 
 class DecisionTree:
@@ -67,32 +69,14 @@ class DecisionTree:
         self._path: PruningPath | None = None
         self._errors: Floats | None = None  # Cross-validated, for each step of the path.
         self._tree: Tree | None = None
+        self._holdout: Holdout | None = None
+        self._refits: dict[int, DecisionTree] = {}  # By each fold's first row. Shared by every size of this tree.
 
-    def fit(self, X: Any, y: Any, progress: Progress = quiet) -> Self:
+    def fit(self, X: Any, y: Any, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
+        """`groups` and `order` say how rows are held out, to prune and to validate."""
         table = encode(X)
-        target = encode_target(y, len(table), self.task)
-        plan = Plan(
-            multiway=self.algorithm != "cart",
-            by_ratio=self.algorithm == "c45",
-            criterion=CRITERIA[self.criterion] if target.classifies else SQUARED_ERROR,
-            max_depth=self.max_depth,
-            min_leaf=int(min(self.min_leaf, len(table))),
-            balance=self.balance,
-            discounts_chance=self.prune,
-            forced={branches: table.position(name, "force") for branches, name in self.force.items()},
-        )
-        entries = sorted_entries(table, target, np.flatnonzero(target.known), stage(progress, 0, 0.1))
-        growing = stage(progress, 0.1, 1)
-        if self.prune:
-            self._path, self._errors = grow_and_validate(table, target, entries, plan, growing)
-        else:
-            self._path = PruningPath(grow(table, target, entries, plan, growing), plan)
-            self._errors = None
-        self._tree = self._sized(self.max_leaves)
-        return self
-
-    def fit_and_answer(self, table: Encoded, target: Target, held_out: Encoded) -> Floats:
-        return copy(self).fit(table, target).tree.answers(held_out.values)
+        holdout = Holdout(table, encode_target(y, len(table), self.task), groups, order)
+        return self._fit(holdout, _entries(holdout, stage(progress, 0, 0.1)), stage(progress, 0.1, 1))
 
     def with_leaves(self, most: int) -> Self:
         """This tree pruned, or grown back, to at most so many leaves, without fitting again."""
@@ -177,10 +161,22 @@ class DecisionTree:
         """A row for each column: its best split of the node, with gain, gain ratio, Gini impurity and purity."""
         return self.workings(node).table()
 
+    def validate(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Validation:
+        """How these settings do on held-out rows. Growing and pruning are both repeated without each fold."""
+        holdout = fitted(self._holdout)
+        if groups is None and order is None:
+            return self._validate(holdout, self._refits, progress)
+        return self.validate_on(Holdout(holdout.table, holdout.target, groups, order), progress)
+
+    def validate_on(self, holdout: Holdout, progress: Progress = quiet) -> Validation:
+        return self._validate(holdout, {}, progress)
+
     def validation_error(self, progress: Progress = quiet) -> float:
-        """The cross-validated error at this size."""
-        step = fitted(self._path).step_with(self.n_leaves_)
-        return float(self._validated(progress)[step])
+        """The error of `validate`, averaged over the classes if the tree is balanced; NaN with one row."""
+        if len(fitted(self._holdout).shuffled) < 2:
+            return np.nan
+        score = self.validate(progress).score
+        return score.balanced_error if self.is_balanced else score.error
 
     def pruning_curve(
         self, progress: Progress = quiet, *, most: int | None = None, keep: Collection[int] = ()
@@ -213,11 +209,44 @@ class DecisionTree:
         """One CASE expression. `table` is what `read_table` gave, and shows how the file writes its cells."""
         return to_sql(self.tree, dialect, table)
 
+    def _fit(self, holdout: Holdout, entries: Ints, progress: Progress = quiet) -> Self:
+        table, target = holdout.table, holdout.target
+        plan = Plan(
+            multiway=self.algorithm != "cart",
+            by_ratio=self.algorithm == "c45",
+            criterion=CRITERIA[self.criterion] if target.classifies else SQUARED_ERROR,
+            max_depth=self.max_depth,
+            min_leaf=int(min(self.min_leaf, len(table))),
+            balance=self.balance,
+            discounts_chance=self.prune,
+            forced={branches: table.position(name, "force") for branches, name in self.force.items()},
+        )
+        if self.prune:
+            self._path, self._errors = grow_and_validate(holdout, entries, plan, progress)
+        else:
+            self._path = PruningPath(grow(table, target, entries, plan, progress), plan)
+            self._errors = None
+        self._tree = self._sized(self.max_leaves)
+        self._holdout = holdout
+        self._refits = {}
+        return self
+
+    def _validate(self, holdout: Holdout, refits: dict[int, "DecisionTree"], progress: Progress) -> Validation:
+        entries = cache(lambda: _entries(holdout))
+
+        def answer(fold: Fold, progress: Progress) -> Floats:
+            first = int(fold.tested[0])
+            if first not in refits:
+                training = training_entries(entries(), holdout, fold)
+                refits[first] = copy(self)._fit(holdout.within(fold.training), training, progress)
+            return refits[first]._sized(self.max_leaves).answers(holdout.table.values[:, fold.tested])
+
+        return Validation(holdout, cross_validate(holdout, _FOLDS, answer, progress))
+
     def _validated(self, progress: Progress) -> Floats:
         if self._errors is None:
-            path = fitted(self._path)
-            entries = sorted_entries(path.tree.table, path.tree.target, path.tree.rows_of(0))
-            self._errors = validation_errors(path, entries, progress)
+            holdout = fitted(self._holdout)
+            self._errors = validation_errors(fitted(self._path), holdout, _entries(holdout), progress)
         return self._errors
 
     def _sized(self, most: int | None) -> Tree:
@@ -227,6 +256,10 @@ class DecisionTree:
         if most is None and self.prune and self._errors is not None:
             return path.tree_at(first_least(self._errors))
         return path.tree
+
+
+def _entries(holdout: Holdout, progress: Progress = quiet) -> Ints:
+    return sorted_entries(holdout.table, holdout.target, np.flatnonzero(holdout.target.known), progress)
 
 
 def _check_forced(force: Any) -> None:

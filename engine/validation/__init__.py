@@ -1,22 +1,35 @@
-"""Held-out folds, scores, leaks, and methods compared on them."""
+"""How rows are held out, the one figure that every method gives on them, leaks, and methods compared."""
 
 from engine.validation.comparison import BASELINE, Comparison, Contest, Method, compare
-from engine.validation.folds import make_folds, shuffled_cases
-from engine.validation.leaks import giveaways
+from engine.validation.holdout import Check, Fold, Holdout
+from engine.validation.leaks import Leak, LeakKind, find_leaks
+from engine.validation.ranges import COVERAGE, FEWEST_GROUPS, FEWEST_ROWS, NoRange
+from engine.validation.result import Detection, Validation, cross_validate, later_is_worse
 from engine.validation.scores import Score, baseline_error, losses, naive_answer, score_new_cases
 
 __all__ = [
     "BASELINE",
+    "COVERAGE",
+    "FEWEST_GROUPS",
+    "FEWEST_ROWS",
+    "Check",
     "Comparison",
     "Contest",
+    "Detection",
+    "Fold",
+    "Holdout",
+    "Leak",
+    "LeakKind",
     "Method",
+    "NoRange",
     "Score",
+    "Validation",
     "baseline_error",
     "compare",
-    "giveaways",
+    "cross_validate",
+    "find_leaks",
+    "later_is_worse",
     "losses",
-    "make_folds",
     "naive_answer",
     "score_new_cases",
-    "shuffled_cases",
 ]

@@ -1,97 +1,116 @@
-"""Methods scored side by side on the same folds, with nothing fitted outside a fold."""
+"""Methods side by side, each with the figure that it has on its own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, encode, encode_target
-from engine.compute import Floats, Ints, Progress, in_threads, quiet
-from engine.errors import InputError
-from engine.validation.folds import make_folds, shuffled_cases
-from engine.validation.scores import losses, naive_answer
+from engine.columns import TASKS, Encoded, Target, encode, encode_target
+from engine.compute import Floats, Progress, quiet
+from engine.errors import InputError, by_name, one_of
+from engine.validation.holdout import Check, Holdout
+from engine.validation.intervals import critical_t
+from engine.validation.result import Validation
+from engine.words import quoted
 
 BASELINE = "Baseline"
-_MOST_CELLS = 120_000
-# Student's t at 97.5%, for 1 to 9 degrees of freedom.
-_CRITICAL_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
+_FOLDS = 10
 
 
+@runtime_checkable
 class Method(Protocol):
-    def fit_and_answer(self, table: Encoded, target: Target, held_out: Encoded) -> Floats:
-        """A fresh copy's encoded answers for rows that it was not fitted to; NaN where it has none."""
+    task: str | None
+
+    def validate_on(self, holdout: Holdout, progress: Progress = quiet) -> Validation:
+        """What `validate` would give if a copy were fitted to the holdout's table."""
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    scores: pd.DataFrame  # method, error, spread; the best first
-    fold_errors: pd.DataFrame  # A row a fold, a column a method.
+    scores: pd.DataFrame  # method, error, spread, low, high; the best first
+    validations: dict[str, Validation]  # With the baseline's.
+    fold_errors: pd.DataFrame  # A row for each part of the scored rows, a column a method.
     predictions: pd.DataFrame  # actual, then a column a method; the rows most disagreed on first
     disagreements: int
     lead_is_real: bool
     rows_with_answers: int
+    check: Check
 
 
-def compare(methods: Mapping[str, Method], X: Any, y: Any, task: str | None = None) -> Comparison:
-    """Cross-validate unfitted or fitted models, and the baseline. A large table is sampled."""
+def compare(
+    methods: Mapping[str, Method], X: Any, y: Any, task: str | None = None, *, groups: Any = None, order: Any = None
+) -> Comparison:
+    """Score unfitted or fitted models, and the baseline, on the same held-out rows."""
+    by_name("methods", methods, '{"kNN": Neighbors(), "CART": DecisionTree()}')
+    for name, method in methods.items():
+        if isinstance(method, type):
+            raise InputError(f"{quoted(name)} is a class; give a model, as in {method.__name__}().")
+        if not isinstance(method, Method):
+            raise InputError(
+                f"{quoted(name)} is a {type(method).__name__}, which cannot be scored against a target; "
+                "compare takes Neighbors and DecisionTree."
+            )
     table = encode(X)
-    contest = Contest(table, encode_target(y, len(table), task))
+    contest = Contest(table, encode_target(y, len(table), _shared_task(methods, task)), groups, order)
     return contest.results({name: contest.enter(method) for name, method in methods.items()})
 
 
+def _shared_task(methods: Mapping[str, Method], task: str | None) -> str | None:
+    asked = [each for each in (task, *(method.task for method in methods.values())) if each is not None]
+    for each in asked:
+        one_of("task", each, TASKS)
+    if len({TASKS[each] for each in asked}) > 1:
+        raise InputError("Classification and regression cannot be compared; give every model the same task.")
+    return asked[0] if asked else None
+
+
 class Contest:
-    """One set of folds, which methods enter one at a time."""
+    """One way of holding rows out, which methods enter one at a time."""
 
-    def __init__(self, table: Encoded, target: Target) -> None:
-        self._table = table
-        self._target = target
-        self._answered = shuffled_cases(table, target)
-        if len(self._answered) < 3:
+    def __init__(self, table: Encoded, target: Target, groups: Any = None, order: Any = None) -> None:
+        self.holdout = Holdout(table, target, groups, order)
+        if len(self.holdout.shuffled) < 3:
             raise InputError("Comparing needs at least three rows with an answer; add more.")
-        self._rows = self._answered[: max(300, _MOST_CELLS // len(table.columns))]
-        self._folds = make_folds(self._rows, target, 10 if len(self._rows) <= 3000 else 5)
 
-    def enter(self, method: Method | None, progress: Progress = quiet) -> Floats:
-        """Its answers, fold after fold. None is the baseline, which also answers where a filter leaves no row."""
+    def enter(self, method: Method, progress: Progress = quiet) -> Validation:
+        return method.validate_on(self.holdout, progress)
 
-        def held_out(fold: Ints) -> Floats:
-            training = np.setdiff1d(self._rows, fold)
-            target = self._target.take(training)
-            answers = np.full(len(fold), np.nan)
-            if method is not None:
-                answers = method.fit_and_answer(self._table.take(training), target, self._table.take(fold))
-            return np.where(np.isnan(answers), naive_answer(target), answers)
-
-        # Small fits are mostly Python, where threads only queue for the interpreter.
-        return np.concatenate(in_threads(held_out, self._folds, progress, worthwhile=len(self._rows) > 3000))
-
-    def results(self, entries: Mapping[str, Floats]) -> Comparison:
+    def results(self, entries: Mapping[str, Validation]) -> Comparison:
+        """An entry can also be a model's own `validate()`, for the same table, groups and order."""
         if not entries or {BASELINE, "actual"} & set(entries):
             raise InputError(f"Give at least one method, under a name other than {BASELINE} or actual.")
-        target = self._target
-        tested = np.concatenate(self._folds)
-        actual = target.values[tested]
-        answers = {BASELINE: self.enter(None), **entries}
-        row_errors = pd.DataFrame({name: losses(target, actual, each) for name, each in answers.items()})
-        fold_of_row = np.repeat(np.arange(len(self._folds)), [len(fold) for fold in self._folds])
-        fold_errors = row_errors.groupby(fold_of_row).mean()
-        scores = pd.DataFrame({"error": row_errors.mean(), "spread": fold_errors.std()})
-        scores = scores.sort_values("error", kind="stable")
-        winner, runner_up = scores.index[:2]
-        leads = (fold_errors[runner_up] - fold_errors[winner]).to_numpy()
-        discord = _discord(list(entries.values()), target.classifies)
+        holdout = self.holdout
+        tested = holdout.scored
+        if not all(np.array_equal(entry.holdout.scored, tested) for entry in entries.values()):
+            raise InputError("These figures come from different rows; give each the same table, groups and order.")
+        validations = {BASELINE: Validation(holdout, holdout.naive), **entries}
+        row_errors = pd.DataFrame({name: each.score.losses for name, each in validations.items()}, tested)
+        fold_errors = pd.DataFrame([row_errors.loc[fold].mean() for fold in holdout.deal(_FOLDS, tested)])
+        scores = _ranked(validations, fold_errors)
+        winner, runner_up = scores["method"].iloc[:2]
+        discord = _discord([entry.score.answers for entry in entries.values()], holdout.target.classifies)
         order = np.lexsort((tested, -discord))
-        shown = {name: target.decode(each[order]) for name, each in {"actual": actual, **answers}.items()}
+        answers = {"actual": holdout.target.values[tested]}
+        answers |= {name: each.score.answers for name, each in validations.items()}
+        shown = {name: holdout.target.decode(each[order]) for name, each in answers.items()}
         return Comparison(
-            scores=scores.reset_index(names="method"),
+            scores=scores,
+            validations=validations,
             fold_errors=fold_errors,
-            predictions=pd.DataFrame(shown, self._table.index[tested[order]]),
+            predictions=pd.DataFrame(shown, holdout.table.index[tested[order]]),
             disagreements=int(np.count_nonzero(discord)),
-            lead_is_real=_is_real(leads),
-            rows_with_answers=len(self._answered),
+            lead_is_real=_is_real((fold_errors[runner_up] - fold_errors[winner]).to_numpy()),
+            rows_with_answers=len(holdout.shuffled),
+            check=holdout.check,
         )
+
+
+def _ranked(validations: Mapping[str, Validation], fold_errors: pd.DataFrame) -> pd.DataFrame:
+    rows = [(name, each.error, fold_errors[name].std(), *each.interval) for name, each in validations.items()]
+    scores = pd.DataFrame(rows, columns=["method", "error", "spread", "low", "high"])
+    return scores.sort_values("error", kind="stable", ignore_index=True)
 
 
 def _discord(answers: list[Floats], classifies: bool) -> Floats:
@@ -103,5 +122,7 @@ def _discord(answers: list[Floats], classifies: bool) -> Floats:
 def _is_real(leads: Floats) -> bool:
     """A paired t-test at 5%, with Nadeau and Bengio's correction for folds that share training rows."""
     folds = len(leads)
+    if folds < 2:
+        return False
     noise = leads.std(ddof=1) * np.sqrt(1 / folds + 1 / (folds - 1))
-    return bool(leads.mean() > _CRITICAL_T[folds - 2] * noise + 1e-12)
+    return bool(leads.mean() > critical_t(folds - 1) * noise + 1e-12)

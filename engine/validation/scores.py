@@ -37,12 +37,26 @@ class Score:
     target: Target
     actual: Floats
     predicted: Floats
-    naive: float
+    naive: float | Floats  # The baseline's answer, for all rows or for each.
+
+    @property
+    def answers(self) -> Floats:
+        """A row with no prediction gets the naive one."""
+        return np.where(np.isnan(self.predicted), self.naive, self.predicted)
+
+    @property
+    def losses(self) -> Floats:
+        return losses(self.target, self.actual, self.answers)
 
     @property
     def error(self) -> float:
-        """The share wrong, or the mean absolute error. A row with no answer gets the naive one."""
-        return float(losses(self.target, self.actual, np.nan_to_num(self.predicted, nan=self.naive)).mean())
+        """The share wrong, or the mean absolute error."""
+        return float(self.losses.mean())
+
+    @property
+    def balanced_error(self) -> float:
+        """For classes, the share wrong in each, averaged over those present."""
+        return float(pd.Series(self.losses).groupby(self.actual).mean().mean()) if self.target.classifies else np.nan
 
     @property
     def baseline_error(self) -> float:

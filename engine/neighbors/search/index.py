@@ -18,6 +18,7 @@ from engine.neighbors.search.tiles import LANES
 R = TypeVar("R")
 
 _NO_SHORTLISTS = np.empty((0, LANES), np.int64)
+_NO_FENCE = np.empty(0, np.int64)
 _PROBES = 8
 
 
@@ -29,6 +30,7 @@ class SearchIndex:
         self._tiles = tiles.lay_out(table.values, spans)
         self._boxes: dict[bool, tiles.Boxes] = {}  # By whether blanks are skipped.
         self._has_every_row = True
+        self._fences = scan.Fences(_NO_FENCE, _NO_FENCE, _NO_FENCE)
 
     def only(self, eligible: Bools) -> Self:
         """This index, passing over all other rows. The scales stay those of the whole table."""
@@ -36,6 +38,16 @@ class SearchIndex:
         fewer._tiles = tiles.only(self._tiles, eligible)
         fewer._has_every_row = False
         return fewer
+
+    def fenced(self, units: Ints | None, periods: Ints | None) -> Self:
+        """This index, where a row that is left out also passes over its unit, and finds only earlier periods."""
+        other = copy(self)
+        other._fences = self._fences._replace(units=_NO_FENCE if units is None else units)
+        if periods is not None:
+            rows = self._tiles.rows
+            earliest = np.where(rows < 0, periods.max(), periods[rows]).min(axis=1)
+            other._fences = other._fences._replace(periods=periods, earliest=earliest)
+        return other
 
     def search(
         self,
@@ -91,6 +103,7 @@ class SearchIndex:
             query,
             k,
             excluded,
+            self._fences,
             shortlists,
             scratch,
             starts[1:],

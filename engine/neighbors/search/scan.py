@@ -23,6 +23,23 @@ class Scratch(NamedTuple):
     bounds: Floats  # and the least distance to each.
 
 
+class Fences(NamedTuple):
+    """What keeps stored rows from a stored row that is held out. An empty array keeps none."""
+
+    units: Ints  # [row]: it passes over its own unit,
+    periods: Ints  # [row]: and over its own period and later ones.
+    earliest: Ints  # [tile]: the earliest period in it.
+
+
+@inlined
+def _is_fenced_off(row: int, own_row: int, fences: Fences) -> bool:
+    if own_row < 0:
+        return False
+    if len(fences.units) and fences.units[row] == fences.units[own_row]:
+        return True
+    return row == own_row or (len(fences.periods) > 0 and fences.periods[row] >= fences.periods[own_row])
+
+
 @inlined
 def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared: bool) -> None:
     """The one definition of a difference: add its weighted size for each lane."""
@@ -175,6 +192,7 @@ def nearest(
     query: Query,
     k: int,
     excluded: Ints,
+    fences: Fences,
     shortlists: Ints,
     scratch: Scratch,
     ends: Ints,
@@ -184,7 +202,8 @@ def nearest(
     """Search until the buffers might overflow. Returns the queries done and the tiles measured.
 
     A query whose shortlist starts with a row looks at those rows alone. Each query passes over its
-    `excluded` row. Its matches follow the last query's in `all_rows` and `all_distances`, up to `ends[q]`.
+    `excluded` row, and those fenced off from that. Its matches follow the last query's in `all_rows` and
+    `all_distances`, up to `ends[q]`.
     """
     slack = (1 + TIE) ** 2 if query.squared else 1 + TIE
     total = scratch.total
@@ -219,6 +238,8 @@ def nearest(
                     waiting[closest], waiting[depth - 1] = waiting[depth - 1], waiting[closest]
                     bounds[closest], bounds[depth - 1] = bounds[depth - 1], bounds[closest]
                 continue
+            if excluded[q] >= 0 and len(fences.periods) and fences.earliest[-1 - node] >= fences.periods[excluded[q]]:
+                continue
             tile, members = tiles.cells[-1 - node], tiles.rows[-1 - node]
             if shortlisted:
                 tile, members = scratch.tile[0], shortlists[q]
@@ -233,7 +254,11 @@ def nearest(
             for lane in range(LANES):
                 within += total[lane] <= limit
             for lane in range(LANES if within else 0):
-                if total[lane] <= limit and members[lane] >= 0 and members[lane] != excluded[q]:
+                if (
+                    total[lane] <= limit
+                    and members[lane] >= 0
+                    and not _is_fenced_off(members[lane], excluded[q], fences)
+                ):
                     distances[count], rows[count] = total[lane], members[lane]
                     _admit(distances, rows, count, k)
                     count += 1

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from likewise import DecisionTree, Neighbors, compare
+from likewise import DecisionTree, InputError, KMeans, Neighbors, compare
 from tests.conftest import example, frame
 
 
@@ -31,3 +31,20 @@ def test_a_lead_is_called_real_only_when_it_is():
 def test_a_rare_class_does_not_break_the_comparison():
     found = compare({"1-NN": Neighbors(1)}, frame(x=[0, 1, 2, 10, 11, 30]), list("aaabbc"))
     assert found.scores.iloc[0].tolist()[:2] == ["1-NN", pytest.approx(1 / 6)]
+
+
+def test_a_models_task_is_followed_and_two_tasks_are_refused():
+    X, y = frame(x=range(30)), [1, 2, 30] * 10
+    assert compare({"kNN": Neighbors(1, task="classification")}, X, y).scores["error"].max() <= 1
+    assert compare({"kNN": Neighbors(1)}, X, y).scores["error"].min() > 1
+    with pytest.raises(InputError, match="same task"):
+        compare({"kNN": Neighbors(task="classification"), "CART": DecisionTree(task="regression")}, X, y)
+
+
+@pytest.mark.parametrize(
+    ("methods", "message"),
+    [({"groups": KMeans()}, "is a KMeans"), ({"kNN": Neighbors}, "is a class"), ([Neighbors()], "takes a dict")],
+)
+def test_what_cannot_be_compared_is_explained(methods, message):
+    with pytest.raises(InputError, match=message):
+        compare(methods, frame(x=range(30)), [1, 2, 30] * 10)

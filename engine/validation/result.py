@@ -1,0 +1,157 @@
+"""`Validation`: how a method, at its settings, does on held-out rows."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.compute import Floats, Ints, Progress, quiet, stage
+from engine.errors import InputError
+from engine.validation.holdout import Check, Fold, Holdout
+from engine.validation.intervals import error_interval, margin
+from engine.validation.ranges import FEWEST_GROUPS, FEWEST_ROWS, NoRange, bounds, drifts
+from engine.validation.scores import Score
+from engine.words import quoted
+
+_RARE = 0.4  # Of an even share: with two classes, under a fifth of the rows.
+_CLEARLY_WORSE = 1.2  # A little worse is expected, since there are fewer earlier rows than other rows.
+
+
+class Detection(NamedTuple):
+    """How one class fared among the scored rows."""
+
+    label: Any
+    rows: int
+    found: int
+    false_alarms: int
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    holdout: Holdout
+    predicted: Floats  # Encoded, for each of `holdout.scored`; NaN where the method has no answer.
+    by_ratio: bool = False  # Ranges are multiples of the estimate.
+    precedent_limit: float = np.inf  # For neighbours, the distance within which nearly every row had a match.
+
+    @cached_property
+    def score(self) -> Score:
+        holdout = self.holdout
+        return Score(holdout.target, holdout.target.values[holdout.scored], self.predicted, holdout.naive)
+
+    @property
+    def error(self) -> float:
+        return self.score.error
+
+    @property
+    def baseline_error(self) -> float:
+        return self.score.baseline_error
+
+    @property
+    def check(self) -> Check:
+        return self.holdout.check
+
+    @property
+    def rows_scored(self) -> int:
+        return len(self.predicted)
+
+    @property
+    def rows_with_answers(self) -> int:
+        return len(self.holdout.shuffled)
+
+    @property
+    def groups_scored(self) -> int:
+        """The groups, or sets of copies, that the scored rows come from; otherwise the rows."""
+        clusters = self.holdout.clusters
+        return self.rows_scored if clusters is None else len(np.unique(clusters[self.holdout.scored]))
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """A 95% interval for `error`. The rows of one group or period count as one piece of evidence."""
+        holdout = self.holdout
+        keys = (holdout.clusters, holdout.periods)
+        clusterings = [key[holdout.scored] for key in keys if key is not None]
+        varied = [clusters for clusters in clusterings if np.ptp(clusters)]
+        return error_interval(self.score.losses, holdout.target.classifies, varied)
+
+    @property
+    def rare(self) -> Detection | None:
+        """The rarest class among the scored rows, if it is so rare that the share right says little about it."""
+        target = self.holdout.target
+        if not target.classifies:
+            return None
+        present = np.unique(self.score.actual).astype(np.int64)
+        counts = target.class_counts
+        rarest = present[counts[present].argmin()]
+        is_rare = counts[rarest] < _RARE * counts.sum() / np.count_nonzero(counts)
+        return self._detection(rarest) if is_rare else None
+
+    def detection(self, label: Any) -> Detection:
+        target = self.holdout.target
+        [code] = target.encode([label]) if target.classifies else [np.nan]
+        if not code >= 0:
+            raise InputError(f"{quoted(target.name)} has no class {quoted(label)}.")
+        return self._detection(int(code))
+
+    @cached_property
+    def no_range(self) -> NoRange | None:
+        """Why `ranges` gives NaN; None if it does not."""
+        holdout = self.holdout
+        if holdout.target.classifies:
+            return NoRange.CLASSES
+        answered = np.isfinite(self._residuals)
+        if answered.sum() < FEWEST_ROWS or (self.check == Check.COPIES and self.groups_scored < FEWEST_ROWS):
+            return NoRange.FEW_ROWS
+        if self.groups_scored < FEWEST_GROUPS:
+            return NoRange.FEW_GROUPS
+        if holdout.times is None or holdout.periods is None:
+            return None
+        rows = holdout.scored[answered]
+        return NoRange.DRIFT if drifts(self._residuals[answered], holdout.times[rows], holdout.periods[rows]) else None
+
+    def ranges(self, estimates: Floats) -> tuple[Floats, Floats]:
+        """Bounds round each estimate that held 80% of the held-out rows."""
+        if self.no_range:
+            return np.full(len(estimates), np.nan), np.full(len(estimates), np.nan)
+        estimates = np.asarray(estimates, np.float64)
+        low, high = bounds(self._residuals[np.isfinite(self._residuals)])
+        if self.by_ratio:
+            return estimates * low, estimates * high
+        floor = 0 if np.nanmin(self.holdout.target.values) >= 0 else -np.inf
+        return np.maximum(estimates + low, floor), np.maximum(estimates + high, floor)
+
+    @cached_property
+    def _residuals(self) -> Floats:
+        actual = self.score.actual
+        return actual / self.predicted if self.by_ratio else actual - self.predicted
+
+    def _detection(self, code: int) -> Detection:
+        is_one = self.score.actual == code
+        is_called = self.score.answers == code
+        label = self.holdout.target.classes[code]
+        return Detection(label, int(is_one.sum()), int((is_one & is_called).sum()), int((is_called & ~is_one).sum()))
+
+
+def cross_validate(
+    holdout: Holdout, most_folds: int, answer: Callable[[Fold, Progress], Floats], progress: Progress = quiet
+) -> Floats:
+    """The answers for the scored rows. `answer` fits to a fold's training rows, and answers its tested ones."""
+    answers = np.full(len(holdout.table), np.nan)
+    folds = [fold for fold in holdout.scoring_folds(most_folds) if len(fold.training)]
+    for done, fold in enumerate(folds):
+        answers[fold.tested] = answer(fold, stage(progress, done / len(folds), (done + 1) / len(folds)))
+    progress(1)
+    return answers[holdout.scored]
+
+
+def later_is_worse(later: Validation, ordinary: Validation) -> bool:
+    """Whether answering later rows from earlier ones is clearly worse, so that it is the figure to go by."""
+    noise = math.hypot(*(margin(each.score.losses, _scored_clusters(each)) for each in (later, ordinary)))
+    return bool(later.error > max(_CLEARLY_WORSE * ordinary.error, ordinary.error + noise))
+
+
+def _scored_clusters(validation: Validation) -> Ints | None:
+    holdout = validation.holdout
+    return None if holdout.clusters is None else holdout.clusters[holdout.scored]
