@@ -99,10 +99,10 @@ class Summary:
         cases, own = np.nan_to_num(self._sample(columns)), row[columns]
         precision = np.maximum(_step(cases), 4 * np.abs(own - self.sums[columns]))
         digits = np.log10(np.maximum(np.abs(own) / precision, 1))
-        # A case seldom towers over all the others.
+        # A case seldom towers over all the others, unless they are few or are small counts.
         height = np.abs(own) / np.maximum(np.abs(cases).max(axis=0), precision)
         terms = (cases != 0).sum(axis=0)
-        digits += np.clip(np.minimum(height - 1, (terms - 1) / 2), 0, 3)
+        digits += np.clip(np.minimum.reduce([height - 1, (terms - 1) / 2, 1.5 * digits]), 0, 3)
         # Among small numbers of either sign, or with one term, agreeing comes easily.
         return _independent(np.where(height > 1, digits, digits / 2) * (terms > 1), cases)
 

@@ -113,6 +113,10 @@ def test_cases_that_resemble_totals_stay_without_a_word(text):
     assert (len(table.frame), table.notes) == (text.count("\n") - 1, [])
 
 
+def test_a_count_after_as_many_ones_is_a_case():
+    assert len(seen("site,n\n" + "".join(f"s{at},1\n" for at in range(8)) + "gum,8\n")) == 10
+
+
 def test_a_doubtful_total_is_kept_and_named():
     raw = b"k,x\na,12\nb,25\nc,96\nd,133\n"
     table = read_cells(raw)
