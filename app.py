@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from likewise.examples import EXAMPLES
-from likewise.ui import frame, session, uploads
+from likewise.analysis import EXAMPLES
+from likewise.ui import frame, privacy, uploads
+from likewise.ui.text import markdown
+from likewise.ui.toolbar import toolbar
 
-analysis = frame.begin("home")
-frame.toolbar("home", analysis)
+workspace = frame.begin_home()
+toolbar("home", workspace.in_hand)
 st.header(
     "Find the rows most like a new one, the groups in a table, and the rules behind a column, with the working shown.",
     anchor=False,
@@ -14,7 +16,9 @@ st.header(
 if uploads.table_box():
     st.switch_page(frame.script_of("data"))
 uploads.explain_refusal("table")
-st.caption("Your table stays in this visit's memory: it is not written to disk, and no other visitor can see it.")
+if analysis := workspace.in_hand:
+    st.page_link(frame.script_of("data"), label=markdown(f"Carry on with {analysis.name}"), icon=":material/resume:")
+privacy.retention_note()
 
 st.subheader("Or open an example", anchor=False)
 with st.grid(4, min_column_width=230, border=True):
@@ -23,8 +27,8 @@ with st.grid(4, min_column_width=230, border=True):
             if st.button(
                 f"**{example.title}**", key=key, type="tertiary", icon=":material/arrow_forward:", icon_position="right"
             ):
-                session.visit().chosen = key
+                workspace.choose(key)
                 st.switch_page(frame.script_of(example.page))
             st.markdown(example.question)
             st.caption(frame.TITLES[example.page])
-frame.finish("home", analysis)
+frame.finish("home")

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from bkmeans import BKMeans
 from sklearn import cluster, datasets
+from tests.engine.kmeans.test_kmeans import SIPU
 
 from benchmarks.real_tables import REFERENCE
 from likewise import KMeans
-from tests.engine.kmeans.test_kmeans import SIPU
 
 LAYOUTS = [
     (2000, 2, 20, 1.5),

@@ -13,7 +13,7 @@ from io import BytesIO
 
 from engine.files import to_parquet
 from likewise import InputError, read_table
-from likewise.analysis import Analysis
+from likewise.analysis.opening import analysis_of
 from tests.awkward import FILES
 from tests.engine.files.test_files import ROWS, rewritten, workbook
 from tests.engine.files.test_formats import OTHER_FILES
@@ -86,7 +86,7 @@ def main(seconds: float = 600, seed: float = 0) -> int:
             raw = damaged(raw, chance)
         tried, options = tried + 1, chance.choice(OPTIONS)
         try:
-            Analysis.of("fuzzed", read_table(raw, **options))
+            analysis_of("fuzzed", read_table(raw, **options))
         except InputError:
             continue
         except Exception as error:

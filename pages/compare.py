@@ -1,6 +1,6 @@
 """Which method predicts this column best?"""
 
 from likewise.ui.compare import Compare
-from likewise.ui.frame import tell
+from likewise.ui.telling import tell
 
 tell(Compare)

@@ -1,6 +1,6 @@
 """Which groups are in here?"""
 
-from likewise.ui.frame import tell
 from likewise.ui.segments.story import Segments
+from likewise.ui.telling import tell
 
 tell(Segments)

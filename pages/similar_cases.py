@@ -1,6 +1,6 @@
 """Which rows are like this one?"""
 
-from likewise.ui.frame import tell
 from likewise.ui.neighbors.stories import SimilarCases
+from likewise.ui.telling import tell
 
 tell(SimilarCases)

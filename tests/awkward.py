@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from likewise import read_table
-from likewise.analysis import Analysis, Upload
+from engine.files import Limits
+from likewise.analysis import Upload, open_upload
 from tests.conftest import MARKUP
 
 
@@ -45,6 +45,32 @@ FILES = {
 
 def uploaded(name, text=None):
     raw = (FILES[name] if text is None else text).encode()
-    analysis = Analysis.of(f"{name}.csv", read_table(raw))
-    analysis.upload = Upload(analysis.name, raw)
-    return analysis
+    return open_upload(Upload(f"{name}.csv", raw), Limits())
+
+
+# Choices that take the mixed table down less usual paths.
+CHANGES = [
+    {},
+    {
+        ("neighbors", "metric"): "euclidean",
+        ("neighbors", "weights", "row"): 2.5,
+        ("neighbors", "adjust"): "percent",
+        ("neighbors", "same"): ["rank"],
+        ("neighbors", "directions", "row"): "more",
+        ("tree", "algorithm"): "c45",
+    },
+    {
+        ("new_case", "source"): "row",
+        ("new_case", "row"): 3,
+        ("neighbors", "similarities", "group"): [{"this": "R&D", "that": "10:30", "similarity": 0.5}],
+        ("tree", "forced", "price"): [{"branches": [], "column": "rank"}],
+    },
+    {
+        ("columns", "target"): "group",
+        ("segments", "start"): "labels",
+        ("segments", "scales", "row"): "max",
+        ("segments", "weights", "row"): 3.0,
+        ("tree", "balance"): True,
+    },
+    {("columns", "predicts_groups"): True, ("segments", "shares"): True},
+]

@@ -1,11 +1,12 @@
 """From a file's bytes to a typed frame, with a note for everything skipped, merged or assumed; and back to a file."""
 
+from engine.cells import DATE_ORDERS, DECIMAL_MARKS
 from engine.files.delimited import ONE_COLUMN, SEPARATORS
-from engine.files.encoding import CODE_PAGES, ENCODINGS
-from engine.files.export import beside, to_csv, to_parquet
+from engine.files.encoding import ENCODINGS
+from engine.files.export import to_csv, to_parquet
 from engine.files.formats import ZIP_ERRORS, ZIP_SIGNATURE, NotATableError
 from engine.files.header import distinct_names
-from engine.files.limits import Limits
+from engine.files.limits import MEGABYTE, Limits
 from engine.files.parquet import load_parquet
 from engine.files.sheet import Sheet
 from engine.files.table import Table, read_cells, read_table
@@ -13,8 +14,10 @@ from engine.files.workbook import sheet_names
 from engine.files.xlsx_export import fits_xlsx, to_xlsx, xlsx_refusal
 
 __all__ = [
-    "CODE_PAGES",
+    "DATE_ORDERS",
+    "DECIMAL_MARKS",
     "ENCODINGS",
+    "MEGABYTE",
     "ONE_COLUMN",
     "SEPARATORS",
     "ZIP_ERRORS",
@@ -23,7 +26,6 @@ __all__ = [
     "NotATableError",
     "Sheet",
     "Table",
-    "beside",
     "distinct_names",
     "fits_xlsx",
     "load_parquet",

@@ -28,7 +28,6 @@ ENCODINGS = {
     "cp950": "Traditional Chinese (cp950)",
     "mac_roman": "Western European, older Mac (mac_roman)",
 }
-CODE_PAGES = {"cp949": "Korean", "cp932": "Japanese", "cp1252": "Western European"}
 WIDE_MARKS = {codecs.BOM_UTF32_LE: "utf_32", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
 
 # The detector answers with the web's names, which stand for Windows' larger character sets.

@@ -17,11 +17,6 @@ _SIGNED_NUMBER = rf"^(?:-|[-+]\p{{Sc}}?{_DIGITS}(?:[ \x{{a0}}]?[%\p{{Sc}}])?)$"
 _LIKE_THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
 
 
-def beside(original: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """The user's columns, untouched and first, then the added ones under names that replace none."""
-    return Sheet(original).beside(added).frame
-
-
 def to_csv(table: Sheet | pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs, and with semicolons if the decimal mark is a comma."""
     sheet = table if isinstance(table, Sheet) else Sheet(table)
@@ -36,7 +31,9 @@ def to_csv(table: Sheet | pd.DataFrame) -> bytes:
 
 
 def to_parquet(frame: pd.DataFrame) -> bytes:
-    return frame.to_parquet(index=False, compression="zstd")
+    # A dictionary of measurements that all differ would make the file larger than the CSV that they came from.
+    repeating = [str(name) for name, dtype in frame.dtypes.items() if dtype.kind != "f"]
+    return frame.to_parquet(index=False, compression="zstd", use_dictionary=repeating)
 
 
 def _csv_column(column: "pd.Series[Any]", decimal_comma: bool) -> pa.Array:

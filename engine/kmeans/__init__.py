@@ -1,13 +1,13 @@
 """k-means: preparing the columns, forming the groups, judging them and describing them."""
 
 from engine.kmeans.advice import Advice, AdviceReason, advise
-from engine.kmeans.baskets import go_together, long_layout
+from engine.kmeans.baskets import go_together
 from engine.kmeans.choosing_k import Sweep
 from engine.kmeans.members import group_rules, typical_and_odd
 from engine.kmeans.model import KMeans
 from engine.kmeans.profiles import Profile, profile
 from engine.kmeans.projection import PrincipalPlane
-from engine.kmeans.steps import Step, record_steps
+from engine.kmeans.steps import Step
 from engine.kmeans.traits import Leaning, Trait
 
 __all__ = [
@@ -23,8 +23,6 @@ __all__ = [
     "advise",
     "go_together",
     "group_rules",
-    "long_layout",
     "profile",
-    "record_steps",
     "typical_and_odd",
 ]

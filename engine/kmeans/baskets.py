@@ -1,26 +1,12 @@
-"""Tables of purchases: noticing one with a row for each purchase, and the items that go together."""
+"""Tables of purchases: the items that go together."""
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import column_class, kind_of, name_words
 from engine.compute import sample_rows
 from engine.ranking import top
 
 _SAMPLED_ROWS = 20_000
-_BUYER_WORDS = {"customer", "client", "user", "member", "buyer", "shopper", "account", "kunde", "id"}
-
-
-def long_layout(frame: pd.DataFrame) -> tuple[str, str] | None:
-    """The customer and item columns, if the table seems to have a row for each purchase."""
-    if not 2 <= frame.shape[1] <= 6 or len(frame) < 12:
-        return None
-    counts = frame.nunique()
-    repeated = [str(name) for name in counts.index[top(counts)] if 3 <= counts[name] <= len(frame) / 2]
-    buyers = [name for name in repeated if _BUYER_WORDS & set(name_words(name)) or name.startswith(("고객", "顧客"))]
-    unordered = [name for name in repeated if not column_class(kind_of(frame[name])).has_direction]
-    items = [name for name in unordered if name not in buyers[:1]]
-    return (buyers[0], items[0]) if buyers and items else None
 
 
 def go_together(amounts: pd.DataFrame, by_share: bool, most: int = 15) -> pd.DataFrame:

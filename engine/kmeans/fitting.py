@@ -30,10 +30,6 @@ class Groups:
     numbers: Ints  # The group that each centre of the last leg became.
 
     @property
-    def start(self) -> Floats:
-        return self.legs[-1].centres[np.argsort(self.numbers)]
-
-    @property
     def iterations(self) -> int:
         return self.legs[-1].iterations
 

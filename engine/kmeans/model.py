@@ -81,9 +81,6 @@ class KMeans:
         self._centres = table.centres(groups.averaged_labels, self.k)
         return self
 
-    def beginnings(self, prepared: Prepared, init: Any, labels: Any) -> list[Floats]:
-        return [start.centres for start in self._starts(prepared, init, labels, quiet)]
-
     @property
     def prepared(self) -> Prepared:
         return fitted(self._prepared)

@@ -10,9 +10,6 @@ from engine.columns import Encoded, Spread, encode, group_means, group_modes
 from engine.compute import Ints
 from engine.kmeans.traits import Trait, basket_traits, column_traits, telling
 from engine.ranking import top
-from engine.words import exact, unused_name
-
-_NOTABLE = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,35 +50,6 @@ class Profile:
             of_basket = basket_traits(lifts.iloc[group], overall) if by_lift and items else []
             found.append((of_basket or telling([self.strongest[name][group] for name in names]))[:most])
         return found
-
-    @property
-    def others(self) -> pd.DataFrame:
-        texts = {
-            name: [f"{exact(day.normalize() if pd.notna(day) else day)} (mean)" for day in days]
-            for name, days in self.mean_dates.items()
-        }
-        for name, values in self.commonest.items():
-            pairs = zip(values, self.commonest_shares[name], strict=True)
-            texts[name] = [f"{exact(value)} ({share:.0%})" if share > 0 else "" for value, share in pairs]
-        return pd.DataFrame(texts, self.means.index)
-
-    def names(self, among: Sequence[Hashable], by_lift: bool) -> list[str]:
-        """From what sets each group apart: the items that it favours, or its highs and lows."""
-        names: list[str] = []
-        deviations = self.deviations[[name for name in among if name in self.deviations.columns]]
-        for group, favourites in enumerate(self.top_three("lift", among)):
-            if by_lift:
-                name = " & ".join(str(item) for item in favourites[:2] if self.lifts[item].iloc[group] > 1.2)
-            else:
-                own = deviations.iloc[group]
-                notable = own[own.abs().nlargest(2).index].loc[lambda each: each.abs() > _NOTABLE]
-                traits = [f"{'high' if size > 0 else 'low'} {column}" for column, size in notable.items()]
-                traits += [
-                    self.others[name].iloc[group].rpartition(" (")[0] for name in among if name in self.others.columns
-                ]
-                name = ", ".join(list(filter(None, traits))[:2])
-            names.append(unused_name(name or "near the average", names))
-        return names
 
 
 def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.compute import Array, Floats, Ints, Progress, quiet
-from engine.kmeans.fitting import Groups, form_groups
-from engine.kmeans.history import Leg, Start
+from engine.kmeans.fitting import Groups
+from engine.kmeans.history import Leg
 from engine.kmeans.lloyd import Lloyd, nearest_two
 from engine.kmeans.points import Points
 
@@ -125,7 +125,3 @@ class _Recorder:
             action, run.centres[order], self._numbers[order], labels, inertia, moved, iteration, on_sample
         )
         return self._last
-
-
-def record_steps(points: Points, start: Floats, rows: Ints, max_iter: int, progress: Progress = quiet) -> list[Step]:
-    return replay(points, form_groups(points, [Start(start)], max_iter), rows, progress)

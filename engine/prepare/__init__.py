@@ -1,8 +1,6 @@
 """Steps from one table to another."""
 
 from engine.prepare.cases import ConformedCases, conform_cases
-from engine.prepare.edit import pivoted, with_cells, with_kind, with_rows
-from engine.prepare.entry import read_typed
 from engine.prepare.kinds import change_kind
 from engine.prepare.pivot import PivotColumns, pivot, suggest_pivot
 from engine.prepare.rows import add_rows, edit_cells
@@ -18,10 +16,5 @@ __all__ = [
     "merge_spellings",
     "near_duplicates",
     "pivot",
-    "pivoted",
-    "read_typed",
     "suggest_pivot",
-    "with_cells",
-    "with_kind",
-    "with_rows",
 ]

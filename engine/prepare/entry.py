@@ -9,25 +9,11 @@ import pyarrow as pa
 from engine.cells import HOURS, Cells, Conventions, Readings, matches, meanings_at, stray_words
 from engine.columns import Kind, as_cells, column_class, kind_of, read_values
 from engine.compute import sample_rows
-from engine.errors import InputError
 from engine.files import Sheet
-from engine.words import listing, quoted
+from engine.words import listing
 
 _COMPANY = 300
 _BARE = r"^[-+]?[\d.,]+$"
-
-
-def read_typed(texts: "pd.Series[str]", kind: Kind, conventions: Conventions) -> "pd.Series[Any]":
-    """Each text as a value of the kind. The conventions settle one that has two readings."""
-    cells = as_cells(texts)
-    if not column_class(kind).is_measured:
-        return pd.Series(pd.array(cells, dtype="str"), texts.index, name=texts.name)
-    readings = read_values(cells, kind)
-    subject = "" if texts.name is None else f" for {quoted(texts.name)}"
-    if fault := first_fault(cells, readings, kind, conventions):
-        at, problem = fault
-        raise InputError(f"{quoted(cells[at].as_py())}{subject} {problem}.")
-    return pd.Series(readings.values(conventions.choice_for(readings)), texts.index, name=texts.name)
 
 
 def is_measured(column: "pd.Series[Any]") -> bool:

@@ -7,8 +7,9 @@ from typing import Any, Literal
 import pandas as pd
 import plotly.graph_objects as go
 
-from likewise.drawing.tree import Box
-from likewise.ui.settings import Setting
+from engine.files import Sheet
+from likewise.drawing import Box
+from likewise.ui.controls import Control
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,20 @@ class Code:
 
 
 @dataclass(frozen=True, eq=False)
+class Whole:
+    """What downloads in place of a table that shows only a part."""
+
+    make: Callable[[], pd.DataFrame | Sheet]
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     name: str
     frame: pd.DataFrame
     highlighted: Sequence[int] = ()
     formats: Mapping[Any, str] = field(default_factory=dict)  # By column: share, fixed or brief.
-    # What downloads in place of `frame`, and its rows, where that shows only a part.
-    whole: tuple[Callable[[], pd.DataFrame], int] | None = None
+    whole: Whole | None = None
     wraps: bool = False  # For a few rows of sentences, which a grid would cut short.
 
 
@@ -50,7 +58,7 @@ class Drawing:
 
 @dataclass(frozen=True, eq=False)
 class Controls:
-    settings: Sequence[Setting]
+    controls: Sequence[Control[Any]]
     width: int = 180  # The least, in pixels, before they wrap.
 
 

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.columns import Column, Target
-from engine.compute import Array, Floats
-from engine.decision_map import DecisionMap
+from engine.columns import Column
+from engine.ranking import top_in_order
 from engine.validation import Score
 from engine.words import brief, exact
-from likewise.drawing.palette import ACCENT, colour
+from likewise.analysis import Array
+from likewise.drawing import ACCENT, colour
 from likewise.ui.text import chart_text
 
 NEUTRAL = "#808495"  # Legible on a light and on a dark page.
 _SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "pentagon")
 _WEBGL_FROM = 1000
 _MOST_IN_LEGEND = 24
-_ESTIMATE_COLOURS = "Viridis"
+_MOST_NAMES_ON_AN_AXIS = 30
 
 Trace = dict[str, Any]
 
@@ -47,16 +47,8 @@ def named_axis(names: Sequence[object], **options: Any) -> Trace:
 
 
 def column_axis(column: Column) -> Trace:
-    return axis(column.name) | (
-        named_axis(list(column.levels)) if column.has_levels and len(column.levels) <= 30 else {}
-    )
-
-
-def positions(column: Column, values: Floats, seed: int | None = None) -> Array:
-    """Where encoded values go on an axis. With a seed, the rows of a category are shaken apart."""
-    if not column.has_levels:
-        return column.decode(values).to_numpy()
-    return values if seed is None else values + np.random.default_rng(seed).uniform(-0.2, 0.2, len(values))
+    has_few_names = not column.is_measured and len(column.levels) <= _MOST_NAMES_ON_AN_AXIS
+    return axis(column.name) | (named_axis(list(column.levels)) if has_few_names else {})
 
 
 def bars(
@@ -131,16 +123,14 @@ def heat_map(cells: pd.DataFrame, texts: pd.DataFrame, x_title: str = "", y_titl
 def points_by_class(x: Array, y: Array, codes: Array, names: Sequence[object], rows: Array) -> list[Trace]:
     """A colour and a symbol for each class or group. Each point carries its row's number."""
     present, counts = np.unique(codes[~np.isnan(codes)], return_counts=True)
-    listed = np.sort(present[np.argsort(-counts, kind="stable")[:_MOST_IN_LEGEND]]).astype(int)
+    listed = present[top_in_order(counts, _MOST_IN_LEGEND)].astype(int)
     traces = [
-        _points(
-            x, y, rows, codes == code, exact(names[code]), color=colour(code), symbol=_SYMBOLS[code % len(_SYMBOLS)]
-        )
+        points(x, y, rows, codes == code, exact(names[code]), color=colour(code), symbol=_SYMBOLS[code % len(_SYMBOLS)])
         for code in listed
     ]
     if (rest := ~np.isin(codes, listed)).any():
         traces.append(
-            _points(
+            points(
                 x,
                 y,
                 rows,
@@ -152,38 +142,9 @@ def points_by_class(x: Array, y: Array, codes: Array, names: Sequence[object], r
     return traces
 
 
-def points_by_answer(x: Array, y: Array, target: Target, answers: Floats, rows: Array) -> list[Trace]:
-    if target.classifies:
-        return points_by_class(x, y, answers, list(target.classes), rows)
-    shown = ~np.isnan(answers)
-    return [
-        _points(x, y, rows, shown, "stored rows", color=answers[shown], coloraxis="coloraxis") | {"showlegend": False}
-    ]
-
-
-def estimate_colours(target: Target) -> Trace:
-    """Layout that gives points and regions one scale of colour."""
-    return {"coloraxis": {"colorscale": _ESTIMATE_COLOURS, "colorbar": {"title": {"text": chart_text(target.name)}}}}
-
-
 def marks(name: str, x: Any, y: Any, symbol: str, size: int, **marker: Any) -> Trace:
     style = {"symbol": symbol, "size": size, "color": ACCENT, "line": {"width": 1.5, "color": "white"}} | marker
     return {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, "marker": style, "hoverinfo": "name"}
-
-
-def regions(found: DecisionMap, target: Target) -> Trace:
-    trace = {
-        "type": "heatmap",
-        "x": found.x_edges.to_numpy(),
-        "y": found.y_edges.to_numpy(),
-        "opacity": 0.22,
-        "hoverinfo": "skip",
-    }
-    if not target.classifies:
-        return trace | {"z": found.answers, "coloraxis": "coloraxis"}
-    count = len(target.classes)
-    steps = [[(code + side) / count, colour(code)] for code in range(count) for side in (0, 1)]
-    return trace | {"z": found.answers, "colorscale": steps, "zmin": -0.5, "zmax": count - 0.5, "showscale": False}
 
 
 def score_chart(score: Score) -> go.Figure:
@@ -201,7 +162,7 @@ def score_chart(score: Score) -> go.Figure:
     return figure([perfect, dots | {"hoverinfo": "x+y"}], axis(f"actual {name}"), axis("estimated"), showlegend=False)
 
 
-def _points(x: Array, y: Array, rows: Array, shown: Array, name: str, **marker: Any) -> Trace:
+def points(x: Array, y: Array, rows: Array, shown: Array, name: str, **marker: Any) -> Trace:
     return {
         "type": "scattergl" if len(x) > _WEBGL_FROM else "scatter",
         "mode": "markers",

@@ -1,29 +1,21 @@
 """The Compare page: which method predicts this column best?"""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from engine.columns import encode_target
-from engine.compute import Progress, stage
-from engine.neighbors import Neighbors
-from engine.tree import ALGORITHMS, DecisionTree, Tree
-from engine.validation import BASELINE, Comparison, Contest, Method, naive_answer
-from engine.words import brief, counted, exact
-from likewise.analysis import Analysis
+from engine.validation import BASELINE
+from engine.words import brief, counted, exact, listing
+from likewise.analysis import Analysis, ComparisonResult, Facts
 from likewise.ui import charts
-from likewise.ui.blocks import Blocks, Chart, Table, Text
-from likewise.ui.neighbors.options import NeighborOptions
-from likewise.ui.settings import Setting
-from likewise.ui.story import Story, Views, call
-from likewise.ui.tables import SHOWN_ROWS, around, error_title, error_words
-from likewise.ui.trees.options import TreeOptions
-from likewise.ui.waiting import remembered
+from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
+from likewise.ui.case_form import case_form
+from likewise.ui.neighbors.sidebar import NeighborControls
+from likewise.ui.python_tab import call
+from likewise.ui.story import Program, Story, Views
+from likewise.ui.tables import around, error_title, error_words
+from likewise.ui.trees.sidebar import TreeControls
 
-_BEST_MATCH, _KNN = "Best single match", "kNN"
+_DISAGREEMENTS_SHOWN = 50
 
 
 class Compare(Story):
@@ -31,80 +23,53 @@ class Compare(Story):
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
-        self.neighbors, self.trees = NeighborOptions(analysis, "classify"), TreeOptions(analysis)
-        self.classifies = not analysis.estimates
-
-    @cached_property
-    def keywords(self) -> dict[str, tuple[type[Method], dict[str, Any]]]:
-        """Each method's class and arguments, as its own page has them."""
-        nearest = {
-            name: value for name, value in self.neighbors.keywords.items() if name not in ("vote", "average", "adjust")
-        }
-        methods: dict[str, tuple[type[Method], dict[str, Any]]] = {
-            _BEST_MATCH: (Neighbors, nearest | {"k": 1}),
-            _KNN: (Neighbors, self.neighbors.keywords),
-        }
-        for algorithm, name in ALGORITHMS.items():
-            leaves = self.trees.chosen_leaves if algorithm == self.trees.algorithm.value else None
-            methods[name] = (DecisionTree, self.trees.keywords(algorithm) | ({"max_leaves": leaves} if leaves else {}))
-        return methods
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        """Each method is remembered on its own, so that changing k grows no tree again."""
-        analysis, answers = self.analysis, self.analysis.answers()
-        contest = analysis.remember(
-            "contest", self._key(), lambda: Contest(analysis.encoded(), encode_target(answers, len(answers)))
-        )
-        entries = {
-            name: remembered(
-                analysis, f"Cross-validating {name}", self._key(name), partial(contest.enter, kind(**keywords))
-            )
-            for name, (kind, keywords) in self.keywords.items()
-        }
-        return contest.results(entries)
-
-    def _key(self, *methods: str) -> str:
-        return repr((self.trees.features, self.analysis.target, [self.keywords[name] for name in methods]))
+        self.result = ComparisonResult(analysis)
+        self.problem = self.result.problem
+        self.classifies = not self.problem.estimates
+        self._neighbors = NeighborControls(self.result.neighbors)
+        self._trees = TreeControls(self.result.trees)
+        self._error_format = "share" if self.classifies else "brief"
 
     def draw_controls(self) -> None:
-        for setting in (self.trees.target, self.neighbors.k, self.trees.depth, self.trees.prune):
-            setting.draw()
+        for control in (self._trees.target, self._neighbors.k, self._trees.depth, self._trees.prune):
+            control.draw()
         st.caption("Each method runs with the settings of its own page, Classify or Tree.")
 
-    def all_settings(self) -> Iterable[Setting]:
-        return []
-
-    def described(self) -> dict[str, str]:
-        return self.neighbors.described() | self.trees.described()
+    def facts(self) -> Facts:
+        return self._neighbors.facts() | self._trees.facts(with_forced=False)
 
     def question(self) -> str:
-        return f"Which method predicts {self.analysis.answers().name} best?"
+        return f"Which method predicts {self.problem.target_column().name} best?"
 
     def answer(self) -> str:
-        best = self.comparison.scores.iloc[0]
-        if best["method"] == BASELINE:
-            return (
-                f"No method predicts {self.analysis.target} better than the baseline, "
-                f"which is {error_words(best['error'], self.classifies)}"
-            )
-        return f"{best['method']} predicts {self.analysis.target} best: {error_words(best['error'], self.classifies)}"
+        leaders, target = self.result.leaders, self.problem.target
+        score = error_words(self.result.comparison.scores["error"].iloc[0], self.classifies)
+        if BASELINE in leaders:
+            return f"No method predicts {target} better than the baseline, which is {score}"
+        if len(leaders) > 1:
+            return f"{listing(leaders)} tie in predicting {target}: {score}"
+        return f"{leaders[0]} predicts {target} best: {score}"
 
     def lead(self) -> Blocks:
-        second = self.comparison.scores.iloc[1]
-        verdict = (
-            "is more than noise" if self.comparison.lead_is_real else "is within noise: other rows could reverse it"
-        )
-        yield Text(f"Next is {second['method']}, {error_words(second['error'], self.classifies)}. The lead {verdict}.")
+        comparison, leaders = self.result.comparison, self.result.leaders
+        sentences = []
+        if BASELINE in leaders and (level := [name for name in leaders if name != BASELINE]):
+            sentences.append(f"It ties with {listing(level)}.")
+        if len(leaders) < len(comparison.scores):
+            following = comparison.scores.iloc[len(leaders)]
+            sentences.append(f"Next is {following['method']}, {error_words(following['error'], self.classifies)}.")
+        if len(leaders) == 1:
+            verdict = "more than noise" if comparison.lead_is_real else "within noise: other rows could reverse it"
+            sentences.append(f"The lead is {verdict}.")
+        yield Text(" ".join(sentences))
+        if self.result.trees.forced:
+            yield Text("The splits that you forced on the Tree page are not used here.", "note")
 
     def sureness(self) -> str:
-        found = self.comparison
+        found = self.result.comparison
         rows = len(found.predictions)
-        which = (
-            f"a sample of {rows:,} of the {found.rows_with_answers:,} rows"
-            if rows < found.rows_with_answers
-            else counted(rows, "row")
-        )
+        is_sample = rows < found.rows_with_answers
+        which = f"a sample of {rows:,} of the {found.rows_with_answers:,} rows" if is_sample else counted(rows, "row")
         naive = "commonest class" if self.classifies else "mean"
         return (
             f"Every method was tested on the same {len(found.fold_errors)} folds of {which}, "
@@ -112,7 +77,8 @@ class Compare(Story):
         )
 
     def picture(self) -> Blocks:
-        scores, title = self.comparison.scores, error_title(self.classifies)
+        scores = self.result.comparison.scores
+        title = error_title(self.classifies)
         figure = charts.bars(
             list(scores["method"]),
             {title: scores["error"]},
@@ -122,7 +88,8 @@ class Compare(Story):
         figure.update_traces(error_x={"array": scores["spread"], "color": charts.NEUTRAL})
         yield Chart("Each method's error", figure)
         named = scores.rename(columns={"error": title, "spread": "spread between folds"})
-        yield Table("scores", named, [0], dict.fromkeys(named.columns[1:], "share" if self.classifies else "brief"))
+        leaders = range(len(self.result.leaders))
+        yield Table("scores", named, leaders, dict.fromkeys(named.columns[1:], self._error_format))
         yield Text("The spread is the standard deviation of the error from one fold to another.", "note")
 
     def workings(self) -> Views:
@@ -131,75 +98,40 @@ class Compare(Story):
     def reported(self) -> Views:
         return self.workings()
 
-    def program(self) -> tuple[list[str], list[str]]:
-        methods = [
-            f"    {name!r}: {call(kind.__name__, **keywords)}," for name, (kind, keywords) in self.keywords.items()
-        ]
-        stored = f"table[{self.trees.features!r}], table[{self.analysis.target!r}]"
-        return ["DecisionTree", "Neighbors", "compare"], [
+    def program(self) -> Program:
+        entrants = self.result.entrants
+        lines = [
             "methods = {",
-            *methods,
+            *(f"    {name!r}: {call(method.__name__, **keywords)}," for name, (method, keywords) in entrants.items()),
             "}",
-            f"result = compare(methods, {stored})",
+            f"result = compare(methods, table[{self.problem.features!r}], table[{self.problem.target!r}])",
             "print(result.scores)",
         ]
+        return Program(["DecisionTree", "Neighbors", "compare"], lines, self.problem)
 
     def _disagreements(self) -> Blocks:
-        found = self.comparison
+        count = self.result.comparison.disagreements
         yield Text(
-            f"The methods give different answers for {counted(found.disagreements, 'row')}. "
-            "The widest disagreements come first."
+            f"The methods give different answers for {counted(count, 'row')}. The widest disagreements come first."
         )
-        differing = found.predictions.drop(columns=BASELINE).iloc[: found.disagreements]
-
-        def with_rows(predictions: pd.DataFrame) -> pd.DataFrame:
-            ours = {"row": predictions.index} | {str(name): column for name, column in predictions.items()}
-            return around(ours, self.analysis.frame.loc[predictions.index].drop(columns=self.analysis.target))
-
-        if len(differing):
-            formats = dict.fromkeys(self.keywords, "brief")
-            yield Table(
-                "disagreements",
-                with_rows(differing.iloc[: SHOWN_ROWS // 4]),
-                (),
-                formats,
-                (lambda: with_rows(differing), len(differing)),
-            )
+        if count:
+            shown = self.result.disagreements(_DISAGREEMENTS_SHOWN).frame
+            formats = dict.fromkeys(self.result.entrants, "brief")
+            yield Table("disagreements", shown, formats=formats, whole=Whole(self.result.disagreements, count))
 
     def _new_case(self) -> Blocks:
-        analysis, case = self.analysis, self.neighbors.case
-        yield from case.form()
-        nearest = self.neighbors.model()
-        target = nearest.retrieval.target
-
-        def grow(progress: Progress) -> dict[str, Tree]:
-            return {
-                name: DecisionTree(**self.keywords[name][1])
-                .fit(analysis.encoded(), analysis.answers(), stage(progress, at / 3, (at + 1) / 3))
-                .tree
-                for at, name in enumerate(ALGORITHMS.values())
-            }
-
-        answers = {
-            BASELINE: target.column.value(naive_answer(target)),
-            _BEST_MATCH: nearest.with_settings(k=1, vote="equal", average="mean", adjust="none").predict(
-                case.encoded()
-            )[0],
-            _KNN: nearest.predict(case.encoded())[0],
-        }
-        for name, tree in remembered(analysis, "Growing each tree", self._key(*ALGORITHMS.values()), grow).items():
-            answers[name] = tree.target.decode(tree.answers(tree.table.one_case(case.encoded()).T))[0]
-        shown = [(name, (exact if self.classifies else brief)(answer)) for name, answer in answers.items()]
-        yield Table("answers for the new case", pd.DataFrame(shown, columns=["method", f"predicted {target.name}"]))
+        yield from case_form(self.problem.case)
+        write = exact if self.classifies else brief
+        rows = [(name, write(answer)) for name, answer in self.result.case_answers().items()]
+        yield Table(
+            "answers for the new case", pd.DataFrame(rows, columns=["method", f"predicted {self.problem.target}"])
+        )
 
     def _folds(self) -> Blocks:
-        errors = self.comparison.fold_errors
+        errors = self.result.comparison.fold_errors
         yield Text(
             f"The {error_title(self.classifies)} in each fold. The lead is judged by a paired t-test on these, "
             "corrected for the rows that folds share."
         )
-        yield Table(
-            "errors by fold",
-            around({"fold": errors.index + 1}, errors),
-            formats=dict.fromkeys(errors, "share" if self.classifies else "brief"),
-        )
+        numbered = around({"fold": errors.index + 1}, errors)
+        yield Table("errors by fold", numbered, formats=dict.fromkeys(errors, self._error_format))

@@ -1,54 +1,66 @@
 """Stored rows drawn on two columns, with the new case among them."""
 
-from collections.abc import Sequence
-
+import numpy as np
 import plotly.graph_objects as go
 
-from engine.columns import Encoded, Kind, Target
-from engine.compute import Bools, Floats, Ints
-from likewise.analysis import Analysis
+from likewise.analysis.planes import Plane
+from likewise.drawing import colour
 from likewise.ui import charts
+from likewise.ui.blocks import Controls
 from likewise.ui.charts import Trace
-from likewise.ui.settings import Choice, plain
+from likewise.ui.controls import Select
+from likewise.ui.text import chart_text
 
-SHOWN_POINTS = 600
-
-
-def is_measured(analysis: Analysis, name: str) -> bool:
-    return analysis.kind(name) in (Kind.NUMBER, Kind.DATE)
+_ESTIMATE_COLOURS = "Viridis"
 
 
-def axis_choices(analysis: Analysis, key: str, names: Sequence[str]) -> tuple[Choice, Choice]:
-    """`names` in order of preference. A map reads best with longitude across."""
-    first = sorted(names[:2], key=lambda name: name.casefold() in ("y", "lat", "latitude", "위도", "緯度"))
-    options = plain(names)
-    return Choice(analysis, f"{key}.x", "Across", first[0], options), Choice(
-        analysis, f"{key}.y", "Up", first[-1], options
-    )
+def axis_controls(plane: Plane) -> Controls:
+    return Controls([Select(plane.x.choice, "Across"), Select(plane.y.choice, "Up")])
 
 
-def plane(
-    table: Encoded,
-    target: Target,
-    rows: Ints,
-    case: Floats,
-    x: str,
-    y: str,
-    under: Sequence[Trace] = (),
-    ringed: Bools | None = None,
-) -> go.Figure:
-    """`ringed` marks some of `rows`."""
-    at = [table.names.index(name) for name in (x, y)]
-    columns = [table.columns[each] for each in at]
-    xs, ys = (
-        charts.positions(table.columns[each], table.values[each, rows], seed=seed) for seed, each in enumerate(at)
-    )
-    traces = [*under, *charts.points_by_answer(xs, ys, target, target.values[rows], table.index[rows].to_numpy())]
-    if ringed is not None:
+def plane_chart(plane: Plane) -> go.Figure:
+    x, y = plane.x, plane.y
+    traces = [*_regions(plane), *_outline(plane), *_stored_rows(plane)]
+    if (ringed := plane.is_voter) is not None:
         ring = {"color": charts.NEUTRAL, "line": {"width": 2}}
-        traces.append(charts.marks("neighbours", xs[ringed], ys[ringed], "circle-open", 19, **ring))
-    case_x, case_y = (charts.positions(table.columns[each], case[:, each]) for each in at)
-    traces.append(charts.marks("new case", case_x, case_y, "star", 20))
-    return charts.figure(
-        traces, charts.column_axis(columns[0]), charts.column_axis(columns[1]), 420, **charts.estimate_colours(target)
-    )
+        traces.append(charts.marks("neighbours", x.positions[ringed], y.positions[ringed], "circle-open", 19, **ring))
+    traces.append(charts.marks("new case", x.case, y.case, "star", 20))
+    x_axis = charts.column_axis(x.column)
+    y_axis = charts.column_axis(y.column)
+    if plane.regions:
+        x_axis["range"] = list(plane.regions.x_edges[[0, -1]])
+        y_axis["range"] = list(plane.regions.y_edges[[0, -1]])
+    if plane.aspect:
+        x_axis["constrain"] = "domain"
+        y_axis |= {"constrain": "domain", "scaleanchor": "x", "scaleratio": plane.aspect}
+    colours = {"colorscale": _ESTIMATE_COLOURS, "colorbar": {"title": {"text": chart_text(plane.target.name)}}}
+    return charts.figure(traces, x_axis, y_axis, 420, coloraxis=colours)
+
+
+def _stored_rows(plane: Plane) -> list[Trace]:
+    x, y, answers = plane.x.positions, plane.y.positions, plane.answers
+    if plane.target.classifies:
+        return charts.points_by_class(x, y, answers, list(plane.target.classes), plane.row_numbers)
+    known = ~np.isnan(answers)
+    trace = charts.points(x, y, plane.row_numbers, known, "stored rows", color=answers[known], coloraxis="coloraxis")
+    return [trace | {"showlegend": False}]
+
+
+def _regions(plane: Plane) -> list[Trace]:
+    if (regions := plane.regions) is None:
+        return []
+    edges = {"x": regions.x_edges.to_numpy(), "y": regions.y_edges.to_numpy()}
+    trace = {"type": "heatmap", **edges, "z": regions.answers, "opacity": 0.22, "hoverinfo": "skip"}
+    if not plane.target.classifies:
+        return [trace | {"coloraxis": "coloraxis"}]
+    count = len(plane.target.classes)
+    steps = [[(code + side) / count, colour(code)] for code in range(count) for side in (0, 1)]
+    return [trace | {"colorscale": steps, "zmin": -0.5, "zmax": count - 0.5, "showscale": False}]
+
+
+def _outline(plane: Plane) -> list[Trace]:
+    if plane.outline is None:
+        return []
+    line = {"color": charts.NEUTRAL, "dash": "dash", "width": 1.5}
+    style = {"type": "scatter", "mode": "lines", "name": "neighbourhood", "line": line, "hoverinfo": "skip"}
+    return [{**style, "x": plane.outline["x"], "y": plane.outline["y"]}]

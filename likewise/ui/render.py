@@ -1,22 +1,23 @@
 """Drawing blocks on a page."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from engine.errors import InputError
-from engine.files import fits_xlsx, to_csv, to_xlsx
+from engine.files import fits_xlsx, to_csv, to_xlsx, xlsx_refusal
 from engine.words import exact
-from likewise.analysis import Analysis
-from likewise.drawing.tree import INK, to_dot
-from likewise.ui import session
-from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Downloads, Drawing, Interactive, Table, Text
+from likewise.analysis import Analysis, excel_refusal
+from likewise.drawing import INK, to_dot
+from likewise.ui import binding, session
+from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Downloads, Drawing, Interactive, Table, Text, Whole
 from likewise.ui.tables import as_text, rounded
 from likewise.ui.text import file_stem, markdown
-from likewise.ui.waiting import show_progress_here
+from likewise.ui.waiting import needs_turn, show_progress_here, turn
 
 _HIGHLIGHT = "background-color: rgba(230, 159, 0, 0.28); font-weight: bold"
 _MOST_STYLED_CELLS = 5000
@@ -31,41 +32,55 @@ def errors_shown() -> Iterator[None]:
         st.error(markdown(error))
 
 
-def show(view: Callable[[], Blocks]) -> None:
-    with errors_shown():
+def show(view: Callable[[], Blocks], tell_errors: bool = True) -> None:
+    with errors_shown() if tell_errors else suppress(InputError):
         for block in view():
             _draw(block)
 
 
-def show_tabs(key: str, views: dict[str, Callable[[], Blocks]]) -> None:
+def show_tabs(analysis: Analysis, page: str, views: dict[str, Callable[[], Blocks]]) -> None:
     """Only the tab in view is worked out."""
-    for tab, view in zip(st.tabs(list(views), key=f"tabs:{key}", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_progress_here()
-                show(view)
+    titles = list(views)
+    opened = analysis.open_parts[page] if analysis.open_parts.get(page) in views else titles[0]
+    bound = binding.bind("tabs", opened, partial(analysis.open_parts.__setitem__, page), appearance=titles)
+    with st.tabs(titles, default=opened, **bound)[titles.index(opened)]:
+        show_progress_here(analysis)
+        show(views[opened])
 
 
-def table_downloads(name: str, make: Callable[[], pd.DataFrame], rows: int, columns: int) -> None:
-    fits = fits_xlsx(rows, columns, session.limits())
+def download_button(label: str, make: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
+    """The file is made when the button is pressed."""
+    key = f"download:{file_name}"
+    takes_turn = needs_turn(session.analysis())
+
+    def in_turn() -> bytes | str:
+        with turn(takes_turn):
+            return make()
+
+    options = {"icon": ":material/download:", "on_click": "ignore"} | options
+    st.download_button(label, session.held(key, in_turn), file_name, key=key, **options)
+
+
+def table_downloads(name: str, whole: Whole, columns: int, refusal: str | None) -> None:
+    """`refusal` says why the cells cannot go into a workbook, if they cannot."""
+    if not fits_xlsx(whole.rows, columns, session.limits()):
+        refusal = "This table is too large for a workbook; the CSV opens in Excel too."
     stem = file_stem(name)
-    style: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
     with st.container(horizontal=True, horizontal_alignment="right"):
-        st.download_button("CSV", lambda: to_csv(make()), f"{stem}.csv", "text/csv", f"csv:{name}", **style)
-        st.download_button(
+        download_button("CSV", lambda: to_csv(whole.make()), f"{stem}.csv", mime="text/csv", type="tertiary")
+        download_button(
             "Excel",
-            lambda: to_xlsx(make()),
+            lambda: to_xlsx(whole.make()),
             f"{stem}.xlsx",
-            key=f"xlsx:{name}",
-            disabled=not fits,
-            help=None if fits else "This table is too large for a workbook; the CSV opens in Excel too.",
-            **style,
+            type="tertiary",
+            disabled=bool(refusal),
+            help=markdown(refusal) if refusal else None,
         )
 
 
-def undo_button(analysis: Analysis) -> None:
-    if analysis.history:
-        st.button(markdown(f"Undo {analysis.version.change}"), icon=":material/undo:", on_click=analysis.undo)
+def own_table_downloads(analysis: Analysis) -> None:
+    whole = Whole(lambda: analysis.version.sheet, len(analysis.frame))
+    table_downloads(analysis.name, whole, analysis.frame.shape[1], excel_refusal(analysis))
 
 
 def _draw(block: Block) -> None:
@@ -87,14 +102,14 @@ def _draw(block: Block) -> None:
         case Drawing(boxes):
             ink = "#c9ced8" if st.context.theme.type == "dark" else INK
             st.graphviz_chart(to_dot(boxes, ink), alt="The decision tree")
-        case Controls(settings, width):
-            with st.grid(max(3, min(len(settings), 5)), min_column_width=width, vertical_alignment="bottom"):
-                for setting in settings:
-                    setting.draw()
+        case Controls(controls, width):
+            with st.grid(max(3, min(len(controls), 5)), min_column_width=width, vertical_alignment="bottom"):
+                for control in controls:
+                    control.draw()
         case Downloads(files):
             with st.container(horizontal=True):
                 for label, (name, make) in files.items():
-                    st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
+                    download_button(label, make, name)
         case Interactive(draw):
             draw()
 
@@ -113,13 +128,14 @@ def _draw_table(table: Table) -> None:
         texts = pd.DataFrame("", frame.index, frame.columns)
         texts.iloc[list(table.highlighted)] = _HIGHLIGHT
         shown = frame.style.format(exact, na_rep="").apply(lambda _: texts, axis=None).set_uuid("highlight")
-    make, rows = table.whole or (lambda: table.frame, len(frame))
+    whole = table.whole or Whole(lambda: table.frame, len(frame))
+    refusal = excel_refusal(session.analysis()) if table.whole else xlsx_refusal(table.frame)
     with st.container(gap=None):
         if table.wraps:
             st.table(as_text(table).map(markdown).rename(columns=markdown), hide_index=True, border="horizontal")
         else:
             st.dataframe(shown, hide_index=True, column_config=formats, placeholder="", alt=table.name)
-        table_downloads(table.name, make, rows, frame.shape[1])
+        table_downloads(table.name, whole, frame.shape[1], refusal)
 
 
 def _draw_chart(chart: Chart) -> None:
@@ -127,7 +143,9 @@ def _draw_chart(chart: Chart) -> None:
     if chart.on_select is None:
         st.plotly_chart(chart.figure, key=f"chart:{chart.name}", config=config, alt=chart.name)
         return
-    event = st.plotly_chart(chart.figure, key=f"chart:{chart.name}", config=config, alt=chart.name, on_select="rerun")
+    # A selection is of rows by number, so it lapses with the table.
+    key = f"chart:{chart.name}:{session.analysis().version.serial}"
+    event = st.plotly_chart(chart.figure, key=key, config=config, alt=chart.name, on_select="rerun")
     with st.container():
         if rows := [point["customdata"] for point in event.selection.points if "customdata" in point]:
             for block in chart.on_select(sorted({int(row[0] if isinstance(row, list) else row) for row in rows})):

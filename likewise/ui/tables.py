@@ -1,16 +1,19 @@
 """Putting result tables together from the user's columns and ours."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from engine.words import brief, exact, unused_name
+from engine.files import Sheet
+from engine.words import brief, exact, percent, unused_name
 from likewise.ui.blocks import Table
 
 SHOWN_ROWS = 200
 SHOWN_COLUMNS = 40
-_PATTERNS = {"share": "{:.1%}", "fixed": "{:.4f}"}
+_WRITERS: dict[str, Callable[[float], str]] = {"share": partial(percent, decimals=1), "fixed": "{:.4f}".format}
+_SMALLEST_SHARE = 0.00005  # A grid shows a percentage to two decimals.
 
 
 def around(before: Mapping[str, Any], own: pd.DataFrame, after: Mapping[str, Any] | None = None) -> pd.DataFrame:
@@ -24,8 +27,8 @@ def around(before: Mapping[str, Any], own: pd.DataFrame, after: Mapping[str, Any
     return pd.DataFrame(parts)
 
 
-def stored_rows(frame: pd.DataFrame) -> pd.DataFrame:
-    return around({"row": frame.index}, frame)
+def stored_rows(rows: Sheet) -> pd.DataFrame:
+    return around({"row": rows.frame.index}, rows.frame)
 
 
 def rounded(table: Table) -> pd.DataFrame:
@@ -37,20 +40,27 @@ def rounded(table: Table) -> pd.DataFrame:
             frame[name] = column.astype(object).where(column.notna(), None)
         elif column.dtype.kind == "f" and table.formats.get(str(name)) == "brief":
             frame[name] = [float(brief(value).replace(",", "")) if value == value else value for value in column]
+        elif table.formats.get(str(name)) == "share" and _would_round_away(column):
+            frame[name] = [percent(share, 2) if share == share else None for share in column]
     return frame
 
 
 def as_text(table: Table) -> pd.DataFrame:
     def texts(name: str, column: "pd.Series[Any]") -> list[str]:
-        pattern = _PATTERNS.get(table.formats.get(name, "")) if column.dtype.kind == "f" else None
-        return ["" if pd.isna(cell) else pattern.format(cell) if pattern else exact(cell) for cell in column]
+        write = _WRITERS.get(table.formats.get(name, ""), exact) if column.dtype.kind == "f" else exact
+        return ["" if pd.isna(cell) else write(cell) for cell in column]
 
     return pd.DataFrame({name: texts(str(name), column) for name, column in rounded(table).items()})
 
 
 def error_words(error: float, classifies: bool) -> str:
-    return f"{1 - error:.1%} right" if classifies else f"off by {brief(error)} on average"
+    return f"{percent(1 - error, 1)} right" if classifies else f"off by {brief(error)} on average"
 
 
 def error_title(classifies: bool) -> str:
     return "share wrong" if classifies else "mean absolute error"
+
+
+def _would_round_away(shares: "pd.Series[float]") -> bool:
+    from_an_end = shares.clip(upper=1 - shares)
+    return bool(from_an_end.between(0, _SMALLEST_SHARE, inclusive="right").any())

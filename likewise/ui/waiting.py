@@ -1,48 +1,105 @@
-"""Long work shows its progress, and gives way when a widget changes."""
+"""Long work shows its progress, takes its turn where memory is short, and stops when nobody is waiting for it."""
 
+import threading
 import time
-from collections.abc import Callable, Hashable
-from contextvars import ContextVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.compute import Progress, quiet
-from likewise.analysis import Analysis
+from likewise.analysis import Analysis, Progress, supervisor
+from likewise.hosting import release_free_memory
+from likewise.ui import session
 
 T = TypeVar("T")
 
 _PATIENCE = 0.3
 _BETWEEN_UPDATES = 0.1
-# A report is made outside any page's run, where there is nowhere to draw.
-_slot: ContextVar[DeltaGenerator | None] = ContextVar("progress slot", default=None)
+_LARGE_TABLE = 200_000  # Cells.
+_LABELS = {
+    "layout": "Laying out the rows",
+    "search": "Searching",
+    "leave-one-out": "Checking against the stored rows",
+    "every k": "Trying every k",
+    "learning": "Learning",
+    "weight ranges": "Working out the weights' ranges",
+    "decision map": "Drawing the map",
+    "groups": "Forming the groups",
+    "group sweep": "Trying each k",
+    "stability": "Resampling",
+    "steps": "Recording the steps",
+    "tree": "Growing the tree",
+    "unforced tree": "Growing the unforced tree",
+    "every tree": "Growing each tree",
+    "cross-validation": "Cross-validating",
+    "pruning curve": "Cross-validating",
+    "workings": "Scoring every split",
+}
+
+_turn = threading.RLock()
 
 
-def show_progress_here() -> None:
+def show_progress_here(analysis: Analysis) -> None:
     """A fixed place, because an element that came and went would make the browser redraw all below it."""
-    _slot.set(st.empty())
+    supervisor.set(_Bar(st.empty(), needs_turn(analysis)))
 
 
-def with_progress(label: str, work: Callable[[Progress], T]) -> T:
-    if (slot := _slot.get()) is None:
-        return work(quiet)
-    due, shown = time.monotonic() + _PATIENCE, False
-
-    def report(share: float) -> None:
-        nonlocal due, shown
-        if time.monotonic() > due:
-            # Drawing is also where Streamlit stops a run that a newer one has replaced.
-            slot.progress(min(float(share), 1.0), f"{label}…")
-            due, shown = time.monotonic() + _BETWEEN_UPDATES, True
-
+@contextmanager
+def progress_here(analysis: Analysis) -> Iterator[None]:
+    """As `show_progress_here`, for the work in the block alone."""
+    earlier = supervisor.get()
+    show_progress_here(analysis)
     try:
-        return work(report)
+        yield
     finally:
-        if shown:
-            slot.empty()
+        supervisor.set(earlier)
 
 
-def remembered(analysis: Analysis, label: str, key: Hashable, work: Callable[[Progress], T]) -> T:
-    """The latest result of the work with this label, done again only when its key changes."""
-    return analysis.remember(label, key, lambda: with_progress(label, work))
+def needs_turn(analysis: Analysis) -> bool:
+    return session.visits().budget.is_tight and analysis.frame.size > _LARGE_TABLE
+
+
+@contextmanager
+def turn(is_needed: bool, while_waiting: Callable[[], object] = lambda: None) -> Iterator[None]:
+    """Two large calculations at once could take the server past its memory, and end it for everyone."""
+    if not is_needed:
+        yield
+        return
+    while not _turn.acquire(timeout=_BETWEEN_UPDATES):
+        while_waiting()
+    began = time.monotonic()
+    try:
+        yield
+    finally:
+        if time.monotonic() - began > _PATIENCE:
+            release_free_memory()
+        _turn.release()
+
+
+@dataclass(frozen=True)
+class _Bar:
+    slot: DeltaGenerator
+    takes_turns: bool
+
+    def __call__(self, task: str, work: Callable[[Progress], T]) -> T:
+        label = _LABELS.get(task, "Working") if not task.startswith("folds of") else f"Testing on the {task}"
+        due = time.monotonic() + _PATIENCE
+        is_shown = False
+
+        def report(share: float, words: str = label) -> None:
+            nonlocal due, is_shown
+            if time.monotonic() > due:
+                # Drawing is also where Streamlit stops a run, when a newer one replaces it or its tab closes.
+                self.slot.progress(min(float(share), 1.0), f"{words}…")
+                due = time.monotonic() + _BETWEEN_UPDATES
+                is_shown = True
+
+        try:
+            with turn(self.takes_turns, lambda: report(0, "Waiting for another visitor's calculation")):
+                return work(report)
+        finally:
+            if is_shown:
+                self.slot.empty()

@@ -1,62 +1,142 @@
 """A saved analysis reopens with the same answers, in this release and every later one."""
 
 import json
+import zipfile
+from io import BytesIO
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from engine.files.limits import Limits
+from engine.files import Limits, to_csv
 from likewise import InputError
-from likewise.examples import EXAMPLES, open_example
-from likewise.saving import reopen, save
-from likewise.ui.frame import STORIES, settings_in_use
-from likewise.ui.pins import snapshot
-from tests.awkward import uploaded
+from likewise.analysis import EXAMPLES, NeighborResult, SegmentResult, Upload, editing, open_example, reopen, save
+from likewise.ui.pins import differences, snapshot
+from tests.awkward import CHANGES, uploaded
 from tests.conftest import ROOT
 from tests.engine.files.test_files import rewritten
-from tests.ui.test_pages import CHANGES, checked, headline, opened, texts
+from tests.ui.driving import STORIES, go, headline, opened, texts, upload
 
-VERSION_1 = ROOT / "tests" / "saved" / "version_1.likewise"
+SAVED = ROOT / "tests" / "saved"
+VERSION_1 = SAVED / "version_1.likewise"
 
 
-def saved(analysis):
-    return save(analysis, settings_in_use(analysis))
+def reopened(analysis):
+    return reopen(save(analysis), Limits())
+
+
+def fixture(name):
+    return reopen((SAVED / f"{name}.likewise").read_bytes(), Limits())
+
+
+def manifest_of(raw):
+    return json.loads(zipfile.ZipFile(BytesIO(raw)).read("analysis.json"))
+
+
+def with_manifest(raw, **changes):
+    return rewritten(raw, "analysis.json", lambda text: json.dumps(json.loads(text) | changes))
 
 
 @pytest.mark.parametrize("source", [*EXAMPLES, *range(len(CHANGES))])
 def test_reopening_gives_the_same_answers_on_every_page(source):
     analysis = open_example(source) if source in EXAMPLES else uploaded("mixed")
-    analysis.settings |= {} if source in EXAMPLES else CHANGES[source]
-    again = reopen(saved(analysis), Limits())
+    analysis.choices |= {} if source in EXAMPLES else CHANGES[source]
+    again = reopened(analysis)
     pd.testing.assert_frame_equal(again.frame, analysis.frame)
+    assert again.choices == analysis.choices
     for story in STORIES:
         assert snapshot(story(again)) == snapshot(story(analysis))
 
 
+def test_cells_come_back_as_typed():
+    analysis = uploaded("typed", "Preis;Tag;Ort;y\n4,10;25.04.2026;Köln;1\n1.500;n/a;köln;2\n7;01.02.2026;Ulm;3\n")
+    analysis.choices |= {("new_case", "source"): "file", ("columns", "target"): "y"}
+    cases = Upload("new.csv", b"Ort;Tag;Preis;Tel\nULM;3.2.2026;2,50;+4930123\n")
+    NeighborResult(analysis, "classify").case.upload(cases, Limits(), lambda file: None)
+    again = reopened(analysis)
+    assert to_csv(again.version.sheet) == to_csv(analysis.version.sheet)
+    assert again.cases_file.sheet.texts().values.tolist() == [["ULM", "3.2.2026", "2,50", "+4930123"]]
+    assert NeighborResult(again, "classify").case.values == {"Preis": 2.5, "Tag": "2026-02-03", "Ort": "Ulm"}
+
+
+def test_a_saved_file_is_no_larger_than_the_csv_that_it_came_from():
+    table = pd.DataFrame(np.random.default_rng(0).random((20_000, 8))).add_prefix("x")
+    text = table.to_csv(index=False, float_format="%.7f")
+    assert len(save(uploaded("large", text))) < len(text)
+
+
+def test_a_default_that_has_since_changed_is_kept():
+    raw = save(open_example("penguins"))
+    defaults = manifest_of(raw)["defaults"]
+    defaults["neighbors"]["scale"] = "standard"
+    defaults["segments"] |= {"columns": ["island", "body_mass_g"], "k": 5}
+    choices = reopen(with_manifest(raw, defaults=defaults), Limits()).choices
+    assert choices["neighbors", "scale"] == "standard" and choices["segments", "k"] == 5
+    assert choices["segments", "columns"] == ["island", "body_mass_g"] and ("neighbors", "metric") not in choices
+
+
+@pytest.mark.parametrize("make", [lambda: reopened(open_example("penguins")), lambda: fixture("version_1")])
+def test_a_reopened_analysiss_groups_follow_a_change_of_target(make):
+    analysis = make()
+    before = SegmentResult(analysis).settings.columns.value
+    analysis.set_target(before[0])
+    assert before[0] not in SegmentResult(analysis).settings.columns.value
+
+
+def test_no_key_of_a_saved_file_is_a_sentence():
+    def keys(value):
+        children = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+        return [*(value if isinstance(value, dict) else []), *(key for child in children for key in keys(child))]
+
+    manifest = manifest_of(save(fixture("version_1")))
+    assert "Juniors" in str(manifest["choices"]) and [key for key in keys(manifest) if " " in key] == []
+
+
 def test_a_version_1_file_opens_whole():
-    analysis = reopen(VERSION_1.read_bytes(), Limits())
+    analysis = fixture("version_1")
     assert analysis.frame.shape == (7, 7) and analysis.frame["hired"][1] == pd.Timestamp("2019-03-15")
-    assert [analysis.role(name).value for name in analysis.frame] == [
-        "label",
-        *["feature"] * 3,
-        "ignored",
-        "ignored",
-        "target",
-    ]
-    assert (
-        list(analysis.frame["grade"].cat.categories) == ["low", "medium", "high"]
-        and analysis.frame["grade"].cat.ordered
-    )
-    assert analysis.new_cases.frame["age"].tolist() == [39, 50] and "Answer" in analysis.pins["similar_cases"]
+    assert list(analysis.roles().values()) == ["label", *["feature"] * 3, "ignored", "ignored", "target"]
+    assert analysis.version.orders == {"grade": ["low", "medium", "high"]}
+    assert analysis.cases_file.sheet.frame["age"].tolist() == [39, 50]
     similar, classify, segments, tree, _ = (story(analysis) for story in STORIES)
     assert similar.answer() == "Most similar: row 5 (사번 E5), income 58, similarity 0.8068"
+    assert analysis.pins["similar_cases"]["answer"].text == similar.answer()
     assert classify.answer() == "Estimated income: 51.5, from the 2 nearest rows"
     assert "“Juniors”" in segments.answer()
     assert (tree.result.model.algorithm, tree.result.model.depth_) == ("id3", 1)
 
 
-def with_manifest(**changes):
-    return rewritten(VERSION_1.read_bytes(), "analysis.json", lambda text: json.dumps(json.loads(text) | changes))
+@pytest.mark.parametrize("name", ["version_1_every_setting", "version_2"])
+def test_a_file_with_every_setting_gives_the_answers_that_were_pinned_in_it(name):
+    for analysis in (fixture(name), reopened(fixture(name))):
+        for story in (make_story(analysis) for make_story in STORIES):
+            pinned, now = analysis.pins[story.page], snapshot(story)
+            # The sentences under the answer may be reworded, and Compare uses no forced split.
+            stable = set(pinned) - {"detail", "sureness", *(["tree.forced.root"] if story.page == "compare" else [])}
+            assert {key: now.get(key) for key in stable} == {key: pinned[key] for key in stable}
+            assert list(differences(story))
+        names = SegmentResult(analysis).names
+        assert (names[0], names[1], names[3]) == ("Small ones", "Second of two", "Giants")
+
+
+def test_a_version_2_file_keeps_its_cells_and_new_cases():
+    analysis = fixture("version_2")
+    assert analysis.version.sheet.text("bill_length_mm")[1] == "39.10"
+    assert analysis.cases_file.name == "new.csv" and analysis.cases_file.sheet.text("phone")[1] == "+14155550101"
+
+
+def test_version_1_names_for_another_k_are_kept():
+    raw = VERSION_1.read_bytes()
+    settings = manifest_of(raw)["settings"] | {"segments.k": 1}
+    analysis = reopen(with_manifest(raw, settings=settings), Limits())
+    analysis.choices["segments", "k"] = 2
+    assert SegmentResult(analysis).names[0] == "Juniors"
+
+
+def version_2():
+    analysis = open_example("new_hire")
+    editing.edit_cells(analysis, {1: {"age": "30.0"}})
+    return save(analysis)
 
 
 @pytest.mark.parametrize(
@@ -64,22 +144,26 @@ def with_manifest(**changes):
     [
         (lambda: VERSION_1.read_bytes()[:-200], "damaged"),
         (lambda: b"not a zip", "damaged"),
-        (lambda: with_manifest(format=2), "newer"),
-        (lambda: with_manifest(format="one"), "damaged"),
-        (lambda: with_manifest(columns={}), "damaged"),
-        (lambda: with_manifest(settings=[1]), "damaged"),
+        (lambda: with_manifest(version_2(), format=99), "newer"),
+        (lambda: with_manifest(version_2(), format="one"), "damaged"),
+        (lambda: with_manifest(version_2(), choices=[1]), "damaged"),
+        (lambda: with_manifest(version_2(), table={"conventions": {}, "notes": [], "columns": []}), "damaged"),
+        (lambda: rewritten(version_2(), "table_as_typed.parquet", lambda raw: raw[:-9]), "damaged"),
+        (lambda: with_manifest(VERSION_1.read_bytes(), columns={}), "damaged"),
+        (lambda: with_manifest(VERSION_1.read_bytes(), settings=[1]), "damaged"),
         (lambda: rewritten(VERSION_1.read_bytes(), "analysis.json", lambda _: "[" * 100_000), "damaged"),
         (lambda: rewritten(VERSION_1.read_bytes(), "table.parquet", lambda raw: raw[:-9]), "damaged"),
         (lambda: rewritten(VERSION_1.read_bytes(), "table.parquet", lambda _: bytes(110_000_000)), "limit"),
     ],
 )
 def test_a_bad_file_is_refused_and_the_work_stays(make, message):
+    raw = make()
     with pytest.raises(InputError, match=message):
-        reopen(make(), Limits.for_uploads_of(15))
-    app = checked(opened("data", uploaded("mixed")).file_uploader[0].upload("work.likewise", make()))
+        reopen(raw, Limits.for_uploads_of(15))
+    app = upload(opened("data", uploaded("mixed")), "work.likewise", raw)
     assert message in texts(app.error) and headline(app).startswith("mixed.csv")
 
 
 def test_uploading_a_saved_file_restores_it_under_any_name():
-    app = checked(opened("home").file_uploader[0].upload("download (1).zip", saved(open_example("new_hire"))))
-    assert headline(checked(app.switch_page("pages/similar_cases.py"))).endswith("0.8068")
+    app = upload(opened("home"), "download (1).zip", save(open_example("new_hire")))
+    assert headline(go(app, "similar_cases")).endswith("0.8068")

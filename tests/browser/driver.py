@@ -13,7 +13,34 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-_IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+PERSONAL = ("-m", "likewise")
+SHARED_SERVER = ("-m", "streamlit", "run", "app.py", "--server.address=127.0.0.1")
+_CONTROLS = """() => {
+  const read = {
+    stSlider: box => box.querySelector('[data-testid="stSliderThumbValue"]').innerText,
+    stSelectbox: box => box.querySelector('input').value,
+    stNumberInput: box => box.querySelector('input').value,
+    stTextInput: box => box.querySelector('input').value,
+    stCheckbox: box => String(box.querySelector('input').checked),
+    stButtonGroup: box => box.querySelector('[aria-checked="true"]')?.innerText,
+    stMultiSelect: box => [...box.querySelectorAll('[data-tag]')].map(tag => tag.innerText.trim()).join(', '),
+  };
+  return Object.entries(read).flatMap(([kind, value]) =>
+    [...document.querySelectorAll(`[data-testid="${kind}"]`)]
+      .filter(box => box.checkVisibility() && !box.closest('details:not([open])'))
+      .map(box => [kind, box.querySelector('[data-testid="stWidgetLabel"]').innerText.trim(), value(box)]));
+}"""
+_QUIET = """() => new Promise(resolve => {
+  const app = document.querySelector('[data-testid="stApp"]');
+  let since = performance.now();
+  const observer = new MutationObserver(() => { since = performance.now() });
+  observer.observe(app, {attributeFilter: ['data-test-script-state']});
+  const timer = setInterval(() => {
+    const busy = app.dataset.testScriptState !== 'notRunning' || app.querySelector('[data-testid="stSkeleton"]');
+    if (busy) since = performance.now();
+    if (performance.now() - since > 350) { clearInterval(timer); observer.disconnect(); resolve() }
+  }, 25);
+})"""
 
 
 @dataclass
@@ -23,11 +50,11 @@ class Server:
 
 
 @contextmanager
-def serving(*flags, log=subprocess.DEVNULL, env=None):
+def serving(*flags, log=subprocess.DEVNULL, env=None, command=PERSONAL):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-u", "-m", "likewise.cli", f"--server.port={port}", "--server.headless=true", *flags]
+    command = [sys.executable, "-u", *command, f"--server.port={port}", "--server.headless=true", *flags]
     process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=subprocess.STDOUT, env=env)
     try:
         for _ in range(1200):
@@ -58,15 +85,18 @@ class Visitor:
 
     def settle(self):
         """Wait until the app has been idle for a moment, and check that it did not crash."""
-        for _ in range(2):
-            self.page.wait_for_timeout(300)
-            self.page.wait_for_selector(_IDLE)
+        self.page.evaluate(_QUIET)
         crashes = self.page.get_by_test_id("stException").all_inner_texts()
         assert not crashes, crashes
         return self
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/{path}")
+        self.page.wait_for_selector("h2")
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
         self.page.wait_for_selector("h2")
         return self.settle()
 
@@ -93,6 +123,37 @@ class Visitor:
         for key in keys:
             self.slider(label).press(key)
         return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label, exact=True)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.settle()
+
+    def type_in(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+        self.page.keyboard.press("Enter")
+        return self.settle()
+
+    def press(self, name):
+        self.button(name).first.click()
+        return self.settle()
+
+    def controls(self):
+        """What each control in view shows, by its kind and label."""
+        return {(kind, label): value for kind, label, value in self.page.evaluate(_CONTROLS)}
+
+    def open_cell(self, grid, x, row, rows, editor):
+        """Double-click a cell. A grid is a canvas, which gives no sign of when it is ready for the pointer."""
+        canvas = self.page.get_by_test_id("data-grid-canvas").nth(grid)
+        for _ in range(10):
+            box = canvas.bounding_box()
+            y = box["y"] + box["height"] * (row + 0.5) / (rows + 1)
+            self.page.mouse.dblclick(box["x"] + x * box["width"], y, delay=100)
+            if self.settle() and editor.is_visible():
+                break
+        return editor
 
     def download(self, button):
         with self.page.expect_download() as waiting:

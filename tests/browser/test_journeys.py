@@ -9,39 +9,7 @@ from pathlib import Path
 import pytest
 
 from likewise import read_table
-from likewise.ui.frame import TITLES
-from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
 from tests.conftest import MARKUP, ROOT, SHARED
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on the PATH")
-
-
-@pytest.fixture(scope="module")
-def log(tmp_path_factory):
-    return tmp_path_factory.mktemp("server") / "log"
-
-
-@pytest.fixture(scope="module")
-def server(log):
-    with open(log, "w") as file, serving(log=file) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def arrive(browser, server):
-    """Makes a new visitor. No page may ask another host for anything."""
-    visitors = []
-    yield lambda **options: visitors.append(Visitor(browser, server.url, **options)) or visitors[-1]
-    for visitor in visitors:
-        visitor.context.close()
-    own = (server.url, "data:", "blob:", "file:")
-    assert not [url for visitor in visitors for url in visitor.requests if not url.startswith(own)]
 
 
 def test_upload_then_move_the_sliders(arrive):
@@ -160,25 +128,12 @@ def test_the_command_listens_on_loopback_only(server, log):
     assert re.findall(r"http://[\w.]+", log.read_text()) == ["http://127.0.0.1"]
 
 
-def open_cell(visitor, grid, x, row, rows, editor):
-    """Double-click a cell. A grid is a canvas, which gives no sign of when it is ready for the pointer."""
-    canvas = visitor.page.get_by_test_id("data-grid-canvas").nth(grid)
-    for _ in range(10):
-        box = canvas.bounding_box()
-        visitor.page.mouse.dblclick(
-            box["x"] + x * box["width"], box["y"] + box["height"] * (row + 0.5) / (rows + 1), delay=100
-        )
-        if visitor.settle() and editor.is_visible():
-            break
-    return editor
-
-
 def test_editing_a_cell_and_a_role(arrive):
     visitor = arrive().open("data?example=new_hire")
-    open_cell(visitor, 1, 0.15, 5, 7, visitor.page.locator(".gdg-input")).fill("38,5")
+    visitor.open_cell(1, 0.15, 5, 7, visitor.page.locator(".gdg-input")).fill("38,5")
     visitor.page.keyboard.press("Enter")
     visitor.button("Undo the edit").wait_for()
-    open_cell(visitor.settle(), 0, 0.32, 2, 4, visitor.page.locator("#portal").get_by_role("combobox")).fill("ignored")
+    visitor.settle().open_cell(0, 0.32, 2, 4, visitor.page.locator("#portal").get_by_role("combobox")).fill("ignored")
     visitor.page.get_by_role("option", name="ignored").click()
     visitor.page.get_by_text("from 2 features").wait_for()
     assert "|38.5 − 39|" in visitor.go("Similar cases").text
@@ -186,7 +141,7 @@ def test_editing_a_cell_and_a_role(arrive):
 
 def test_a_partial_similarity_brings_a_category_closer(arrive):
     visitor = arrive().open("similar_cases").tab("Refine")
-    open_cell(visitor, 1, 0.9, 3, 3, visitor.page.locator(".gdg-input")).fill("1")
+    visitor.open_cell(1, 0.9, 3, 3, visitor.page.locator(".gdg-input")).fill("1")
     visitor.page.keyboard.press("Enter")
     assert str(1 / (1 + 5 / 55 + 1.5 * 2 / 18))[:10] in visitor.settle().text
 
@@ -203,10 +158,3 @@ def test_a_link_a_saved_file_and_a_report_carry_the_answer(arrive, tmp_path):
     reader.page.goto((tmp_path / "report.html").as_uri())
     reader.page.wait_for_selector(".main-svg .bars")
     assert reader.page.locator(".answer").inner_text() == first.headline
-
-
-@pytest.mark.parametrize("page", list(TITLES)[1:])
-def test_a_cold_link_fits_a_phone(arrive, page):
-    visitor = arrive(viewport={"width": 390, "height": 844}, color_scheme="dark").open(page)
-    assert visitor.page.locator("h2").first.bounding_box()["y"] < 400
-    assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -1,57 +1,61 @@
 """Each column's kind, order and role, suggested and editable."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
-from engine.columns import Kind, Role, overview
-from engine.errors import InputError
-from engine.prepare import with_kind
+from engine.columns import Kind, Role, RoleReason
 from engine.words import listing, quoted
-from likewise.analysis import Analysis
-from likewise.ui.data_page.edits import editor
+from likewise.analysis import Analysis, column_summaries, editing
+from likewise.ui.grid import Edits, editable_grid
 from likewise.ui.text import markdown
-from likewise.ui.uploads import read_upload
 
-_MOST_ORDERED = 200
 _KIND_HELP = "Numbers and dates are measured, ordered categories ranked, and other categories equal or not."
 _ROLE_HELP = "Features are compared, the target is predicted, a label names its row, and the rest are ignored."
+_ROLES = {Role.TARGET: "The target", Role.LABEL: "A label, not a feature", Role.IGNORED: "Ignored"}
+_REASONS = {
+    RoleReason.ALL_BLANK: "Every cell is blank.",
+    RoleReason.CONSTANT: "Every row has the same value, so it tells no two apart.",
+    RoleReason.ID: "It is an ID, which says nothing about what a row is like.",
+    RoleReason.PHONE: "It holds phone numbers, which name a row and measure nothing.",
+    RoleReason.CODE: "Its digits are a code, and most rows have one of their own.",
+    RoleReason.ALL_DIFFERENT: "Each row has its own value: it would win every split and predict nothing.",
+    RoleReason.MOSTLY_DIFFERENT: "Most rows have a value of their own, as with names or free text.",
+    RoleReason.NAMED_AS_OUTCOME: "Its name suggests an outcome.",
+    RoleReason.YES_OR_NO_FIRST: "It is a yes or no in the first column.",
+    RoleReason.LAST_COLUMN: "It is the last column that could be predicted.",
+}
 
 
 def column_editor(analysis: Analysis) -> None:
-    names = list(map(str, analysis.frame))
-    facts = analysis.remember("overview", None, lambda: overview(analysis.frame))
-    roles = [analysis.role(name) for name in names]
-    suggestions = [analysis.version.suggestions[name] for name in names]
+    version = analysis.version
+    names = version.names
+    summaries = column_summaries(analysis)
+    orders = {name: " < ".join(order) for name, order in version.orders.items()}
     shown = pd.DataFrame(
         {
             "column": names,
-            "kind": [analysis.kind(name).value for name in names],
-            "role": [role.value for role in roles],
-            "distribution": facts["bars"].to_list(),
-            "blanks": facts["blanks"].to_list(),
-            "values": [_order(analysis, name) or span for name, span in zip(names, facts["span"], strict=True)],
+            "kind": [kind.value for kind in version.kinds.values()],
+            "role": [role.value for role in analysis.roles().values()],
+            "distribution": summaries["bars"].to_list(),
+            "blanks": summaries["blanks"].to_list(),
+            "values": [orders.get(name, span) for name, span in zip(names, summaries["span"], strict=True)],
         }
     )
 
-    def apply(changes: dict[str, Any]) -> None:
-        for at, cells in changes["edited_rows"].items():
+    def apply(edits: Edits) -> None:
+        for at, cells in edits.items():
             if "role" in cells:
-                analysis.set_role(names[int(at)], Role(cells["role"]))
+                analysis.set_role(names[at], Role(cells["role"]))
             if "kind" in cells:
-                change_kind(analysis, names[int(at)], Kind(cells["kind"]))
+                editing.change_kind(analysis, names[at], Kind(cells["kind"]))
 
+    choose = st.column_config.SelectboxColumn
     config = {
-        "kind": st.column_config.SelectboxColumn(
-            "kind ▾", options=[kind.value for kind in Kind], required=True, help=_KIND_HELP
-        ),
-        "role": st.column_config.SelectboxColumn(
-            "role ▾", options=[role.value for role in Role], required=True, help=_ROLE_HELP
-        ),
+        "kind": choose("kind ▾", options=[kind.value for kind in Kind], required=True, help=_KIND_HELP),
+        "role": choose("role ▾", options=[role.value for role in Role], required=True, help=_ROLE_HELP),
         "distribution": st.column_config.BarChartColumn(y_min=0),
     }
-    editor(
+    editable_grid(
         "columns",
         shown,
         apply,
@@ -60,41 +64,28 @@ def column_editor(analysis: Analysis) -> None:
         hide_index=True,
         height="content" if len(names) <= 25 else 800,
     )
-    reasons: dict[str, list[str]] = {}
-    for name, role, suggestion in zip(names, roles, suggestions, strict=True):
-        if suggestion.reason and role == suggestion.role:
-            described = {Role.TARGET: "The target", Role.LABEL: "A label, not a feature", Role.IGNORED: "Ignored"}[role]
-            reasons.setdefault(f"{described}: {{}}. {suggestion.reason}", []).append(quoted(name))
-    for sentence, columns in reasons.items():
-        st.caption(markdown(sentence.replace("{}", listing(columns), 1)))
-    if ordered := [name for name in names if analysis.kind(name) == Kind.ORDERED]:
-        _order_form(analysis, ordered)
+    _reasons(analysis)
+    if orders:
+        _order_form(analysis)
 
 
-def change_kind(analysis: Analysis, name: str, kind: Kind) -> None:
-    column = analysis.frame[name]
-    if kind == Kind.ORDERED and column.nunique() > _MOST_ORDERED:
-        raise InputError(f"{quoted(name)} has more than {_MOST_ORDERED} values to put in order; keep it as it is.")
-    if kind == Kind.CATEGORY and analysis.upload and name in analysis.version.as_read:
-        # Read again as text, which brings back 1.10 as it was written, and any words that became blanks.
-        column = read_upload(analysis.upload, kinds={name: kind}).frame[name].set_axis(column.index)
-    changed = analysis.frame.copy(deep=False)
-    changed[name] = with_kind(column, kind, conventions=analysis.typing)
-    analysis.edit(changed, f"the change to {name}", touched=[name])
+def _reasons(analysis: Analysis) -> None:
+    """For the suggestions that still stand."""
+    columns_by_reason: dict[tuple[Role, RoleReason], list[str]] = {}
+    for name, role in analysis.roles().items():
+        suggestion = analysis.version.suggestions[name]
+        if suggestion.reason and role == suggestion.role and role in _ROLES:
+            columns_by_reason.setdefault((role, suggestion.reason), []).append(quoted(name))
+    for (role, reason), names in columns_by_reason.items():
+        st.caption(markdown(f"{_ROLES[role]}: {listing(names)}. {_REASONS[reason]}"))
 
 
-def _order(analysis: Analysis, name: str) -> str:
-    return " < ".join(analysis.frame[name].cat.categories) if analysis.kind(name) == Kind.ORDERED else ""
-
-
-def _order_form(analysis: Analysis, ordered: list[str]) -> None:
+def _order_form(analysis: Analysis) -> None:
+    orders = analysis.version.orders
     with st.expander("Change a category's order"):
-        name = st.selectbox("Column", ordered)
+        name = st.selectbox("Column", list(orders))
         with st.form(f"order:{analysis.version.serial}:{name}", border=False):
-            levels = list(analysis.frame[name].cat.categories)
-            order = st.multiselect("Pick its values from lowest to highest", levels)
-            if st.form_submit_button("Apply"):
-                changed = analysis.frame.copy(deep=False)
-                changed[name] = with_kind(changed[name], Kind.ORDERED, order)
-                analysis.edit(changed, f"the new order of {name}", touched=[name])
+            order = st.multiselect("Pick its values from lowest to highest", orders[name])
+            if st.form_submit_button("Apply") and order:
+                editing.change_kind(analysis, name, Kind.ORDERED, order)
                 st.rerun()

@@ -1,20 +1,23 @@
 """The Segments page: which groups are in here?"""
 
-from collections.abc import Iterable
 from functools import partial
 
-import pandas as pd
+from engine.kmeans import Advice, AdviceReason
+from engine.words import brief, counted, listing, percent, quoted
+from likewise.analysis import Analysis, Facts, SegmentResult, editing
+from likewise.ui.blocks import Blocks, Text
+from likewise.ui.python_tab import call
+from likewise.ui.segments import choosing_k, describing, scatter, steps, using
+from likewise.ui.segments.sidebar import SegmentControls
+from likewise.ui.story import Program, Story, Views
 
-from engine.kmeans import long_layout, record_steps
-from engine.words import brief, counted, listing
-from likewise.analysis import Analysis
-from likewise.ui.blocks import Blocks, Table, Text
-from likewise.ui.segments import describing, scatter, using
-from likewise.ui.segments.options import SegmentOptions
-from likewise.ui.segments.result import Result
-from likewise.ui.settings import Setting
-from likewise.ui.story import Story, Views, call
-from likewise.ui.tables import SHOWN_ROWS
+_ADVICE = {
+    AdviceReason.BASKETS: "These columns look like amounts bought, and some rows buy far more than others. "
+    "Shares of each row group by taste instead of by volume.",
+    AdviceReason.FEW_NUMBERS: "There are few number columns, so categories form the groups too, "
+    "and numbers are scaled by range to match.",
+    AdviceReason.NUMBERS: "Standard scaling gives each number column an equal say, whatever its units.",
+}
 
 
 class Segments(Story):
@@ -22,40 +25,32 @@ class Segments(Story):
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
-        self.options = SegmentOptions(analysis)
-        self.result = Result(self.options)
+        self.result = SegmentResult(analysis)
+        self.controls = SegmentControls(self.result.settings)
 
     def draw_controls(self) -> None:
-        self.options.draw()
+        self.controls.draw()
 
-    def all_settings(self) -> Iterable[Setting]:
-        return self.options.all_settings
-
-    def described(self) -> dict[str, str]:
-        return self.options.described()
+    def facts(self) -> Facts:
+        return self.controls.facts()
 
     def question(self) -> str:
         return "Which groups are in this table?"
 
     def answer(self) -> str:
-        sizes = self.result.profile.sizes
-        largest = self.result.name_settings[0].value
-        return (
-            f"{counted(len(sizes), 'group')}; the largest is “{largest}”, with {sizes[0] / sizes.sum():.0%} of the rows"
-        )
+        names, shares = self.result.names, self.result.shares
+        return f"{counted(len(names), 'group')}; the largest is “{names[0]}”, with {percent(shares[0])} of the rows"
 
     def lead(self) -> Blocks:
-        result, options = self.result, self.options
-        sizes = result.profile.sizes
-        if len(sizes) > 1:
-            others = (
-                f"“{name.value}” ({size / sizes.sum():.0%})"
-                for name, size in zip(result.name_settings[1:], sizes[1:], strict=True)
-            )
+        result = self.result
+        others = [f"“{name}” ({percent(share)})" for name, share in zip(result.names, result.shares, strict=True)][1:]
+        if others:
             yield Text(f"Then {listing(others)}.")
-        if options.follows_advice:
-            yield Text(options.advice.reason, "note")
-        if self.analysis.remember("long", None, lambda: long_layout(self.analysis.frame)):
+        if result.settings.follows_advice:
+            yield Text(_advice_in_words(result.settings.advice), "note")
+        if blank := result.rows_without_a_group:
+            yield Text(f"Given no group, for want of anything to go by: {counted(blank, 'row')}.", "note")
+        if editing.suggested_pivot(self.analysis):
             yield Text(
                 "This looks like a row for each purchase. To group the customers, pivot it on the Data page first.",
                 "warning",
@@ -68,16 +63,13 @@ class Segments(Story):
         fit = f"Inertia {brief(model.inertia_)} after {counted(model.n_iter_, 'iteration')}."
         if model.k < 2:
             return fit
-        silhouettes, real = self.result.remembered(
-            "Judging the groups", None, lambda _: (model.silhouettes(), model.beats_noise())
-        )
-        sampled = f" on a sample of {len(silhouettes):,} rows" if len(silhouettes) < len(self.analysis.frame) else ""
-        verdict = (
-            "more distinct than groups cut from patternless data"
-            if real
-            else "no more distinct than groups cut from patternless data, so these may not be real groups; see Choose k"
-        )
-        return f"Silhouette {silhouettes.mean():.2f}{sampled}: {verdict}. {fit}"
+        found = self.result.distinctness()
+        is_sample = found.rows_measured < len(self.analysis.frame)
+        sampled = f" on a sample of {found.rows_measured:,} rows" if is_sample else ""
+        verdict = "more distinct than groups cut from patternless data"
+        if not found.beats_noise:
+            verdict = f"no {verdict}, so these may not be real groups; see Choose k"
+        return f"Silhouette {found.silhouette:.2f}{sampled}: {verdict}. {fit}"
 
     def picture(self) -> Blocks:
         return scatter.scatter(self.result)
@@ -88,41 +80,32 @@ class Segments(Story):
             "Profiles": describing.profiles,
             "Members": describing.members,
             "Table": using.grouped_table,
-            "Choose k": describing.choose_k,
+            "Choose k": choosing_k.choose_k,
             "Assign": using.assign,
-            "Watch it work": scatter.watch,
+            "Watch it work": steps.watch,
         }
         return {title: partial(view, self.result) for title, view in views.items()}
 
     def reported(self) -> Views:
         views = self.workings()
-        return {title: views[title] for title in ("Groups", "Profiles", "Choose k")} | {"Step by step": self._steps}
+        shown = {title: views[title] for title in ("Groups", "Profiles", "Choose k")}
+        return shown | {"Step by step": partial(steps.listed, self.result)}
 
-    def program(self) -> tuple[list[str], list[str]]:
-        options = self.options
-        labels = f", table[{options.labels.value!r}]" if options.from_labels else ""
-        return ["KMeans"], [
-            f"groups = {call('KMeans', **options.keywords)}",
-            f"groups.fit(table[{options.columns.value!r}]{labels})",
+    def program(self) -> Program:
+        settings = self.result.settings
+        labels = f", table[{settings.labels.value!r}]" if settings.from_labels else ""
+        lines = [
+            f"groups = {call('KMeans', **settings.keywords)}",
+            f"groups.fit(table[{settings.columns.value!r}]{labels})",
             "print(groups.centers_)",
             "print(groups.inertia_)",
             "labels = groups.labels_ + 1  # The app numbers groups from 1.",
         ]
+        return Program(["KMeans"], lines)
 
-    def _steps(self) -> Blocks:
-        model, rows = self.result.model, self.result.sample[:30]
-        steps = record_steps(model.prepared.points, model.groups.start, rows, min(model.max_iter, SHOWN_ROWS // 2))[1:]
-        yield Text(
-            "From its start, k-means assigns each row to the nearest centre, "
-            "moves each centre to its group's mean, and repeats."
-        )
-        figures = [
-            (at, step.action, step.rows_moved, step.inertia, " ".join(map(str, step.labels + 1)))
-            for at, step in enumerate(steps, 1)
-        ]
-        frame = pd.DataFrame(
-            figures, columns=["step", "action", "rows that changed group", "inertia", "each row's group"]
-        )
-        yield Table(
-            "steps", frame.iloc[:, : 5 if len(rows) == len(self.analysis.frame) else 4], formats={"inertia": "fixed"}
-        )
+
+def _advice_in_words(advice: Advice) -> str:
+    if not advice.log:
+        return _ADVICE[advice.reason]
+    skewed = listing(map(quoted, advice.log))
+    return f"{_ADVICE[advice.reason]} Logarithms keep a few large values of {skewed} from forming groups of their own."

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from engine.compute import Floats
-from engine.tree import Candidate, entropy, purity
+from engine.tree import Candidate
 from engine.words import brief
+from likewise.analysis import Floats
 
 _MOST_TERMS = 12
 
 
 def class_formulas(whole: Candidate, split: Candidate, figures: Any) -> str:
-    entropies, purities = entropy(split.counts), purity(split.counts)
+    entropies, purities = split.entropies, split.purities
     lines = [f"entropy before = {_entropy(whole.counts[0])} = {figures['entropy']:.4f} bits", ""]
     for label, counts, bits, pure in list(zip(split.labels, split.counts, entropies, purities, strict=False))[
         :_MOST_TERMS

@@ -1,25 +1,23 @@
 """The Tree page: which rules explain this column?"""
 
-from collections.abc import Iterable
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import partial
 
-import streamlit as st
+import pandas as pd
 
-from engine.compute import Progress
-from engine.tree import DecisionTree, answer_text, conditions_of, in_words, node_error, stop_flag
-from engine.validation import baseline_error
 from engine.words import brief, counted, exact, listing
-from likewise.analysis import Analysis
+from likewise.analysis import Analysis, Facts, TreeResult
 from likewise.ui.blocks import Blocks, Interactive, Text
-from likewise.ui.settings import Setting
-from likewise.ui.story import Story, Views, call
+from likewise.ui.case_form import case_form, facts_of_case
+from likewise.ui.controls import button
+from likewise.ui.python_tab import call
+from likewise.ui.story import Program, Story, Views
 from likewise.ui.tables import error_words
-from likewise.ui.trees import reading, workings
-from likewise.ui.trees.options import TreeOptions
-from likewise.ui.trees.result import Result
-from likewise.ui.waiting import remembered, with_progress
+from likewise.ui.trees import views, workings
+from likewise.ui.trees.sidebar import TreeControls
 
 _LONGEST_IN_HEADLINE = 90
+_RULES_REPORTED = 16
 
 
 class Trees(Story):
@@ -27,133 +25,104 @@ class Trees(Story):
 
     def __init__(self, analysis: Analysis) -> None:
         super().__init__(analysis)
-        self.options = TreeOptions(analysis)
-        self.result = Result(self.options)
+        self.result = TreeResult(analysis)
+        self.controls = TreeControls(self.result.settings)
 
     def draw_controls(self) -> None:
-        self.options.draw()
+        self.controls.draw()
 
-    def all_settings(self) -> Iterable[Setting]:
-        return [*self.options.all_settings, *self.result.case.all_settings]
-
-    def described(self) -> dict[str, str]:
-        return self.result.case.described() | self.options.described()
+    def facts(self) -> Facts:
+        return facts_of_case(self.result.case) | self.controls.facts()
 
     def inputs(self) -> Blocks:
-        return self.result.case.form()
+        return case_form(self.result.case)
 
     def question(self) -> str:
-        return f"Which rules explain {self.analysis.answers().name}?"
+        return f"Which rules explain {self.result.problem.target_column().name}?"
 
     def answer(self) -> str:
-        tree, stop = self.result.tree, self.result.path[-1]
-        answer = f"Predicted {tree.target.name}: {answer_text(tree, stop)}"
-        return f"{answer}, because {self._reasons}" if 0 < len(self._reasons) <= _LONGEST_IN_HEADLINE else answer
+        stop = self.result.stop
+        answer = f"Predicted {self.result.problem.target}: {stop.answer_text}"
+        reasons = stop.reasons()
+        return f"{answer}, because {reasons}" if 0 < len(reasons) <= _LONGEST_IN_HEADLINE else answer
 
     def lead(self) -> Blocks:
-        result, tree, stop = self.result, self.result.tree, self.result.path[-1]
-        sentences = [f"That is because {self._reasons}."] if len(self._reasons) > _LONGEST_IN_HEADLINE else []
-        if rows := int(tree.sizes[stop]):
-            sentences.append(
-                f"On the {counted(rows, 'stored row')} like that, "
-                f"it is {error_words(node_error(tree, stop), tree.target.classifies)}."
-            )
-        if change := result.remembered(
-            "Finding the smallest change",
-            result.case.key,
-            lambda _: result.model.smallest_change(result.case.encoded()),
-        ):
-            other = (exact if tree.target.classifies else brief)(change.answer)
+        result, stop = self.result, self.result.stop
+        reasons = stop.reasons()
+        sentences = [f"That is because {reasons}."] if len(reasons) > _LONGEST_IN_HEADLINE else []
+        if stop.size:
+            rows = counted(stop.size, "stored row")
+            sentences.append(f"On the {rows} like that, it is {error_words(stop.error, result.classifies)}.")
+        if change := result.smallest_change():
+            other = (exact if result.classifies else brief)(change.answer)
             sentences.append(f"The smallest change that alters it: if {listing(change.needs)}, the answer is {other}.")
         yield Text(" ".join(sentences))
-        if flag := stop_flag(tree, stop):
-            yield Text(flag, "warning")
-        if not tree.children(0) and self.options.prune.value:
+        if stop.stop_flag:
+            yield Text(stop.stop_flag, "warning")
+        if result.model.n_leaves_ == 1 and result.settings.prune.value:
             yield Text(
                 "No split held up on unseen rows, so the tree is a single leaf. Try balancing the classes, "
                 "or turn pruning off.",
                 "warning",
             )
-        if self.options.forced:
-            yield Text(
-                f"You forced {counted(len(self.options.forced), 'split')}. Left alone, "
-                f"the tree is {self._unforced_score()}.",
-                "note",
-            )
-            yield Interactive(self._release_button)
+        if result.settings.forced:
+            yield from self._forced_note()
 
     def sureness(self) -> str:
-        model, target = self.result.model, self.result.tree.target
+        model, classifies = self.result.model, self.result.classifies
         shape = f"The tree has {counted(model.n_leaves_, 'leaf', 'leaves')} and depth {model.depth_}."
-        error = with_progress("Cross-validating", model.validation_error)
-        if error != error:
+        if pd.isna(error := self.result.validation_error()):
             return shape
-        balanced = target.classifies and model.balance
-        baseline = 1 - 1 / len(target.classes) if balanced else baseline_error(target)
+        averaged = ", averaged over the classes" if model.is_balanced else ""
         return (
-            f"{shape} On held-out rows it is "
-            f"{error_words(error, target.classifies)}{', averaged over the classes' if balanced else ''}; "
-            f"always giving the same answer is {error_words(baseline, target.classifies)}."
+            f"{shape} On held-out rows it is {error_words(error, classifies)}{averaged}; "
+            f"always giving the same answer is {error_words(model.baseline_error, classifies)}."
         )
 
     def picture(self) -> Blocks:
-        yield from reading.picture(self.result)
-        yield from reading.all_cases(self.result)
+        return views.picture(self.result)
+
+    def all_cases(self) -> Blocks:
+        return views.all_cases(self.result)
 
     def workings(self) -> Views:
-        views = {
+        tabs: dict[str, Callable[[TreeResult], Blocks]] = {
             "Workings": workings.node_workings,
             "Step by step": workings.step_by_step,
-            "Rules": reading.rules,
-            "Size": reading.size,
-            "Map": reading.regions,
-            "Export": reading.export,
+            "Rules": views.rules,
+            "Size": views.size,
+            "Map": views.regions,
+            "Export": views.export,
         }
-        return {title: partial(view, self.result) for title, view in views.items()}
+        return {title: partial(view, self.result) for title, view in tabs.items()}
 
     def reported(self) -> Views:
-        views = self.workings()
         return {
             "Step by step": partial(workings.worked_solution, self.result),
-            "Rules": views["Rules"],
-            "Size": views["Size"],
+            "Rules": partial(views.rules, self.result, _RULES_REPORTED),
+            "Size": partial(views.size, self.result),
         }
 
-    def program(self) -> tuple[list[str], list[str]]:
-        leaves = {"max_leaves": self.options.chosen_leaves} if self.options.chosen_leaves else {}
-        return ["DecisionTree"], [
-            f"tree = {call('DecisionTree', **self.options.keywords(), **leaves)}",
-            f"tree.fit(table[{self.options.features!r}], table[{self.analysis.target!r}])",
+    def program(self) -> Program:
+        problem, settings = self.result.problem, self.result.settings
+        leaves = {"max_leaves": settings.chosen_leaves} if settings.chosen_leaves else {}
+        lines = [
+            f"tree = {call('DecisionTree', **settings.keywords, **leaves)}",
+            f"tree.fit(table[{problem.features!r}], table[{problem.target!r}])",
             f"new = {self.result.case.values!r}",
             "print(tree.rules())",
             "print(tree.predict(new)[0])",
         ]
+        return Program(["DecisionTree"], lines, problem)
 
-    @cached_property
-    def _reasons(self) -> str:
-        tree = self.result.tree
-        return in_words(tree, conditions_of(tree, self.result.path[-1]), 3, " and ")
-
-    def _unforced_score(self) -> str:
-        analysis, keywords = (
-            self.analysis,
-            {name: value for name, value in self.options.keywords().items() if name != "force"},
+    def _forced_note(self) -> Blocks:
+        result = self.result
+        unforced = result.unforced()
+        yield Text(
+            f"You forced {counted(len(result.settings.forced), 'split')}. Left alone, the tree is "
+            f"{error_words(unforced.validation_error(), result.classifies)} on held-out rows, "
+            f"with {counted(unforced.n_leaves_, 'leaf', 'leaves')}.",
+            "note",
         )
-
-        def score(progress: Progress) -> str:
-            model = DecisionTree(**keywords).fit(analysis.encoded(), analysis.answers(), progress)
-            error = error_words(model.validation_error(), model.tree.target.classifies)
-            return f"{error} on held-out rows, with {counted(model.n_leaves_, 'leaf', 'leaves')}"
-
-        return remembered(
-            analysis, "Growing the unforced tree", repr((self.options.features, analysis.target, keywords)), score
-        )
-
-    def _release_button(self) -> None:
-        st.button(
-            "Release the forced splits",
-            type="tertiary",
-            icon=":material/undo:",
-            on_click=self.options.set_forced,
-            args=({},),
-        )
+        release = partial(button, "Release the forced splits", result.release_splits)
+        yield Interactive(partial(release, type="tertiary", icon=":material/lock_open:"))

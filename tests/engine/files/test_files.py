@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from engine.files import beside, to_csv, to_parquet, to_xlsx
+from engine.files import Sheet, to_csv, to_parquet, to_xlsx
 from engine.files.limits import Limits
 from likewise import InputError, read_table
 from tests.conftest import MARKUP, frame
@@ -149,5 +149,5 @@ def test_xlsx_keeps_text_as_text_and_numbers_as_numbers():
 
 
 def test_an_added_column_never_replaces_the_users():
-    joined = beside(frame(Group=["mine"]).set_axis([7]), frame(group=[1]))
+    joined = Sheet(frame(Group=["mine"]).set_axis([7])).beside(frame(group=[1])).frame
     assert joined.to_dict("list") == {"Group": ["mine"], "group (2)": [1]}

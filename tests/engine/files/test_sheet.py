@@ -4,9 +4,9 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.columns import Conventions, Kind
+from engine.columns import Conventions
 from engine.files import Sheet
-from engine.prepare import read_typed
+from engine.prepare import conform_cases
 from tests.conftest import frame
 from tests.engine.sheets import GERMAN, listed, sheet_of
 
@@ -30,13 +30,18 @@ def test_added_columns_replace_none_and_are_written_in_the_sheets_conventions():
     assert listed(sheet.beside(added).text("ort (2)")) == ["0,5", None, "14155550101"]
 
 
+def read_back(sheet):
+    typed = Sheet(sheet.texts(), sheet.texts(), sheet.conventions)
+    return conform_cases(typed, sheet, ["x"]).frame["x"].tolist()
+
+
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1), st.sampled_from(".,"))
 def test_written_numbers_read_back_the_same(numbers, mark):
     sheet = Sheet(frame(x=numbers), conventions=Conventions(mark))
-    assert read_typed(sheet.text("x"), Kind.NUMBER, sheet.conventions).tolist() == numbers
+    assert read_back(sheet) == numbers
 
 
 @given(st.lists(st.datetimes(), min_size=1))
 def test_written_dates_read_back_the_same(moments):
     sheet = Sheet(frame(x=pd.Series(moments, dtype="datetime64[us]")))
-    assert read_typed(sheet.text("x"), Kind.DATE, sheet.conventions).tolist() == moments
+    assert read_back(sheet) == moments

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from data.make_mall import COMMON, TASTES, make_mall
-from engine.kmeans import advise, go_together, long_layout, profile
+from engine.kmeans import advise, go_together, profile
 from engine.kmeans.scores import adjusted_rand
 from likewise import KMeans
 from tests.conftest import example, frame
@@ -27,11 +27,7 @@ def test_the_mall_on_its_suggested_settings_recovers_the_planted_tastes():
     assert all(any({a, b} <= set(taste[0]) for taste in TASTES) for a, b, _ in pairs.values)
 
 
-def test_skewed_amounts_get_logarithms_and_a_long_table_is_noticed():
+def test_skewed_amounts_get_logarithms():
     random = np.random.default_rng(0)
     advice = advise(frame(age=random.normal(40, 5, 500), income=random.lognormal(10, 1.2, 500)), ["age", "income"])
     assert (advice.shares, advice.log) == (False, ["income"])
-    purchases = frame(
-        customer_id=random.integers(9, size=60), item=random.choice(list("abcd"), 60), paid=random.random(60)
-    )
-    assert (long_layout(purchases), long_layout(example("penguins"))) == (("customer_id", "item"), None)

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.columns import Conventions, Kind
+from engine.columns import Kind
 from engine.files import Sheet, to_csv
-from engine.prepare import add_rows, change_kind, edit_cells, read_typed
+from engine.prepare import add_rows, change_kind, edit_cells
 from likewise import InputError
 from tests.conftest import frame
 from tests.engine.sheets import GERMAN, listed, sheet_of
@@ -21,7 +21,6 @@ def test_typed_numbers_follow_the_files_decimal_mark(text, with_comma, with_poin
         edited = edit_cells(sheet_of(source), {2: {"Kunden": text}})
         assert edited.frame["Kunden"].tolist()[:2] == [1067, expected]
         assert sheet_of(to_csv(edited)).frame["Kunden"].tolist()[:2] == [1067, expected]
-        assert read_typed(pd.Series([text]), Kind.NUMBER, edited.conventions).tolist() == [expected]
 
 
 def test_an_edit_keeps_its_text_and_leaves_the_old_sheet_alone():
@@ -60,11 +59,6 @@ def test_a_percentage_typed_among_fractions_is_a_fraction():
 def test_a_bad_edit_names_its_row(edits, message):
     with pytest.raises(InputError, match=message):
         edit_cells(change_kind(sheet_of(GERMAN), "Ort", Kind.ORDERED), edits)
-
-
-def test_a_bad_form_field_is_named():
-    with pytest.raises(InputError, match="“old” for “age” is not a number"):
-        read_typed(pd.Series(["old"], name="age"), Kind.NUMBER, Conventions("."))
 
 
 def test_minutes_stay_minutes_after_an_edit_in_hours():

@@ -1,0 +1,60 @@
+"""One person's work, with no page in it: the table, typed settings, results, undo and saving."""
+
+from engine.compute import Array, Floats, Progress
+from likewise.analysis.browsing import RowWindow, column_summaries, excel_refusal
+from likewise.analysis.comparison import ComparisonResult
+from likewise.analysis.examples import EXAMPLES, OPENING_EXAMPLES, example_path, open_example
+from likewise.analysis.links import link_parameters
+from likewise.analysis.neighbor_settings import NeighborSettings
+from likewise.analysis.neighbors import NeighborResult
+from likewise.analysis.new_case import NewCase
+from likewise.analysis.problem import THE_GROUPS, Problem, TargetChoice, predict_groups
+from likewise.analysis.results import Results, supervisor
+from likewise.analysis.saving import SUFFIX, is_saved_analysis, reopen, save
+from likewise.analysis.segment_settings import SegmentSettings
+from likewise.analysis.segments import SegmentResult
+from likewise.analysis.state import Analysis, Fact, Facts
+from likewise.analysis.tables import PASTED, Upload
+from likewise.analysis.tree import TreeResult, TreeSettings
+from likewise.analysis.uploading import open_upload
+from likewise.analysis.workspace import UPLOADED, Workspace
+
+__all__ = [
+    "EXAMPLES",
+    "OPENING_EXAMPLES",
+    "PASTED",
+    "SUFFIX",
+    "THE_GROUPS",
+    "UPLOADED",
+    "Analysis",
+    "Array",
+    "ComparisonResult",
+    "Fact",
+    "Facts",
+    "Floats",
+    "NeighborResult",
+    "NeighborSettings",
+    "NewCase",
+    "Problem",
+    "Progress",
+    "Results",
+    "RowWindow",
+    "SegmentResult",
+    "SegmentSettings",
+    "TargetChoice",
+    "TreeResult",
+    "TreeSettings",
+    "Upload",
+    "Workspace",
+    "column_summaries",
+    "example_path",
+    "excel_refusal",
+    "is_saved_analysis",
+    "link_parameters",
+    "open_example",
+    "open_upload",
+    "predict_groups",
+    "reopen",
+    "save",
+    "supervisor",
+]

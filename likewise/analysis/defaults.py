@@ -1,0 +1,49 @@
+"""The defaults in use. A saved file spells them out, so that a later change of default changes no saved answer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from engine.errors import InputError
+from likewise.analysis.neighbor_settings import NeighborSettings
+from likewise.analysis.problem import problem_of
+from likewise.analysis.segment_settings import SegmentSettings
+from likewise.analysis.settings import Choices, Setting
+from likewise.analysis.state import Analysis
+from likewise.analysis.tree import TreeSettings
+
+
+def defaults_in_use(analysis: Analysis) -> Choices:
+    return {setting.path: setting.value for setting in _all_settings(analysis) if not setting.is_chosen}
+
+
+def restore_defaults(analysis: Analysis, saved: Choices) -> None:
+    """A saved value that is still the default is left to follow the table; any other becomes a choice."""
+    waiting = dict(saved)
+    # Restoring one setting can change the defaults of those after it, so they are looked at afresh.
+    while differing := _first_that_differs(analysis, waiting):
+        analysis.choices.update(differing)
+    analysis.choices.update(waiting)
+
+
+def _first_that_differs(analysis: Analysis, waiting: Choices) -> Choices:
+    """It takes from `waiting` each setting that it has looked at. Those given column by column go together."""
+    differing: Choices = {}
+    for setting in _all_settings(analysis):
+        if differing and setting.path[:2] != next(iter(differing))[:2]:
+            break
+        if setting.path in waiting and (value := waiting.pop(setting.path)) != setting.value:
+            differing[setting.path] = value
+    return differing
+
+
+def _all_settings(analysis: Analysis) -> Iterator[Setting[Any]]:
+    """Each comes after those that its default depends on."""
+    with suppress(InputError):
+        yield from SegmentSettings(analysis).all_settings
+    with suppress(InputError):
+        problem = problem_of(analysis)
+        yield from problem.case.all_settings
+        for page in ("similar_cases", "classify"):
+            yield from NeighborSettings(problem, page).all_settings
+        yield from TreeSettings(problem).all_settings

@@ -1,0 +1,108 @@
+"""The bundled tables, each with the choices that it opens on. data/README.md gives their sources."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.files import Limits, read_table
+from likewise.analysis.opening import analysis_of, cases_sheet
+from likewise.analysis.settings import Choices, Path
+from likewise.analysis.state import TARGET, Analysis
+from likewise.analysis.tables import CasesFile, Upload
+from likewise.locations import ROOT
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    question: str
+    page: str
+    choices: Mapping[Path, Any] = field(default_factory=dict)
+    new_cases: str | None = None
+
+
+def _case(values: Mapping[str, Any]) -> Choices:
+    return {("new_case", "values", name): value for name, value in values.items()}
+
+
+EXAMPLES = {
+    "new_hire": Example(
+        "New hire",
+        "What should a new employee earn, going by the seven already hired?",
+        "similar_cases",
+        {
+            ("neighbors", "scale"): "max",
+            ("neighbors", "k", "similar_cases"): 3,
+            ("neighbors", "weights", "job_area"): 0.15,
+            ("neighbors", "weights", "education"): 1.5,
+            **_case({"age": 39, "job_area": "mis", "education": 14}),
+        },
+    ),
+    "shapes": Example(
+        "Circles and triangles",
+        "Is the new point a circle or a triangle? It depends on k. Synthetic data.",
+        "classify",
+        {
+            ("neighbors", "metric"): "euclidean",
+            ("neighbors", "scale"): "none",
+            ("neighbors", "k", "classify"): 3,
+            **_case({"x": 5, "y": 5}),
+        },
+    ),
+    "mall": Example(
+        "Shopping mall", "Which tastes do 600 customers fall into? Synthetic data.", "segments", {TARGET: "gender"}
+    ),
+    "vegetation": Example(
+        "Vegetation",
+        "What grows where? The textbook ID3 tree, gain by gain.",
+        "tree",
+        {("tree", "algorithm"): "id3", **_case({"STREAM": "true", "SLOPE": "moderate", "ELEVATION": "medium"})},
+    ),
+    "suit_and_hair": Example(
+        "Suit and hair",
+        "Which question tells a man from a baby? Entropy beside Gini, on six made-up pictures.",
+        "tree",
+        {("tree", "algorithm"): "id3", **_case({"suit": "yes", "black hair": "yes"})},
+    ),
+    "seoul": Example(
+        "Seoul",
+        "Which region is a district in? A tree that draws a map.",
+        "tree",
+        {("tree", "depth"): 4, ("tree", "leaf"): 2, ("new_case", "source"): "file"},
+        new_cases="seoul_new",
+    ),
+    "penguins": Example(
+        "Palmer penguins", "Which method tells three species apart best? Real data, with blanks.", "compare"
+    ),
+}
+
+# What each page shows until a table is chosen.
+OPENING_EXAMPLES = {
+    "data": "penguins",
+    "similar_cases": "new_hire",
+    "classify": "shapes",
+    "segments": "mall",
+    "tree": "vegetation",
+    "compare": "penguins",
+}
+
+# A table that whoever deploys the app has put in data/ takes the place of them all.
+_OWN_TABLE = min((ROOT / "data").glob("default.*"), default=None)
+if _OWN_TABLE:
+    EXAMPLES = {"default": Example("Our table", "The table that comes with this app.", "data")} | EXAMPLES
+    OPENING_EXAMPLES = dict.fromkeys(OPENING_EXAMPLES, "default")
+
+
+def example_path(key: str) -> str:
+    return f"data/{_OWN_TABLE.name}" if _OWN_TABLE and key == "default" else f"data/{key}.csv"
+
+
+def open_example(key: str) -> Analysis:
+    example = EXAMPLES[key]
+    analysis = analysis_of(example.title, read_table(ROOT / example_path(key)))
+    analysis.example = key
+    analysis.choices.update(example.choices)
+    if example.new_cases:
+        raw = (ROOT / example_path(example.new_cases)).read_bytes()
+        analysis.cases_file = CasesFile(cases_sheet(Upload(example.new_cases, raw), Limits())[0])
+    return analysis

@@ -1,0 +1,112 @@
+"""The settings of a neighbour search. Similar cases, Classify and Compare share all but k."""
+
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from engine.columns import SCALES
+from engine.errors import between
+from engine.neighbors import Settings
+from likewise.analysis.problem import Problem
+from likewise.analysis.settings import Choice, Records, Setting, Several, Weight, Whole
+
+Pair = tuple[str, str]
+
+_MOST_K = 50
+_MOST_PAIRED_AT_ONCE = 15
+
+
+class NeighborSettings:
+    def __init__(self, problem: Problem, page: str) -> None:
+        self.problem = problem
+        choices = problem.analysis.choices
+        features = problem.features
+        other_rows = len(problem.frame) - bool(problem.case.stored_row)
+        most = max(1, min(_MOST_K, other_rows))
+        self.k = Whole(choices, ("neighbors", "k", page), min(5, most), 1, most)
+        self.weights = {name: Weight(choices, ("neighbors", "weights", name), 1.0) for name in features}
+        self.metric = Choice(choices, ("neighbors", "metric"), "manhattan", ("manhattan", "euclidean"))
+        self.scale = Choice(choices, ("neighbors", "scale"), "range", SCALES)
+        self.missing = Choice(choices, ("neighbors", "missing"), "worst", ("worst", "skip"))
+        self.vote = Choice(choices, ("neighbors", "vote"), "equal", ("equal", "similarity", "inverse"))
+        self.average = Choice(choices, ("neighbors", "average"), "mean", ("mean", "median"))
+        self.adjust = Choice(choices, ("neighbors", "adjust"), "none", ("none", "amount", "percent"))
+        self.same = Several(choices, ("neighbors", "same"), [], features)
+        self.directions = {
+            name: Choice(choices, ("neighbors", "directions", name), "", ("", "more", "less"))
+            for name in features
+            if problem.traits(name).has_direction
+        }
+        self._similarities = {
+            name: Records(choices, ("neighbors", "similarities", name), [])
+            for name in features
+            if problem.traits(name).can_be_partly_alike
+        }
+
+    @property
+    def rules(self) -> list[Choice[str]]:
+        """How distance is measured and the answer taken. Each is named as the argument of `Neighbors` that it is."""
+        for_numbers = [self.average, self.adjust] if self.problem.estimates else []
+        return [self.metric, self.scale, self.missing, self.vote, *for_numbers]
+
+    @property
+    def all_settings(self) -> list[Setting[Any]]:
+        return [self.k, *self.rules, self.same, *self.weights.values(), *self.directions.values()]
+
+    @property
+    def category_columns(self) -> list[str]:
+        return list(self._similarities)
+
+    def similarities(self, name: str) -> dict[Pair, float]:
+        """The partial similarities given between a column's categories."""
+        if not (records := self._similarities[name].value):
+            return {}
+        levels = self.problem.frame[name].cat.categories
+        given = {}
+        for record in records:
+            this, that, similarity = (record.get(field) for field in ("this", "that", "similarity"))
+            are_known = all(isinstance(level, str) and level in levels for level in (this, that))
+            if are_known and between(similarity, 0, 1):
+                given[str(this), str(that)] = float(record["similarity"])
+        return given
+
+    def set_similarities(self, name: str, changes: dict[Pair, float | None]) -> None:
+        """A pair has one similarity whichever way round it is named."""
+        kept = {pair: alike for pair, alike in self.similarities(name).items() if pair[::-1] not in changes}
+        records = [
+            {"this": this, "that": that, "similarity": alike} for (this, that), alike in (kept | changes).items()
+        ]
+        self._similarities[name].set([record for record in records if record["similarity"]])
+
+    def categories(self, name: str) -> list[str]:
+        return list(self.problem.frame[name].cat.categories)
+
+    def has_few_categories(self, name: str) -> bool:
+        return len(self.categories(name)) <= _MOST_PAIRED_AT_ONCE
+
+    def pairs(self, name: str, level: str | None) -> dict[Pair, float]:
+        """The similarity of `level` to every other category, or with None that of every pair."""
+        levels = self.categories(name)
+        pairs = combinations(levels, 2) if level is None else ((level, other) for other in levels if other != level)
+        given = self.similarities(name)
+        return {pair: given.get(pair, given.get(pair[::-1], 0.0)) for pair in pairs}
+
+    @cached_property
+    def keywords(self) -> dict[str, Any]:
+        """The arguments of `Neighbors` that differ from its defaults, and k."""
+        chosen: dict[str, Any] = {rule.path[-1]: rule.value for rule in self.rules}
+        chosen["weights"] = {name: weight.value for name, weight in self.weights.items() if weight.value != 1}
+        chosen["same"] = self.same.value
+        chosen["directions"] = {name: each.value for name, each in self.directions.items() if each.value}
+        chosen["similarities"] = {name: pairs for name in self._similarities if (pairs := self.similarities(name))}
+        defaults = vars(Settings())
+        changed = {name: value for name, value in chosen.items() if value and value != defaults[name]}
+        return {"k": self.k.value} | changed
+
+    def take_over(self, learned: Settings) -> None:
+        self.k.set(int(learned.k))
+        for rule in self.rules:
+            if rule.value != (value := getattr(learned, rule.path[-1])):
+                rule.set(value)
+        for name, weight in self.weights.items():
+            weight.set(float(learned.weights.get(name, 1)))

@@ -1,0 +1,187 @@
+"""The nearest rows to the new case, the answer that they give, and how far it can be trusted."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import Encoded, Target
+from engine.compute import Progress
+from engine.errors import InputError
+from engine.files import Sheet
+from engine.neighbors import Explanation, Neighbors, Validation, input_flags, match_flags
+from engine.ranking import top_in_order
+from likewise.analysis.neighbor_settings import NeighborSettings
+from likewise.analysis.new_case import ALL_BLANK
+from likewise.analysis.problem import problem_of
+from likewise.analysis.settings import HEAVIEST
+from likewise.analysis.state import Analysis
+
+T = TypeVar("T")
+
+_SHOWN_IN_FULL = 12  # A textbook's table lists every row, not just the k nearest.
+_FEWEST_KS_TRIED = 30
+_JUST_PAST = 1.02
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The weights in one match's distance."""
+
+    counted: dict[str, float]  # Of the columns that were not left out.
+    counted_weight: float
+    full_weight: float
+    is_scaled_up: bool  # To the full weight, by Gower's rule.
+
+
+class NeighborResult:
+    def __init__(self, analysis: Analysis, page: str) -> None:
+        self.analysis = analysis
+        self.page = page
+        self.problem = problem_of(analysis)
+        self.case = self.problem.case
+        self.settings = NeighborSettings(self.problem, page)
+
+    @property
+    def key(self) -> str:
+        """Equal for two results of the same rows and settings."""
+        return self._rows_key + repr(self.settings.keywords)
+
+    @property
+    def model(self) -> Neighbors:
+        """The rows are laid out once; a change of setting reuses that."""
+        results = self.analysis.results
+        laid_out = results.long("layout", self._rows_key, self._fit)
+        return results.quick("neighbors", self.key, lambda: laid_out.with_settings(**self.settings.keywords))
+
+    @property
+    def target(self) -> Target:
+        self.problem.target_column()
+        return self.model.retrieval.target
+
+    def answerable_case(self) -> Encoded:
+        case = self.problem.encoded_case()
+        if self.model.blank_rows(case).all():
+            raise InputError(f"{ALL_BLANK} Fill in a column, or pick another case.")
+        return case
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        listed = _SHOWN_IN_FULL if len(self.problem.frame) <= _SHOWN_IN_FULL else 1
+        return self.for_case("search", None, lambda _: self.model.explain(self.answerable_case(), listed))
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The stored rows of the listed matches."""
+        return self.problem.frame.loc[self.explanation.matches.index]
+
+    def matched_rows(self, names: list[str]) -> Sheet:
+        """Some of their columns, with the cells as typed."""
+        return self.problem.version.sheet.select(names).take(self.explanation.matches.index.to_numpy() - 1)
+
+    @property
+    def best_rows(self) -> list[int]:
+        """The best match, and any that tie with it."""
+        matches = self.explanation.matches
+        return list(matches.index[matches["rank"] == 1])
+
+    @property
+    def unanswered_rows(self) -> int:
+        return int((~self.target.known).sum())
+
+    def heaviest_features(self, most: int) -> list[str]:
+        weights = np.array([weight.value for weight in self.settings.weights.values()], np.float64)
+        return [self.problem.features[at] for at in top_in_order(weights, most)]
+
+    def contributions(self, matches: int, columns: int) -> tuple[pd.DataFrame, "pd.Series[float] | None"]:
+        """The first matches' distances by the columns that add most, and what any other columns add together."""
+        parts = self.explanation.contributions.iloc[:matches]
+        largest = parts.columns[top_in_order(parts.sum().to_numpy(), columns)]
+        rest = parts.drop(columns=largest)
+        return parts[largest], rest.sum(axis=1) if rest.shape[1] else None
+
+    def terms(self, place: int) -> Terms:
+        is_left_out = self.explanation.differences.iloc[place].isna()
+        weights = {name: weight.value for name, weight in self.settings.weights.items()}
+        counted = {name: weight for name, weight in weights.items() if weight and not is_left_out[name]}
+        counted_weight = sum(counted.values())
+        full_weight = sum(weights.values())
+        is_scaled_up = self.settings.missing.value == "skip" and 0 < counted_weight < full_weight
+        return Terms(counted, counted_weight, full_weight, is_scaled_up)
+
+    def cautions(self) -> list[str]:
+        """What is doubtful in the case or in the columns."""
+        retrieval = self.model.retrieval
+        flags = input_flags(retrieval, retrieval.table.one_case(self.answerable_case()))[0]
+        if self.problem.target:
+            flags += self.for_settings("column checks", None, lambda _: self.model.warnings())
+        return flags
+
+    def validation(self) -> Validation:
+        return self.for_settings("leave-one-out", None, self.model.validate)
+
+    def estimate_range(self) -> tuple[float, float] | None:
+        """None where there are too few rows to tell."""
+        [low], [high] = self.validation().ranges(np.array([self.explanation.answer]))
+        return None if np.isnan(low) else (low, high)
+
+    def weaknesses(self) -> list[str]:
+        """What is doubtful in the matches."""
+        return match_flags(self.model.retrieval, self.explanation.answers, self.validation())[0]
+
+    def error_by_k(self) -> tuple[pd.DataFrame, int]:
+        """The curve, and the k at which it is lowest."""
+        most = max(_FEWEST_KS_TRIED, self.settings.k.value)
+        key = (self._rows_key, repr(self.settings.keywords | {"k": most}))
+        curve = self.analysis.results.long("every k", key, lambda progress: self.model.error_by_k(most, progress))
+        return curve, int(curve["k"].iloc[int(curve["error"].argmin())])
+
+    def weight_ranges(self) -> pd.DataFrame:
+        case = self.answerable_case()
+        return self.for_case("weight ranges", None, lambda progress: self.model.weight_ranges(case, progress))
+
+    def flipping_weights(self) -> dict[str, float]:
+        """For each weight that can be raised until another row is the best match, a value at which one is."""
+        ranges = self.weight_ranges().dropna(subset="above")
+        limits = zip(ranges["column"], ranges["high"], strict=True)
+        return {name: limit * _JUST_PAST for name, limit in limits if limit < HEAVIEST}
+
+    def sweep(self, name: str) -> pd.DataFrame:
+        case = self.answerable_case()
+        return self.for_case("sweep", name, lambda progress: self.model.sweep(case, name, progress))
+
+    def answers(self, rows: slice = slice(None)) -> pd.DataFrame:
+        """For the cases of the uploaded file."""
+        titles = {
+            "answer": f"predicted {self.problem.target}",
+            "share": "vote share",
+            "best_match": "best match",
+            "low": "80% from",
+            "high": "80% to",
+        }
+        return self.case.file_answers(rows, self.model.answers, self.model.blank_rows).rename(columns=titles)
+
+    def for_settings(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
+        return self.analysis.results.long(task, (self.key, key), work)
+
+    def for_case(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
+        return self.for_settings(task, (self.case.key, key), work)
+
+    @property
+    def _rows_key(self) -> str:
+        return f"{self.problem.key} without {self.case.stored_row}"
+
+    def _fit(self, progress: Progress) -> Neighbors:
+        problem = self.problem
+        table = problem.encoded()
+        target = problem.target_column() if problem.target else None
+        if left_out := self.case.stored_row:
+            if len(table) < 2:
+                raise InputError("The table has no other row to compare this one with; type a case instead.")
+            others = np.delete(np.arange(len(table)), left_out - 1)
+            table = table.take(others)
+            target = None if target is None else target.iloc[others]
+        return Neighbors(1, task="regression" if problem.estimates else "classification").fit(table, target)

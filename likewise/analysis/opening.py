@@ -1,0 +1,52 @@
+"""From a file that has been read to an analysis, with the kinds, orders and roles that suit it."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from engine.columns import Conventions, Kind, suggest_kind, suggest_order, suggest_roles
+from engine.files import Limits, Sheet, Table, read_cells
+from engine.prepare import change_kind
+from engine.words import listing, quoted
+from likewise.analysis.state import Analysis
+from likewise.analysis.tables import Upload, Version
+
+
+def analysis_of(name: str, table: Table) -> Analysis:
+    sheet = _with_text_categories(Sheet.of(table).numbered())
+    notes = list(table.notes)
+    recast: dict[str, Kind] = {}
+    for column_name in map(str, table.frame):
+        column = sheet.frame[column_name]
+        if kind := suggest_kind(column):
+            sheet = change_kind(sheet, column_name, kind)
+            recast[column_name] = kind
+            notes.append(f"{quoted(column_name)} holds codes, so they are compared as equal or not.")
+        elif order := suggest_order(column):
+            sheet = change_kind(sheet, column_name, Kind.ORDERED, order)
+            notes.append(f"{quoted(column_name)} is taken as ordered: {listing(order, 'then', most=20)}.")
+    version = Version(sheet, suggest_roles(sheet.frame), is_as_read=True, notes=tuple(notes))
+    return Analysis(name, version, reading=_without_rows(table), recast=recast)
+
+
+def cases_sheet(upload: Upload, limits: Limits) -> tuple[Sheet, list[str]]:
+    """A file of new cases, with no cell read as a value yet, and the notes on its layout."""
+    options = dict(upload.options)
+    date_order = options.pop("date_order", None)
+    table = read_cells(upload.raw, limits=limits, **options)
+    conventions = Conventions(table.decimal, date_order, table.separator)
+    return Sheet(table.frame, table.cells, conventions).numbered(), table.notes
+
+
+def _with_text_categories(sheet: Sheet) -> Sheet:
+    """A Parquet file's categories may be numbers, but those that a person types or saves are text."""
+    renamed = {
+        str(name): column.cat.rename_categories(str)
+        for name, column in sheet.frame.select_dtypes("category").items()
+        if column.cat.categories.dtype != "str"
+    }
+    return replace(sheet, frame=sheet.frame.assign(**renamed)) if renamed else sheet
+
+
+def _without_rows(table: Table) -> Table:
+    return replace(table, frame=pd.DataFrame(), cells=pd.DataFrame(), lines=table.lines[:0].copy())

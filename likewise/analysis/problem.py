@@ -1,0 +1,136 @@
+"""What the methods that predict are given: rows, the features to go by, and the target."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from engine.columns import Column, Encoded, Role, column_class, encode, is_estimated
+from engine.errors import InputError
+from engine.words import unused_name
+from likewise.analysis.new_case import Derivation, NewCase
+from likewise.analysis.segments import SegmentResult
+from likewise.analysis.settings import Choice, Switch
+from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
+from likewise.analysis.tables import Version
+
+THE_GROUPS = "\0groups"  # No column can have this name.
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    analysis: Analysis
+    version: Version
+    features: list[str]
+    target: str | None
+    labels: list[str]
+    derivation: Derivation | None = None  # Only where the target is the groups.
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.version.frame
+
+    @property
+    def predicts_groups(self) -> bool:
+        return self.derivation is not None
+
+    @cached_property
+    def key(self) -> str:
+        return repr((self.version.serial, self.features, self.target))
+
+    @cached_property
+    def case(self) -> NewCase:
+        return NewCase(self.analysis, self.version, self.features, self.derivation)
+
+    @property
+    def estimates(self) -> bool:
+        """Whether the target is a number to estimate."""
+        if self.target is None:
+            return False
+        return self.analysis.results.quick("estimates", self.key, lambda: is_estimated(self.target_column()))
+
+    def traits(self, name: str) -> type[Column]:
+        """What a column's kind allows."""
+        return column_class(self.version.kinds[name])
+
+    def target_column(self) -> "pd.Series[Any]":
+        if self.target is None:
+            raise InputError("There is nothing to predict; choose a column to predict.")
+        return self.frame[self.target]
+
+    def encoded(self) -> Encoded:
+        """The features, encoded once for every method."""
+        key = (self.version.serial, tuple(self.features))
+        return self.analysis.results.quick("encoded", key, lambda: encode(self.frame[self.features]))
+
+    def encoded_case(self) -> Encoded:
+        """Every model of the features takes this without converting it again."""
+        table = self.encoded()
+        key = (table, self.case.key)
+        return self.analysis.results.quick("encoded case", key, lambda: table.conform(self.case.frame))
+
+
+@dataclass(frozen=True, eq=False)
+class TargetChoice(Choice[str]):
+    """A column, empty text for none, or THE_GROUPS. Changing it is a step that can be undone."""
+
+    analysis: Analysis
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "TargetChoice":
+        groups = [THE_GROUPS] if _predicts_groups(analysis) else []
+        return cls(analysis.choices, TARGET, analysis.target or "", ["", *analysis.version.names, *groups], analysis)
+
+    @property
+    def value(self) -> str:
+        return THE_GROUPS if _predicts_groups(self.analysis) else self.analysis.target or ""
+
+    def set(self, value: str) -> None:
+        if value == THE_GROUPS:
+            predict_groups(self.analysis)
+        else:
+            self.analysis.set_target(value)
+
+
+def problem_of(analysis: Analysis) -> Problem:
+    labels = analysis.with_role(Role.LABEL)
+    if _predicts_groups(analysis):
+        return _groups_problem(SegmentResult(analysis), labels)
+    return Problem(analysis, analysis.version, analysis.features(), analysis.target, labels)
+
+
+def predict_groups(analysis: Analysis) -> None:
+    """Make the groups the target. They are not copied into the table, so they are always the present ones."""
+    with analysis.change("predicting the groups"):
+        analysis.choices[PREDICTS_GROUPS] = True
+
+
+def _predicts_groups(analysis: Analysis) -> bool:
+    return Switch(analysis.choices, PREDICTS_GROUPS, False).value
+
+
+def _groups_problem(groups: SegmentResult, labels: list[str]) -> Problem:
+    """The features are what formed the groups: those columns alone, and as shares if that is how they were used."""
+    analysis = groups.analysis
+    sources = groups.settings.columns.value
+    shared = groups.settings.numbers if groups.settings.shares.value else []
+    titles = {name: unused_name(f"{name} (% of row)", analysis.version.names) for name in shared}
+    target = unused_name("segment", analysis.version.names)
+
+    def as_features(rows: pd.DataFrame) -> pd.DataFrame:
+        if not shared:
+            return rows
+        shares = groups.model.as_shares(rows).round(2)
+        return rows.assign(**{name: shares[name] for name in shared}).rename(columns=titles)
+
+    def make_version() -> Version:
+        shares = as_features(analysis.frame[sources])[list(titles.values())]
+        own = analysis.version.sheet.select([*labels, *(name for name in sources if name not in shared)])
+        return Version(own.beside(shares.assign(**{target: groups.as_classes()})), {})
+
+    version = analysis.results.quick(
+        "groups as target", (groups.key, tuple(groups.titles), tuple(labels)), make_version
+    )
+    features = [titles.get(name, name) for name in sources]
+    return Problem(analysis, version, features, target, labels, Derivation(sources, as_features))

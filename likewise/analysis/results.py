@@ -1,0 +1,50 @@
+"""The one store of results. Anything in it can be worked out again, so it can be emptied at any moment."""
+
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from typing import Any, Protocol, TypeVar
+
+from engine.compute import Progress, quiet
+
+T = TypeVar("T")
+
+
+class Supervisor(Protocol):
+    def __call__(self, task: str, work: Callable[[Progress], T]) -> T:
+        """Run long work, to show its progress or to stop it."""
+
+
+def unsupervised(task: str, work: Callable[[Progress], T]) -> T:
+    return work(quiet)
+
+
+supervisor: ContextVar[Supervisor] = ContextVar("supervisor", default=unsupervised)
+
+
+class Results:
+    """The latest result of each task, with the key that it holds for."""
+
+    def __init__(self) -> None:
+        self._latest: dict[str, tuple[Hashable, Any]] = {}
+        self._in_use: set[str] = set()
+
+    def quick(self, task: str, key: Hashable, work: Callable[[], T]) -> T:
+        self._in_use.add(task)
+        kept = self._latest.get(task)
+        if kept is None or kept[0] != key:
+            # The old result goes first, so that the two are never in memory together.
+            del kept
+            self._latest.pop(task, None)
+            kept = self._latest[task] = (key, work())
+        result: T = kept[1]
+        return result
+
+    def long(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
+        return self.quick(task, key, lambda: supervisor.get()(task, work))
+
+    def begin_page(self) -> None:
+        """From here on, the results that are asked for count as in use."""
+        self._in_use = set()
+
+    def drop(self, keep_in_use: bool = False) -> None:
+        self._latest = {task: kept for task, kept in dict(self._latest).items() if keep_in_use and task in self._in_use}

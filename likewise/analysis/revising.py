@@ -1,0 +1,64 @@
+"""Learning the settings from the table, and retaining a solved case in it."""
+
+import pandas as pd
+
+from engine.errors import InputError
+from engine.neighbors import FEWEST_TO_LEARN, Tuning
+from engine.words import exact, listing, quoted
+from likewise.analysis import editing
+from likewise.analysis.neighbors import NeighborResult
+
+_MOST_CLASSES_NAMED = 8
+
+
+def has_too_few_rows(result: NeighborResult) -> bool:
+    """To learn from. A picked row is not among them."""
+    problem = result.problem
+    answered = problem.analysis.results.quick("answered rows", problem.key, problem.target_column().count)
+    return answered - bool(result.case.stored_row) < FEWEST_TO_LEARN
+
+
+def learn(result: NeighborResult) -> None:
+    """Settings that did no better on the held-out rows are not taken over."""
+    analysis = result.analysis
+    tuning = result.for_settings("learning", None, lambda progress: result.model.learn(progress).tuning_)
+    assert tuning is not None
+    if tuning.improved:
+        with analysis.change("the learning"):
+            result.settings.take_over(tuning.settings)
+    analysis.lessons[NeighborResult(analysis, result.page).key] = tuning
+
+
+def lesson(result: NeighborResult) -> Tuning | None:
+    """What learning reported, for as long as the settings are the ones that it left."""
+    return result.analysis.lessons.get(result.key)
+
+
+def row_of_case(result: NeighborResult) -> int | None:
+    """The row that the case already is, if it was picked from the table or has been retained."""
+    return result.case.stored_row or result.problem.version.retained.get(result.case.key)
+
+
+def retain(result: NeighborResult, truth: str | None, is_new_class: bool = False) -> None:
+    """Store the case with its true answer. If it is a row already, that row gets the answer."""
+    analysis = result.analysis
+    target = str(result.problem.target_column().name)
+    if truth is None or not truth.strip():
+        raise InputError(f"Give the true {target} first; the estimate is not stored in its place.")
+    _check_truth(result, truth, is_new_class)
+    if row := row_of_case(result):
+        editing.edit_cells(analysis, {row: {target: truth}})
+    else:
+        editing.add_row(analysis, result.case.cells_to_store() | {target: truth}, result.case.key)
+
+
+def _check_truth(result: NeighborResult, truth: str, is_new_class: bool) -> None:
+    target = result.target
+    value = result.case.read(target.name, truth)
+    if value is None:
+        raise InputError(f"{quoted(truth)} stands for a blank; give the true {target.name}.")
+    if not target.classifies or is_new_class:
+        return
+    if target.column.is_unseen(target.column.encode(pd.Series([value]))).any():
+        known = listing(map(exact, target.classes), "or", _MOST_CLASSES_NAMED)
+        raise InputError(f"No row has the {target.name} {quoted(truth)}. Choose {known}, or say that it is new.")

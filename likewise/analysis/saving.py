@@ -1,0 +1,110 @@
+"""Saving an analysis and opening it again. docs/files.md describes the format."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+import pyarrow as pa
+
+from engine.columns import Role, RoleReason, Suggestion
+from engine.errors import InputError
+from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits
+from likewise.analysis import format_1
+from likewise.analysis.archive import MANIFEST, Archive, conventions_of, write_archive
+from likewise.analysis.defaults import defaults_in_use, restore_defaults
+from likewise.analysis.settings import Choices, Path
+from likewise.analysis.state import Analysis, Fact
+from likewise.analysis.tables import CasesFile, Version
+
+FORMAT_VERSION = 2
+SUFFIX = ".likewise"
+
+
+def save(analysis: Analysis) -> bytes:
+    version, cases = analysis.version, analysis.cases_file
+    columns = [
+        {"name": name, "kind": kind, "suggested": asdict(version.suggestions[name])}
+        for name, kind in version.kinds.items()
+    ]
+    manifest: dict[str, Any] = {
+        "format": FORMAT_VERSION,
+        "name": analysis.name,
+        "table": {"conventions": asdict(version.sheet.conventions), "notes": version.notes, "columns": columns},
+        "choices": _nested(dict(analysis.choices)),
+        "defaults": _nested(defaults_in_use(analysis)),
+        "pins": {page: {name: fact._asdict() for name, fact in pin.items()} for page, pin in analysis.pins.items()},
+    }
+    sheets = {"table": version.sheet}
+    if cases:
+        manifest["new_cases"] = {
+            "name": cases.name,
+            "conventions": asdict(cases.sheet.conventions),
+            "notes": cases.notes,
+        }
+        sheets["new_cases"] = cases.sheet
+    return write_archive(manifest, sheets)
+
+
+def is_saved_analysis(name: str, raw: bytes) -> bool:
+    named_inside = MANIFEST.encode() in raw[:100] + raw[-1000:]
+    return name.lower().endswith(SUFFIX) or (raw.startswith(ZIP_SIGNATURE) and named_inside)
+
+
+def reopen(raw: bytes, limits: Limits) -> Analysis:
+    limits.check_file(len(raw))
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as file:
+            archive = Archive(file, limits)
+            manifest = archive.manifest()
+            if manifest["format"] > FORMAT_VERSION:
+                raise InputError("This analysis was saved by a newer Likewise; upgrade to open it.")
+            return format_1.migrate(archive, manifest) if manifest["format"] == 1 else _analysis(archive, manifest)
+    except InputError:
+        raise
+    except (*ZIP_ERRORS, LookupError, TypeError, AttributeError, pa.ArrowException) as error:
+        raise InputError("The saved analysis is damaged; ask for it to be saved again.") from error
+
+
+def _analysis(archive: Archive, manifest: Any) -> Analysis:
+    table = manifest["table"]
+    conventions = conventions_of(table["conventions"])
+    sheet = archive.table(replace(conventions, decimal=conventions.decimal or "."))
+    suggestions = {column["name"]: _suggestion(**column["suggested"]) for column in table["columns"]}
+    version = Version(sheet, suggestions, notes=tuple(map(str, table["notes"])))
+    if version.kinds != {column["name"]: column["kind"] for column in table["columns"]}:
+        raise ValueError("columns")
+    analysis = Analysis(str(manifest["name"]), version, dict(_flat(manifest["choices"])))
+    if cases := manifest.get("new_cases"):
+        cases_sheet = archive.sheet("new_cases", conventions_of(cases["conventions"]))
+        analysis.cases_file = CasesFile(cases_sheet, str(cases["name"]), tuple(map(str, cases["notes"])))
+    for page, pin in manifest["pins"].items():
+        analysis.pins[page] = {name: Fact(str(fact["label"]), str(fact["text"])) for name, fact in pin.items()}
+    restore_defaults(analysis, dict(_flat(manifest["defaults"])))
+    return analysis
+
+
+def _suggestion(role: str, reason: str | None) -> Suggestion:
+    return Suggestion(Role(role), RoleReason(reason) if reason else None)
+
+
+def _nested(choices: Choices) -> dict[str, Any]:
+    """Longer paths go last, so that a stray value from a link never stands in the way of a section."""
+    sections: dict[str, Any] = {}
+    for path in sorted(choices, key=len):
+        section = sections
+        for name in path[:-1]:
+            if not isinstance(section.get(name), dict):
+                section[name] = {}
+            section = section[name]
+        section[path[-1]] = choices[path]
+    return sections
+
+
+def _flat(sections: Mapping[str, Any], above: Path = ()) -> Iterator[tuple[Path, Any]]:
+    for name, value in sections.items():
+        if isinstance(value, dict):
+            yield from _flat(value, (*above, name))
+        else:
+            yield (*above, name), value

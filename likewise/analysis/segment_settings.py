@@ -1,0 +1,116 @@
+"""The settings of k-means, which open on the preparation that suits the table."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from engine.columns import SCALES, Role, column_class
+from engine.compute import Progress, sample_rows
+from engine.errors import InputError
+from engine.kmeans import KMeans, advise
+from likewise.analysis.settings import Choice, Setting, Several, Switch, Weight, Whole
+from likewise.analysis.state import Analysis
+
+STARTS = ("best", "k-means++", "partition", "random", "first", "spread", "labels")
+MOST_GROUPS = 60
+_ROWS_IN_OPENING_SWEEP = 600
+
+
+class SegmentSettings:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        choices, version = analysis.choices, analysis.version
+        features, target = analysis.features(), analysis.target
+        roles = analysis.roles()
+        self.usable = [name for name, role in roles.items() if role in (Role.FEATURE, Role.TARGET)]
+        self.advice = advice = analysis.results.quick(
+            "advice", (version.serial, tuple(features), target), lambda: advise(version.frame, features, target)
+        )
+        self.columns = Several(choices, ("segments", "columns"), advice.columns, self.usable)
+        columns = self.columns.value
+        self.numbers = [name for name in columns if column_class(version.kinds[name]).is_amount]
+        suits_shares = advice.shares and len(self.numbers) > 1 and set(self.numbers) <= set(advice.columns)
+        self.shares = Switch(choices, ("segments", "shares"), suits_shares)
+        skewed = [name for name in advice.log if name in self.numbers]
+        self.log = Several(choices, ("segments", "log"), skewed, self.numbers)
+        self.metric = Choice(choices, ("segments", "metric"), "euclidean", ("euclidean", "cosine"))
+        self.scale = Choice(choices, ("segments", "scale"), advice.scale, SCALES)
+        self.start = Choice(choices, ("segments", "start"), "best", STARTS)
+        self.max_iter = Whole(choices, ("segments", "max_iter"), 300, 1, 10_000)
+        self.restarts = Whole(choices, ("segments", "restarts"), 0, 0, 100)
+        self.seed = Whole(choices, ("segments", "seed"), 0, 0, 1_000_000)
+        unlabelled = [name for name, role in roles.items() if role != Role.LABEL]
+        self.labels = Choice(choices, ("segments", "labels"), target or unlabelled[-1], unlabelled)
+        self.weights = {name: Weight(choices, ("segments", "weights", name), 1.0) for name in columns}
+        self.scales = {name: Choice(choices, ("segments", "scales", name), "", ("", *SCALES)) for name in self.numbers}
+
+    @cached_property
+    def k(self) -> Whole:
+        most = min(MOST_GROUPS, len(self.analysis.frame))
+        chosen = Whole(self.analysis.choices, ("segments", "k"), 1, 1, most)
+        if chosen.is_chosen:
+            return chosen
+        key = (self.analysis.version.serial, repr(self.advice))
+        return replace(chosen, default=self.analysis.results.long("opening k", key, self._opening_k))
+
+    @property
+    def from_labels(self) -> bool:
+        return self.start.value == "labels"
+
+    @property
+    def all_settings(self) -> list[Setting[Any]]:
+        preparation: list[Setting[Any]] = [self.columns, self.metric, self.shares, self.log, self.scale]
+        run: list[Setting[Any]] = [self.k, self.start, self.labels, self.max_iter, self.restarts, self.seed]
+        return [*preparation, *run, *self.weights.values(), *self.scales.values()]
+
+    @cached_property
+    def preparation(self) -> dict[str, Any]:
+        """The arguments of `KMeans` that decide where rows lie."""
+        chosen = {
+            "shares": self.shares.value,
+            "log": self.log.value,
+            "weights": {name: weight.value for name, weight in self.weights.items() if weight.value != 1},
+        }
+        always = {"metric": self.metric.value, "scale": self._scale_argument()}
+        return always | {name: value for name, value in chosen.items() if value}
+
+    @cached_property
+    def keywords(self) -> dict[str, Any]:
+        k = self.analysis.frame[self.labels.value].nunique() if self.from_labels else self.k.value
+        if k > MOST_GROUPS:
+            raise InputError(
+                f"The label column has {k:,} values and the page takes {MOST_GROUPS} groups; choose another."
+            )
+        run = {"init": self.start.value, "max_iter": self.max_iter.value, "seed": self.seed.value}
+        restarts = {"restarts": self.restarts.value} if self.restarts.value else {}
+        return {"k": k} | self.preparation | run | restarts
+
+    @property
+    def follows_advice(self) -> bool:
+        advice = self.advice
+        chosen = (self.columns.value, self.shares.value, self.log.value, self.scale.value)
+        return chosen == (advice.columns, advice.shares, advice.log, advice.scale)
+
+    @property
+    def is_basket(self) -> bool:
+        """Whether the columns are amounts of different items."""
+        return self.shares.value or (self.advice.shares and self.columns.value == self.advice.columns)
+
+    def _scale_argument(self) -> str | dict[str, str]:
+        own = {name: scale.value for name, scale in self.scales.items() if scale.value}
+        if not own:
+            return self.scale.value
+        kinds = self.analysis.version.kinds
+        scaled = [name for name in self.columns.value if column_class(kinds[name]).has_direction]
+        return {name: own.get(name, self.scale.value) for name in scaled}
+
+    def _opening_k(self, progress: Progress) -> int:
+        """What a quick sweep of a sample suggests, under the advised preparation."""
+        advice, frame = self.advice, self.analysis.frame
+        sample = frame.iloc[sample_rows(len(frame), _ROWS_IN_OPENING_SWEEP)][advice.columns]
+        most = min(8, max(2, len(sample) // 3))
+        try:
+            found = KMeans(1, scale=advice.scale, shares=advice.shares, log=advice.log).fit(sample).sweep(most)
+        except InputError:
+            return 1
+        return found.suggested_k if found.has_groups else min(3, int(found.scores["k"].max()))

@@ -1,0 +1,153 @@
+"""One person's work on one table: the table, what was chosen, and the results kept for reuse."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from engine.columns import Kind, Role
+from engine.errors import InputError
+from engine.files import Table
+from engine.neighbors import Tuning
+from likewise.analysis.history import History
+from likewise.analysis.results import Results
+from likewise.analysis.settings import Choices, Path
+from likewise.analysis.tables import CasesFile, Upload, Version, next_serial
+
+TARGET = ("columns", "target")  # Empty text for none.
+PREDICTS_GROUPS = ("columns", "predicts_groups")
+_ROLES = {role.value for role in Role} - {Role.TARGET.value}
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+
+
+Facts = dict[str, Fact]  # By a setting's name, or another identifier that no rewording changes.
+
+
+@dataclass(eq=False)
+class Analysis:
+    name: str
+    version: Version
+    choices: Choices = field(default_factory=dict)
+    cases_file: CasesFile | None = None
+    pins: dict[str, Facts] = field(default_factory=dict)  # By page.
+    upload: Upload | None = None
+    reading: Table | None = None  # The options that reading the upload came to, without its rows.
+    recast: dict[str, Kind] = field(default_factory=dict)  # Columns given another kind than the reader's.
+    example: str | None = None
+    history: History = field(default_factory=History)
+    open_parts: dict[str, Any] = field(default_factory=dict)  # Which tab and which folds each page has open.
+    lessons: dict[str, Tuning] = field(default_factory=dict, init=False)  # By the settings that learning left.
+    results: Results = field(default_factory=Results, init=False)
+    serial: int = field(default_factory=next_serial, init=False)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.version.frame
+
+    @property
+    def has_own_data(self) -> bool:
+        """Whether it holds cells that did not come with the app."""
+        has_own_cases = self.cases_file is not None and bool(self.cases_file.name)
+        return self.example is None or not self.version.is_as_read or has_own_cases
+
+    @property
+    def target(self) -> str | None:
+        chosen = self.choices.get(TARGET)
+        if chosen == "" or (isinstance(chosen, str) and chosen in self.version.kinds):
+            return chosen or None
+        return next((name for name, each in self.version.suggestions.items() if each.role == Role.TARGET), None)
+
+    def roles(self) -> dict[str, Role]:
+        roles = {name: self._role_unless_target(name) for name in self.version.kinds}
+        if (target := self.target) is not None:
+            roles[target] = Role.TARGET
+        return roles
+
+    def with_role(self, wanted: Role) -> list[str]:
+        return [name for name, role in self.roles().items() if role == wanted]
+
+    def features(self) -> list[str]:
+        if not (names := self.with_role(Role.FEATURE)):
+            raise InputError("No column can be compared; on the Data page, make at least one a feature.")
+        return names
+
+    def set_target(self, name: str | None) -> None:
+        with self.change("the change of target"):
+            self.choices[TARGET] = name or ""
+            self.choices.pop(PREDICTS_GROUPS, None)
+
+    def set_role(self, name: str, role: Role) -> None:
+        if role == Role.TARGET:
+            self.set_target(name)
+            return
+        with self.change(f"the new role of {name}"):
+            if name == self.target:
+                self.choices[TARGET] = ""
+            self.choices["columns", "roles", name] = role.value
+
+    @contextmanager
+    def change(self, what: str) -> Iterator[None]:
+        """Whatever the block does to the table, the new cases and the choices becomes one step to undo."""
+        version = self.version
+        cases_file = self.cases_file
+        before = dict(self.choices)
+        yield
+        after = dict(self.choices)
+        touched = {path for path in before | after if before.get(path, ...) != after.get(path, ...)}
+        if self.version is not version:
+            self.results.drop()
+        if touched or self.version is not version or self.cases_file is not cases_file:
+            self.history.record(_Change(what, self, version, cases_file, touched, _part(before, touched)))
+
+    def copy(self, history: History) -> "Analysis":
+        """One that can be changed apart from this. The tables are never changed in place, so they are shared."""
+        own: dict[str, Any] = {
+            "choices": dict(self.choices),
+            "pins": dict(self.pins),
+            "open_parts": dict(self.open_parts),
+        }
+        return replace(self, history=history, **own)
+
+    def _role_unless_target(self, name: str) -> Role:
+        chosen = self.choices.get(("columns", "roles", name))
+        if isinstance(chosen, str) and chosen in _ROLES:
+            return Role(chosen)
+        suggested = self.version.suggestions[name].role
+        return Role.FEATURE if suggested == Role.TARGET else suggested
+
+
+@dataclass(eq=False)
+class _Change:
+    """It holds only the choices that it touched, so undoing it leaves later slider moves alone."""
+
+    change: str
+    analysis: Analysis
+    version: Version
+    cases_file: CasesFile | None
+    touched: set[Path]
+    choices: Choices
+
+    def concerns(self, analysis: object) -> bool:
+        return analysis is self.analysis
+
+    def swap(self) -> None:
+        analysis = self.analysis
+        if analysis.version is not self.version:
+            analysis.results.drop()
+        analysis.version, self.version = self.version, analysis.version
+        analysis.cases_file, self.cases_file = self.cases_file, analysis.cases_file
+        present = _part(analysis.choices, self.touched)
+        for path in present:
+            del analysis.choices[path]
+        analysis.choices.update(self.choices)
+        self.choices = present
+
+
+def _part(choices: Choices, paths: set[Path]) -> Choices:
+    return {path: choices[path] for path in paths if path in choices}

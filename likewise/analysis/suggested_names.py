@@ -1,0 +1,39 @@
+"""A name for each group from what sets it apart. It goes into downloads, so it is worded here and not on a page."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.columns import Kind
+from engine.kmeans import Leaning, Trait
+from engine.words import exact, unused_name
+
+_PHRASES = {
+    Leaning.HIGH: "high {column}",
+    Leaning.LOW: "low {column}",
+    Leaning.EXTREME: "extreme {column}",
+    Leaning.IS: "{value}",
+    Leaning.OFTEN: "often {value}",
+    Leaning.SELDOM: "seldom {value}",
+    Leaning.BLANK: "blank {column}",
+    Leaning.FAVOURS: "{column}",
+    Leaning.LARGE_BASKETS: "large baskets",
+    Leaning.SMALL_BASKETS: "small baskets",
+}
+_PHRASES_BY_KIND = {(Kind.DATE, Leaning.HIGH): "late {column}", (Kind.DATE, Leaning.LOW): "early {column}"}
+_SAYS_NOTHING_ALONE = {"yes", "no", "true", "false", "other", "none"}
+
+
+def suggested_names(traits_by_group: Sequence[Sequence[Trait]], kinds: Mapping[str, Kind]) -> list[str]:
+    names: list[str] = []
+    for traits in traits_by_group:
+        joiner = " & " if all(trait.leaning == Leaning.FAVOURS for trait in traits) else ", "
+        name = joiner.join(_phrase(trait, kinds.get(str(trait.column))) for trait in traits)
+        names.append(unused_name(name or "near the average", names))
+    return names
+
+
+def _phrase(trait: Trait, kind: Kind | None) -> str:
+    value = exact(trait.value)
+    if len(value) < 3 or value.isdigit() or value.casefold() in _SAYS_NOTHING_ALONE:
+        value = f"{trait.column} {value}"
+    phrase = _PHRASES_BY_KIND.get((kind, trait.leaning)) if kind else None
+    return (phrase or _PHRASES[trait.leaning]).format(column=trait.column, value=value)

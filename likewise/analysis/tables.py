@@ -1,0 +1,70 @@
+"""The tables that an analysis holds: the file as it arrived, each version of its table, and the new cases."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import pandas as pd
+
+from engine.columns import Kind, Suggestion, kind_of
+from engine.files import Sheet
+
+PASTED = "pasted cells"
+
+_serial_numbers = count(1)
+
+
+def next_serial() -> int:
+    return next(_serial_numbers)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A file as it arrived, kept so that it can be read again another way."""
+
+    name: str
+    raw: bytes
+    options: Mapping[str, Any] = field(default_factory=dict)
+    serial: int = field(default_factory=next_serial, init=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Version:
+    """The table at one point in its editing. Rows are numbered from 1."""
+
+    sheet: Sheet
+    suggestions: Mapping[str, Suggestion]
+    is_as_read: bool = False
+    notes: tuple[str, ...] = ()  # On how it was read or made.
+    retained: Mapping[str, int] = field(default_factory=dict)  # The row that each retained case became.
+    serial: int = field(default_factory=next_serial, init=False)
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return self.sheet.frame
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {str(name): kind_of(column) for name, column in self.frame.items()}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.kinds)
+
+    @property
+    def orders(self) -> dict[str, list[str]]:
+        """Of the ordered categories, from lowest to highest."""
+        ordered = (name for name, kind in self.kinds.items() if kind == Kind.ORDERED)
+        return {name: list(self.frame[name].cat.categories) for name in ordered}
+
+
+@dataclass(frozen=True, eq=False)
+class CasesFile:
+    """New cases with their cells as typed. Each method reads just the columns that it uses."""
+
+    sheet: Sheet
+    name: str = ""  # Empty for the cases that come with an example.
+    notes: tuple[str, ...] = ()
+    serial: int = field(default_factory=next_serial, init=False)

@@ -1,0 +1,269 @@
+"""The tree's settings, and the tree with the new case's way through it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import find_column
+from engine.compute import Progress
+from engine.files import Sheet
+from engine.prepare import conform_cases
+from engine.ranking import top_in_order
+from engine.tree import ALGORITHMS, DIALECTS, Change, Node, Workings
+from engine.validation import Score
+from likewise.analysis.problem import Problem, problem_of
+from likewise.analysis.settings import Branches, Choice, Records, Setting, Switch, Whole, are_whole_numbers
+from likewise.analysis.state import Analysis
+from likewise.drawing import legible_splits
+from likewise.trees import DecisionTree
+
+T = TypeVar("T")
+Forced = dict[tuple[int, ...], str]
+
+_TEXTBOOK_ROWS = 50
+_DEEPEST = 30
+_MOST_NODES_OFFERED = 300
+_MOST_SIZES = 60
+
+
+class TreeSettings:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        choices = problem.analysis.choices
+        rows = len(problem.frame)
+        self.algorithm = Choice(choices, ("tree", "algorithm"), "cart", ALGORITHMS)
+        self.depth = Whole(choices, ("tree", "depth"), _DEEPEST, 1, _DEEPEST)
+        self.leaf = Whole(choices, ("tree", "leaf"), 1, 1, max(1, min(100, rows // 2)))
+        self.prune = Switch(choices, ("tree", "prune"), rows > _TEXTBOOK_ROWS)
+        self.criterion = Choice(choices, ("tree", "criterion"), "gini", ("gini", "entropy"))
+        self.balance = Switch(choices, ("tree", "balance"), False)
+        self.dialect = Choice(choices, ("view", "dialect"), "sqlite", DIALECTS)
+        # A split that suits one target means nothing for another, so each has its own.
+        self._forced = Records(choices, ("tree", "forced", problem.target or ""), [])
+        self._size = Records(choices, ("tree", "size"), [])
+
+    @property
+    def all_settings(self) -> list[Setting[Any]]:
+        return [self.algorithm, self.depth, self.leaf, self.prune, self.criterion, self.balance]
+
+    @property
+    def forced(self) -> Forced:
+        return {
+            tuple(split["branches"]): split["column"]
+            for split in self._forced.value
+            if are_whole_numbers(split.get("branches")) and split.get("column") in self.problem.features
+        }
+
+    def set_forced(self, forced: Forced) -> None:
+        self._forced.set([{"branches": list(branches), "column": name} for branches, name in forced.items()])
+
+    @property
+    def chosen_leaves(self) -> int | None:
+        """The size picked along the pruning path. It lapses when the tree is grown differently."""
+        for size in self._size.value:
+            leaves = size.get("leaves")
+            if type(leaves) is int and leaves > 0 and size.get("grown_with") == self._grown_with():
+                return leaves
+        return None
+
+    def choose_leaves(self, leaves: int) -> None:
+        self._size.set([{"leaves": leaves, "grown_with": self._grown_with()}])
+
+    def unforced_keywords(self, algorithm: str | None = None) -> dict[str, Any]:
+        """The arguments of `DecisionTree` for the chosen algorithm or another, left to choose its own splits."""
+        algorithm = algorithm or self.algorithm.value
+        keywords = {
+            "algorithm": algorithm,
+            "max_depth": self.depth.value,
+            "min_leaf": self.leaf.value,
+            "prune": self.prune.value,
+        }
+        if algorithm == "cart" and self.criterion.value != "gini":
+            keywords["criterion"] = self.criterion.value
+        if self.balance.value:
+            keywords["balance"] = True
+        return keywords
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return self.unforced_keywords() | ({"force": self.forced} if self.forced else {})
+
+    def _grown_with(self) -> dict[str, Any]:
+        columns = {"features": self.problem.features, "target": self.problem.target}
+        return columns | self.unforced_keywords() | {"force": self._forced.value}
+
+
+class TreeResult:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.problem = problem_of(analysis)
+        self.settings = TreeSettings(self.problem)
+        self.case = self.problem.case
+
+    @cached_property
+    def _growth_key(self) -> str:
+        return self.problem.key + repr(self.settings.keywords)
+
+    @property
+    def grown(self) -> DecisionTree:
+        """Before any size is picked."""
+        return self._fitted("tree", self.settings.keywords)
+
+    @property
+    def model(self) -> DecisionTree:
+        if (leaves := self.settings.chosen_leaves) is None:
+            return self.grown
+        return self._kept("sized tree", None, lambda _: self.grown.with_leaves(leaves))
+
+    @property
+    def classifies(self) -> bool:
+        return not self.problem.estimates
+
+    @cached_property
+    def path(self) -> list[int]:
+        return self.model.decision_path(self.problem.encoded_case())
+
+    @property
+    def stop(self) -> Node:
+        """Where the new case gets its answer."""
+        return self.model.node(self.path[-1])
+
+    def smallest_change(self) -> Change | None:
+        case = self.problem.encoded_case()
+        return self._kept("smallest change", self.case.key, lambda _: self.model.smallest_change(case))
+
+    def validation_error(self) -> float:
+        return self._kept("cross-validation", None, self.model.validation_error)
+
+    def unforced(self) -> DecisionTree:
+        return self._fitted("unforced tree", self.settings.unforced_keywords())
+
+    def force(self, node: int, name: str) -> None:
+        """Split a node on this column. Splits forced below it no longer apply."""
+        branches = self.model.tree.branches(node)
+        elsewhere = {path: column for path, column in self.settings.forced.items() if path[: len(branches)] != branches}
+        with self.analysis.change("the forced split"):
+            self.settings.set_forced(elsewhere | {branches: name})
+
+    def release_splits(self) -> None:
+        with self.analysis.change("releasing the splits"):
+            self.settings.set_forced({})
+
+    def workings(self, node: int) -> Workings:
+        return self._kept("workings", node, lambda progress: self.model.workings(node, progress))
+
+    def candidates(self, node: int, most: int | None = None) -> pd.DataFrame:
+        """Each column's best split of the node; or only the chosen one and its closest rivals."""
+        table = self.workings(node).table()
+        if most is None:
+            return table
+        ranking = table["gain"].fillna(-1).mask(table["chosen"], np.inf)
+        return table.iloc[top_in_order(ranking.to_numpy(), most)]
+
+    def node_rows(self, node: int, rows: slice = slice(None)) -> Sheet:
+        return self.problem.version.sheet.take(np.sort(self.workings(node).rows)[rows])
+
+    def rules(self, most: int) -> pd.DataFrame:
+        return self._kept("rules", most, lambda _: self.model.rules(most))
+
+    def pruning_curve(self) -> pd.DataFrame:
+        sizes = [self.model.n_leaves_, self.grown.n_leaves_]
+        return self._kept(
+            "pruning curve", None, lambda progress: self.grown.pruning_curve(progress, most=_MOST_SIZES, keep=sizes)
+        )
+
+    def leaves(self) -> Choice[int]:
+        """The sizes along the pruning path."""
+        now = self.model.n_leaves_
+        sizes = sorted({*self.pruning_curve()["leaves"].tolist(), now, self.grown.n_leaves_})
+        return _Leaves({}, ("tree", "size"), now, sizes, self.settings)
+
+    def sql(self) -> str:
+        return self.model.to_sql(self.settings.dialect.value, table=self.problem.version.sheet)
+
+    def answers(self, rows: slice = slice(None)) -> pd.DataFrame:
+        """For the cases of the uploaded file."""
+        titles = {
+            "answer": f"predicted {self.problem.target}",
+            "accuracy": "right in its node",
+            "error": "error in its node",
+            "support": "rows in its node",
+        }
+        return self.case.file_answers(rows, self.model.answers).rename(columns=titles)
+
+    def test_score(self) -> Score | None:
+        """How the tree does on those of the file's cases that give their true answer."""
+        file, target = self.case.file, str(self.problem.target)
+        if file is None or find_column(target, list(file.sheet.frame)) is None:
+            return None
+
+        def score(_: Progress) -> Score | None:
+            cases = self.case.file_cases()
+            truth = conform_cases(file.sheet, self.problem.version.sheet, [target]).frame[target]
+            counts = truth.notna() & (cases.problems == "")
+            return self.model.score(cases.frame[counts], truth[counts]) if counts.any() else None
+
+        return self._kept("test score", file.serial, score)
+
+    @property
+    def top(self) -> int:
+        """The node that the picture starts from."""
+        return self._node_at("top_node")
+
+    @cached_property
+    def opened(self) -> list[int]:
+        return legible_splits(self.model.tree, self.top)
+
+    def node_choice(self, name: str, splits_only: bool) -> Choice[int]:
+        """Among the nodes in the picture, those above it, and those on the new case's path."""
+        tree = self.model.tree
+        current = self._node_at(name)
+        drawn = [child for node in self.opened for child in tree.children(node)][:_MOST_NODES_OFFERED]
+        in_reach = sorted({*tree.path(self.top), *tree.path(current), *drawn, *self.path})
+        suits = (lambda node: tree.children(node)) if splits_only else (lambda node: tree.sizes[node])
+        offered = {
+            int(node): list(map(int, tree.branches(node))) for node in in_reach if node == current or suits(node)
+        }
+        return _NodeChoice({}, ("view", name), current, offered, self._branches(name), offered)
+
+    def _branches(self, name: str) -> Branches:
+        return Branches(self.analysis.choices, ("view", name), [])
+
+    def _node_at(self, name: str) -> int:
+        return int(self.model.tree.along(tuple(self._branches(name).value))[-1])
+
+    def _fitted(self, task: str, keywords: dict[str, Any]) -> DecisionTree:
+        problem = self.problem
+
+        def fit(progress: Progress) -> DecisionTree:
+            return DecisionTree(**keywords).fit(problem.encoded(), problem.target_column(), progress)
+
+        return self.analysis.results.long(task, problem.key + repr(keywords), fit)
+
+    def _kept(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
+        return self.analysis.results.long(task, (self._growth_key, self.settings.chosen_leaves, key), work)
+
+
+@dataclass(frozen=True, eq=False)
+class _Leaves(Choice[int]):
+    """Stored with the settings that the tree was grown with."""
+
+    settings: TreeSettings
+
+    def set(self, value: int) -> None:
+        self.settings.choose_leaves(value)
+
+
+@dataclass(frozen=True, eq=False)
+class _NodeChoice(Choice[int]):
+    """Chosen by number, and stored by branches."""
+
+    stored: Branches
+    branches: dict[int, list[int]]
+
+    def set(self, value: int) -> None:
+        self.stored.set(self.branches[value])

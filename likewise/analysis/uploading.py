@@ -1,0 +1,27 @@
+"""An uploaded file as an analysis, whether it is a table or a saved one."""
+
+from engine.files import Limits, read_table
+from likewise.analysis.opening import analysis_of
+from likewise.analysis.saving import is_saved_analysis, reopen
+from likewise.analysis.segments import carry_group_names
+from likewise.analysis.state import Analysis
+from likewise.analysis.tables import Upload
+
+
+def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None) -> Analysis:
+    """The same table as `previous`, read again or corrected, keeps its choices, new cases and pins."""
+    if is_saved_analysis(upload.name, upload.raw):
+        return reopen(upload.raw, limits)
+    analysis = analysis_of(upload.name, read_table(upload.raw, limits=limits, **upload.options))
+    analysis.upload = upload
+    if previous is not None and _is_same_table(analysis, previous):
+        analysis.choices = dict(previous.choices)
+        analysis.cases_file = previous.cases_file
+        analysis.pins = dict(previous.pins)
+        carry_group_names(previous, analysis)
+    return analysis
+
+
+def _is_same_table(analysis: Analysis, previous: Analysis) -> bool:
+    is_read_again = bool(previous.upload and analysis.upload and previous.upload.raw is analysis.upload.raw)
+    return is_read_again or previous.version.names == analysis.version.names

@@ -1,0 +1,46 @@
+"""A few lines of Python that give a page's result outside the app."""
+
+from typing import Any
+
+from engine.files import to_parquet
+from likewise.analysis import PASTED, Analysis, example_path
+from likewise.ui.blocks import Blocks, Code, Downloads, Text
+from likewise.ui.story import Story
+
+
+def python_lines(story: Story) -> Blocks:
+    analysis = story.analysis
+    names, lines, problem = story.program()
+    version = problem.version if problem else analysis.version
+    reading = _reading(analysis) if version.is_as_read else []
+    yield Text("These lines give the same result outside the app.")
+    source = [
+        f"from likewise import {', '.join([*names, 'read_table'])}",
+        "",
+        *(reading or ["table = read_table('table.parquet').frame"]),
+        "table.index += 1  # The app numbers rows from 1.",
+        *lines,
+    ]
+    yield Code("\n".join(source), "python")
+    if not reading:
+        yield Downloads({"table.parquet": ("table.parquet", lambda: to_parquet(version.frame))})
+
+
+def call(function: str, *arguments: str, **keywords: Any) -> str:
+    return f"{function}({', '.join([*arguments, *(f'{name}={value!r}' for name, value in keywords.items())])})"
+
+
+def _reading(analysis: Analysis) -> list[str]:
+    """From the person's own file, where there is one."""
+    if analysis.upload and analysis.upload.name != PASTED:
+        path, options = analysis.upload.name, dict(analysis.upload.options)
+    elif analysis.example:
+        path, options = example_path(analysis.example), {}
+    else:
+        return []
+    if analysis.recast:
+        options["kinds"] = {name: kind.value for name, kind in analysis.recast.items()}
+    lines = [f"table = {call('read_table', repr(path), **options)}.frame"]
+    for name, order in analysis.version.orders.items():
+        lines.append(f"table[{name!r}] = table[{name!r}].cat.reorder_categories({order!r}, ordered=True)")
+    return lines

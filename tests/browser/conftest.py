@@ -1,0 +1,35 @@
+"""One server and one browser serve all the tests of a process."""
+
+import pytest
+
+from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not on the PATH")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def server(browser, log):
+    with open(log, "w") as file, serving(log=file) as running:
+        yield running
+
+
+@pytest.fixture
+def arrive(browser, server):
+    """Makes a new visitor. No page may ask another host for anything."""
+    visitors = []
+    yield lambda **options: visitors.append(Visitor(browser, server.url, **options)) or visitors[-1]
+    for visitor in visitors:
+        visitor.context.close()
+    own = (server.url, "data:", "blob:", "file:")
+    assert not [url for visitor in visitors for url in visitor.requests if not url.startswith(own)]

@@ -1,0 +1,64 @@
+"""Running pages without a browser."""
+
+from streamlit.testing.v1 import AppTest
+
+from likewise.ui import session
+from likewise.ui.compare import Compare
+from likewise.ui.frame import script_of
+from likewise.ui.neighbors.stories import Classify, SimilarCases
+from likewise.ui.segments.story import Segments
+from likewise.ui.trees.story import Trees
+from tests.conftest import ROOT
+
+STORIES = [SimilarCases, Classify, Segments, Trees, Compare]
+
+
+def opened(page, analysis=None, tab=None, **query):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    if analysis:
+        visit = session.visits().begin("")
+        visit.workspace.adopt(analysis, "opening it")
+        analysis.open_parts[page] = tab
+        app.session_state["token"] = visit.token
+    app.query_params.update(query)
+    return checked(app if page == "home" else app.switch_page(script_of(page)))
+
+
+def checked(app):
+    app = app.run()
+    assert not app.exception, (app.exception[0].message, app.exception[0].stack_trace)
+    return app
+
+
+def go(app, page):
+    return checked(app.switch_page(script_of(page)))
+
+
+def analysis_of(app):
+    workspace = session.visits().find(app.session_state["token"]).workspace
+    return workspace.analyses[workspace.chosen or workspace.last_shown]
+
+
+def headline(app):
+    return app.header[0].value.replace("\\", "")
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label.replace("\\", "") == label)
+
+
+def press(app, label):
+    return checked(labelled(app.button, label).click())
+
+
+def upload(app, name, raw):
+    return checked(app.file_uploader[0].upload(name, raw))
+
+
+def in_tab(app, page, title):
+    analysis_of(app).open_parts[page] = title
+    return checked(app)
+
+
+def texts(elements):
+    return " ".join(element.value.replace("\\", "") for element in elements)
