@@ -12,18 +12,6 @@ from engine.tree.nodes import Tree
 _MOST_CATEGORIES_NAMED = 8
 
 
-def answer_text(tree: Tree, node: int) -> str:
-    return Node(tree, node).answer_text
-
-
-def node_error(tree: Tree, node: int) -> float:
-    return Node(tree, node).error
-
-
-def stop_flag(tree: Tree, node: int) -> str:
-    return Node(tree, node).stop_flag
-
-
 def rules_table(tree: Tree, most: int | None = None) -> pd.DataFrame:
     """A rule for each leaf from left to right, or only the `most` with the greatest support."""
     if most is None or most >= len(tree.leaves):

@@ -130,10 +130,6 @@ class Workings:
         middles = (values[entries[places] & ROW_MASK] + values[entries[places + 1] & ROW_MASK]) / 2
         return ThresholdCurve(column.decode(middles), np.maximum(gains[places], 0))
 
-    def thresholds(self, at: int) -> pd.DataFrame:
-        curve = self.threshold_curve(self.tree.table.names[at])
-        return pd.DataFrame({"threshold": curve.thresholds, "gain": curve.gains} if curve else {})
-
     def _candidate(self, at: int) -> Candidate:
         root = self._root.copy()
         root["column"] = at
