@@ -3,6 +3,7 @@
 from engine.cells.categories import category_keys, read_categories
 from engine.cells.conventions import Conventions, meanings_at, settle
 from engine.cells.dates import DATE_ORDERS, read_dates
+from engine.cells.durations import read_durations
 from engine.cells.formats import FIRST_SPREADSHEET_DAY, SPREADSHEET_DIGITS, date_format, shown_number
 from engine.cells.numbers import DECIMAL_MARKS, HOURS, bounds, code_like, look_like_numbers, percent_signs, read_numbers
 from engine.cells.readings import Readings, stray_words
@@ -37,6 +38,7 @@ __all__ = [
     "percent_signs",
     "read_categories",
     "read_dates",
+    "read_durations",
     "read_numbers",
     "settle",
     "shown_number",

@@ -7,17 +7,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.cells import matches
+from engine.cells import matches, read_durations
 from engine.columns.column import BARS, Column
 from engine.columns.conform import as_cells, as_kind
 from engine.columns.grouping import group_means
-from engine.columns.kinds import Kind
+from engine.columns.kinds import Kind, kind_of
 from engine.compute import Array, Bools, Floats
 from engine.errors import InputError
 from engine.words import brief, exact, quoted
 
 _NO_LEVELS = pd.Index([], dtype=object)
 _GRID_POINTS = 60
+_HOURS_A_DAY = 24
 _SECONDS_A_DAY = 86_400
 _MICROSECONDS_A_DAY = 86_400e6
 _ZONE_AFTER_TIME = r"(?i):\d\d(?:[.,]\d+)? ?(?:[ap]\.?m\.? ?)?(?:z\b|[a-z]{3}|[-+]\d|[cemp]t\b)"
@@ -52,19 +53,26 @@ class MeasuredColumn(Column):
         return f"{brief(self.value(present.min()))} to {brief(self.value(present.max()))}"
 
 
+@dataclass(frozen=True, eq=False)
 class NumberColumn(MeasuredColumn):
-    """Encoded as it is; a duration is a number of days."""
+    """Encoded as it is; a column of durations, in days."""
 
     kind = Kind.NUMBER
     typed_dtype = "float64"
     is_amount = True
 
+    holds_durations: bool = False
+
     @classmethod
     def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
-        return cls(cells.name, _NO_LEVELS), _as_floats(cells)
+        return cls(cells.name, _NO_LEVELS, cells.dtype.kind == "m"), _as_floats(cells)
 
     def encode(self, cells: "pd.Series[Any]") -> Floats:
-        return _as_floats(as_kind(cells, self.kind))
+        if self.holds_durations and kind_of(cells) != self.kind:
+            return _written_days(cells)
+        values = _as_floats(as_kind(cells, self.kind))
+        # Plain numbers that stand for durations came from a file, where they are read in hours.
+        return values * _HOURS_A_DAY if cells.dtype.kind == "m" and not self.holds_durations else values
 
     def decode(self, values: Floats) -> "pd.Index[Any]":
         return pd.Index(values)
@@ -117,6 +125,15 @@ def _as_floats(cells: "pd.Series[Any]") -> Floats:
         row = cells.index[int((np.abs(values) > _LARGEST).argmax())]
         raise InputError(f"{quoted(cells.name)} is infinite or too large in row {row}; correct or clear it.")
     return values
+
+
+def _written_days(cells: "pd.Series[Any]") -> Floats:
+    """Text such as `9:00` or `45 min` in days. A bare number is days already."""
+    # Beside a time of day, `45 min` is a duration, and not the number 45 with a unit.
+    texts = as_cells(pd.Series([*cells, "0:00"], dtype=object))
+    days = read_durations(texts)[:-1] / _HOURS_A_DAY
+    numbers = _as_floats(as_kind(cells.astype(object).where(np.isnan(days)), Kind.NUMBER))
+    return np.where(np.isnan(days), numbers, days)
 
 
 def _in_utc(cells: "pd.Series[Any]") -> Array:
