@@ -1,22 +1,28 @@
 """How many groups there are, if any, and whether they survive resampling."""
 
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from engine.columns import Encoded
 from engine.compute import Ints, Progress, in_threads, quiet
 from engine.errors import InputError
 from engine.kmeans.fitting import MAX_ITER, Groups, best_start, form_groups
-from engine.kmeans.lloyd import nearest_two
-from engine.kmeans.points import Points
+from engine.kmeans.lloyd import nearest_two, squared_distances
+from engine.kmeans.nulls import even_null, shaped_null
+from engine.kmeans.points import Points, group_centres
 from engine.kmeans.scores import adjusted_rand, davies_bouldin, silhouettes
+from engine.kmeans.space import Space
 from engine.kmeans.starts import count_distinct
 
 SILHOUETTE_ROWS = 2000
 SWEPT_ROWS = 10_000
 _MOST_CELLS = 300_000
 _RESAMPLES = 10
+_SHAPED_DRAWS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,49 +44,81 @@ def regroup(points: Points, k: int, seed: int, restarts: int | None = None) -> G
     return form_groups(points, [start], MAX_ITER)
 
 
-def noise_silhouette(sample: Points, k: int) -> float:
-    """The silhouette that k-means finds in patternless rows of the same number and spread."""
-    random = np.random.default_rng(0)
-    # The same variance along each principal axis, filled evenly; categories are shuffled.
-    deviations = np.linalg.svd(sample.dense - sample.dense.mean(axis=0), compute_uv=False) / np.sqrt(sample.rows)
-    dense = np.zeros_like(sample.dense)
-    dense[:, : len(deviations)] = random.uniform(-1, 1, (sample.rows, len(deviations))) * deviations * np.sqrt(3)
-    shuffles = random.permuted(np.indices(sample.slots.shape)[0], axis=0)
-    slots, heights = (np.take_along_axis(each, shuffles, axis=0) for each in (sample.slots, sample.heights))
-    noise = Points(dense, slots, heights, sample.width, on_sphere=False)
-    k = count_distinct(noise, k)
-    labels = regroup(noise, k, seed=0, restarts=1).labels
-    return float(silhouettes(noise._replace(on_sphere=sample.on_sphere), labels).mean())
+class Verdict(NamedTuple):
+    silhouette: float
+    noise_silhouette: float  # The higher of those found in the two kinds of patternless rows.
+    is_real: bool
 
 
-def beats_noise(silhouette: float, in_noise: float, rows: int) -> bool:
-    """By more than two samples of noise differ from each other."""
-    return bool(silhouette > in_noise + 0.015 + 0.6 / np.sqrt(rows))
+class Judge:
+    """Sets groups of some rows beside those that k-means cuts from as many patternless rows."""
+
+    def __init__(self, table: Encoded, space: Space, rows: Ints) -> None:
+        self._sample = space.points.take(rows)
+        self._even = even_null(self._sample)
+        self._shaped = cache(partial(shaped_null, table.take(rows), space))
+
+    def __call__(self, labels: Ints, k: int) -> Verdict:
+        sample = self._sample
+        found = float(silhouettes(sample, labels).mean())
+        in_even = float(silhouettes(self._even._replace(on_sphere=sample.on_sphere), _cut(self._even, k, 1)).mean())
+        shaped_labels = _cut(self._shaped(0), k, 2)
+        in_shaped = float(silhouettes(self._shaped(0), shaped_labels).mean())
+        # Each margin is more than two samples of that noise differ by.
+        chance = 1 / np.sqrt(sample.rows)
+        is_distinct = found > in_even + 0.015 + 0.6 * chance and found > in_shaped + 0.03 + 0.4 * chance
+        # Under long tails a silhouette leaps with one far row; the inertia is steadier.
+        left = _share_left(sample, labels) / (0.95 - 0.8 * chance)
+        draws = map(self._shaped, range(1, _SHAPED_DRAWS))
+        is_real = (
+            is_distinct
+            and left < _share_left(self._shaped(0), shaped_labels)
+            and all(left < _share_left(draw, _cut(draw, k, 1)) for draw in draws)
+        )
+        return Verdict(found, max(in_even, in_shaped), bool(is_real))
 
 
-def sweep(points: Points, shuffled: Ints, most: int, seed: int, progress: Progress = quiet) -> Sweep:
-    sample = points.take(affordable(points, shuffled, SWEPT_ROWS))
-    judged = np.arange(min(sample.rows, SILHOUETTE_ROWS))
-    small = sample.take(judged)
+def _cut(noise: Points, k: int, restarts: int) -> Ints:
+    return regroup(noise, count_distinct(noise, k), seed=0, restarts=restarts).labels
+
+
+def _share_left(points: Points, labels: Ints) -> float:
+    """The inertia of these groups, as a share of that of a single one."""
+    rows = np.arange(points.rows)
+
+    def inertia(groups: Ints) -> float:
+        centres = group_centres(points, rows, groups, int(groups.max()) + 1)
+        return float(squared_distances(points, centres)[groups, rows].sum())
+
+    return inertia(labels) / max(inertia(np.zeros_like(labels)), 1e-300)
+
+
+def sweep(table: Encoded, space: Space, shuffled: Ints, most: int, seed: int, progress: Progress = quiet) -> Sweep:
+    points = space.points
+    rows = affordable(points, shuffled, SWEPT_ROWS)
+    sample = points.take(rows)
     most = min(count_distinct(sample, most), sample.rows - 1)
     if most < 2:
         raise InputError("Choosing k needs at least three rows, two of them different; add more rows.")
+    judged = rows[:SILHOUETTE_ROWS]
+    judge = Judge(table, space, judged)
 
     def score(k: int) -> dict[str, float]:
         groups = regroup(sample, k, seed)
+        verdict = judge(groups.labels[: len(judged)], k)
         return {
             "k": k,
             "inertia": points.inertia(groups.misses) * points.rows / sample.rows,
-            "silhouette": silhouettes(small, groups.labels[judged]).mean(),
+            "silhouette": verdict.silhouette,
             "davies_bouldin": davies_bouldin(sample, groups.labels),
-            "noise_silhouette": noise_silhouette(small, k),
+            "noise_silhouette": verdict.noise_silhouette,
+            "is_real": verdict.is_real,
         }
 
     scores = pd.DataFrame(in_threads(score, range(2, most + 1), progress))
-    found, in_noise = scores["silhouette"].to_numpy(), scores["noise_silhouette"].to_numpy()
-    real = np.array([beats_noise(*pair, small.rows) for pair in zip(found, in_noise, strict=True)])
-    best = np.where(real | ~real.any(), found, -1).argmax()
-    return Sweep(scores, int(scores["k"].iloc[best]), bool(real.any()), sample.rows, small.rows)
+    real = scores.pop("is_real").to_numpy(bool)
+    best = np.where(real | ~real.any(), scores["silhouette"], -1).argmax()
+    return Sweep(scores, int(scores["k"].iloc[best]), bool(real.any()), sample.rows, len(judged))
 
 
 def stability(points: Points, shuffled: Ints, labels: Ints, k: int, progress: Progress = quiet) -> float:

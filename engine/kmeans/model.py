@@ -152,14 +152,14 @@ class KMeans:
     def beats_noise(self) -> bool:
         """Whether these groups are more distinct than those that k-means cuts from patternless rows."""
         rows = choosing_k.affordable(self.prepared.points, self.prepared.shuffled, 1000)
-        sample = self.prepared.points.take(rows)
-        found = silhouettes(sample, self.labels_[rows]).mean()
-        return choosing_k.beats_noise(found, choosing_k.noise_silhouette(sample, self.k), len(rows))
+        judge = choosing_k.Judge(self.prepared.table, self.prepared.space, rows)
+        return judge(self.labels_[rows], self.k).is_real
 
     def sweep(self, most: int = 10, progress: Progress = quiet) -> choosing_k.Sweep:
         """Scores for every k from 2 to `most`, with this model's preparation, and a suggested k."""
         whole_number("most", most, least=2)
-        return choosing_k.sweep(self.prepared.points, self.prepared.shuffled, most, self.seed, progress)
+        prepared = self.prepared
+        return choosing_k.sweep(prepared.table, prepared.space, prepared.shuffled, most, self.seed, progress)
 
     def stability(self, progress: Progress = quiet) -> float:
         return choosing_k.stability(self.prepared.points, self.prepared.shuffled, self.labels_, self.k, progress)

@@ -39,14 +39,14 @@ class Space:
     def __init__(self, table: Encoded, preparation: Preparation) -> None:
         self._on_sphere = preparation.metric == "cosine"
         self.shared = _chosen(table, preparation.shares, "shares")
-        self._logged = _chosen(table, preparation.log, "log")
+        self.logged = _chosen(table, preparation.log, "log")
         if self.shared.sum() == 1:
             raise InputError("Shares of each row need at least two number columns; add one or turn shares off.")
         weights = column_weights(table, preparation.weights)
         unordered = table.which(lambda column: not column.has_direction)
-        self._counted = weights > 0
-        self._measured = np.flatnonzero(self._counted & ~unordered)
-        self._categories = np.flatnonzero(self._counted & unordered)
+        self.counted = weights > 0
+        self._measured = np.flatnonzero(self.counted & ~unordered)
+        self._categories = np.flatnonzero(self.counted & unordered)
         values = self._reshaped(table.values)
         spread = Spread(values)
         self._means = spread.mean[self._measured]
@@ -81,13 +81,13 @@ class Space:
 
     def blank_rows(self, rows: Encoded) -> Bools:
         values = self.in_shares(rows.values) if self.shared.any() else rows.values
-        return all_blank(values, self._counted)
+        return all_blank(values, self.counted)
 
     def _reshaped(self, values: Floats) -> Floats:
-        if not (self.shared.any() or self._logged.any()):
+        if not (self.shared.any() or self.logged.any()):
             return values
         values = self.in_shares(values)
-        for at in np.flatnonzero(self._logged):
+        for at in np.flatnonzero(self.logged):
             values[at] = signed_log(values[at])
         values.flags.writeable = False
         return values
@@ -120,6 +120,11 @@ class Space:
 def signed_log(values: Floats) -> Floats:
     """log(1 + x), mirrored for negative numbers."""
     return np.asarray(np.copysign(np.log1p(np.abs(values)), values))
+
+
+def signed_exp(values: Floats) -> Floats:
+    """The inverse of `signed_log`."""
+    return np.asarray(np.copysign(np.expm1(np.abs(values)), values))
 
 
 def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> Bools:
