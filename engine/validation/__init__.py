@@ -6,6 +6,7 @@ from engine.validation.leaks import Leak, LeakKind, find_leaks
 from engine.validation.ranges import COVERAGE, FEWEST_GROUPS, FEWEST_ROWS, NoRange
 from engine.validation.result import Detection, Validation, cross_validate, later_is_worse
 from engine.validation.scores import Score, baseline_error, losses, naive_answer, score_new_cases
+from engine.validation.suggestions import suggest_groups, suggest_time_order
 
 __all__ = [
     "BASELINE",
@@ -32,4 +33,6 @@ __all__ = [
     "losses",
     "naive_answer",
     "score_new_cases",
+    "suggest_groups",
+    "suggest_time_order",
 ]
