@@ -12,6 +12,7 @@ from engine.kmeans.space import Space, signed_exp, signed_log
 
 _FEW_VALUES = 12  # A count or a rating has gaps between its values that are no sign of groups.
 _CORRECTIONS = 4
+_MOST_CORRECTED_COLUMNS = 100
 
 
 def even_null(sample: Points) -> Points:
@@ -59,7 +60,7 @@ def _correlated_ranks(dense: Floats, random: np.random.Generator) -> Ints:
     asked = wanted
     ranks = np.empty(dense.shape, np.int64)
     # Ties weaken a correlation, and chance moves it, so each round asks for what the last one lacked.
-    for _ in range(_CORRECTIONS):
+    for _ in range(_CORRECTIONS if len(wanted) <= _MOST_CORRECTED_COLUMNS else 1):
         variances, axes = np.linalg.eigh(asked)
         mixed = noise @ (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
         np.put_along_axis(ranks, mixed.argsort(axis=0), np.arange(rows)[:, None], axis=0)

@@ -163,18 +163,19 @@ class Holdout:
         if len(self.shuffled) < 2:
             raise InputError("Checking needs at least two rows with an answer; add more rows.")
 
-    def deal(self, most: int, rows: Ints | None = None) -> list[Ints]:
+    def deal(self, most: int, rows: Ints | None = None, *, stratified: bool = True) -> list[Ints]:
         """Some of the answerable rows, in shuffled order, parted into at most so many folds; or else by period.
 
-        Units are dealt round in order of their answers, so that each fold is a small copy of the whole.
+        If `stratified`, units are dealt round in order of their answers, so that each fold is a small copy of the whole.
         """
         rows = self.answerable if rows is None else rows
         hands = np.zeros(len(rows), np.int64)
         if self.periods is None or self.units is not None:
             units = np.arange(len(rows)) if self.units is None else pd.factorize(self.units[rows])[0]
-            answers = group_means(self.target.values[rows], units, int(units.max(initial=-1)) + 1)
-            places = np.empty(len(answers), np.int64)
-            places[np.argsort(answers, kind="stable")] = np.arange(len(answers))
+            places = np.arange(units.max(initial=-1) + 1)
+            if stratified:
+                answers = group_means(self.target.values[rows], units, len(places))
+                places[np.argsort(answers, kind="stable")] = np.arange(len(places))
             hands = places[units] % (most if self.periods is None else min(most, _GROUP_FOLDS_A_PERIOD))
         if self.periods is not None:
             hands += self.periods[rows] * _GROUP_FOLDS_A_PERIOD
@@ -194,14 +195,18 @@ class Holdout:
         return Fold(tested, np.flatnonzero(usable))
 
     def scoring_folds(self, most: int) -> list[Fold]:
-        """The scored rows in as few folds as leave each with all but one part in `most` of the table to fit."""
+        """The scored rows in as few folds as leave each with all but one part in `most` of the table to fit.
+
+        They are not stratified: a class that leads by chance would then lead in every fold, and be scored as skill.
+        """
         self.require_rows()
         hidden = len(self.scored)
         if self.units is not None:
             hidden = int(np.isin(self.units, self.units[self.scored]).sum())
         if len(self.shuffled) > _LARGE_TABLE:
             most = min(most, 5)
-        return self.folds(int(np.ceil(most * hidden / len(self.shuffled))), self.scored)
+        count = int(np.ceil(most * hidden / len(self.shuffled)))
+        return [self.fold(tested) for tested in self.deal(count, self.scored, stratified=False)]
 
     def _part(self, table: Encoded, target: Target, rows: Ints | slice) -> "Holdout":
         """Whether rows are copies is decided once, for the whole table."""
