@@ -1,0 +1,85 @@
+"""The peak memory of a shared server, under the repository's own config, which has to stay below 690 MB.
+
+python -m benchmarks.memory [replacing] [crowd]
+"""
+
+import sys
+from contextlib import contextmanager
+
+import numpy as np
+import psutil
+
+from benchmarks.app import PAGES, peak_megabytes
+from benchmarks.tables import mixed
+from engine.files import to_csv
+from tests.browser.driver import SHARED_SERVER, Visitor, chromium, serving
+
+ROWS = 145_000
+
+
+def large_file(seed: int) -> bytes:
+    """Ten columns in just under 15 MB: digits that no compression removes, and a number to predict."""
+    random = np.random.default_rng(seed)
+    table = mixed(ROWS, categories=1, seed=seed).assign(outcome=random.random(ROWS).round(8))
+    numbers = table.columns[:8]
+    table[numbers] = (table[numbers] + random.random((ROWS, 8))).round(7)
+    return to_csv(table)
+
+
+@contextmanager
+def shared_server():
+    with serving(command=SHARED_SERVER) as server, chromium() as browser:
+
+        def arrive() -> Visitor:
+            visitor = Visitor(browser, server.url, viewport={"width": 1280, "height": 900})
+            visitor.page.set_default_timeout(600_000)
+            return visitor.open("data")
+
+        def report(moment: str) -> None:
+            now = psutil.Process(server.process.pid).memory_info().rss / 2**20
+            print(f"| {moment} | {now:.0f} | {peak_megabytes(server):.0f} |", flush=True)
+
+        yield arrive, report
+
+
+def upload(visitor: Visitor, seed: int) -> str:
+    visitor.go("Data").upload(f"table {seed}.csv", large_file(seed))
+    return "taken" if visitor.headline.startswith(f"table {seed}.csv") else "refused"
+
+
+def upload_and_tour(visitor: Visitor, seed: int) -> str:
+    if (outcome := upload(visitor, seed)) == "taken":
+        for page in PAGES[1:]:
+            visitor.go(page)
+    return outcome
+
+
+def replacing() -> None:
+    """One visitor replaces an upload three times, visiting each page; then two more visitors do so once."""
+    with shared_server() as (arrive, report):
+        first = arrive()
+        for seed in range(4):
+            report(f"upload {seed + 1} of the first visitor, {upload_and_tour(first, seed)}")
+        for seed in (4, 5):
+            report(f"another visitor, {upload_and_tour(arrive(), seed)}")
+
+
+def crowd() -> None:
+    """Six visitors upload, and then open each page at the same moment."""
+    with shared_server() as (arrive, report):
+        visitors = [arrive() for _ in range(6)]
+        for seed, visitor in enumerate(visitors):
+            report(f"visitor {seed + 1}, {upload(visitor, seed)}")
+        for page in PAGES[1:]:
+            for visitor in visitors:
+                visitor.page.get_by_test_id("stPageLink-NavLink").filter(has_text=page).click()
+            for visitor in visitors:
+                visitor.settle()
+            report(f"all on {page}")
+
+
+if __name__ == "__main__":
+    parts = {"replacing": replacing, "crowd": crowd}
+    for part in sys.argv[1:] or parts:
+        print(f"\n{part}: MB now, and at the peak")
+        parts[part]()
