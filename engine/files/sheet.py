@@ -43,6 +43,20 @@ class Sheet:
     def texts(self) -> pd.DataFrame:
         return pd.DataFrame({name: self.text(name) for name in self.frame.columns}, self.frame.index, copy=False)
 
+    def own_spellings(self) -> "dict[str, pd.Series[str]]":
+        """By column, the cells that were typed otherwise than their values are written; the rest are missing."""
+        plain = Sheet(self.frame, conventions=self.conventions)
+        spellings = {}
+        for name, typed in self.cells.items():
+            differs = typed.notna() & (typed != plain.text(str(name)))
+            if differs.any():
+                spellings[str(name)] = typed.where(differs)
+        return spellings
+
+    def compact(self) -> "Sheet":
+        """Without the cells of those columns whose values would be written the same."""
+        return replace(self, cells=self.cells[list(self.own_spellings())])
+
     def take(self, positions: Sequence[int] | Ints | slice) -> "Sheet":
         rows: Any = positions
         return replace(self, frame=self.frame.iloc[rows], cells=self.cells.iloc[rows])

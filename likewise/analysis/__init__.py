@@ -2,8 +2,10 @@
 
 from engine.compute import Array, Floats, Progress
 from likewise.analysis.browsing import RowWindow, column_summaries, excel_refusal
+from likewise.analysis.checking import Checking
 from likewise.analysis.comparison import ComparisonResult
 from likewise.analysis.examples import EXAMPLES, OPENING_EXAMPLES, example_path, open_example
+from likewise.analysis.history import History
 from likewise.analysis.links import link_parameters
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.neighbors import NeighborResult
@@ -28,10 +30,12 @@ __all__ = [
     "UPLOADED",
     "Analysis",
     "Array",
+    "Checking",
     "ComparisonResult",
     "Fact",
     "Facts",
     "Floats",
+    "History",
     "NeighborResult",
     "NeighborSettings",
     "NewCase",

@@ -22,8 +22,9 @@ def write_archive(manifest: Mapping[str, Any], sheets: Mapping[str, Sheet]) -> b
         archive.writestr(MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1), zipfile.ZIP_DEFLATED)
         for name, sheet in sheets.items():
             archive.writestr(f"{name}.parquet", to_parquet(sheet.frame))
-            if not (spellings := _own_spellings(sheet)).empty:
-                archive.writestr(f"{name}_as_typed.parquet", to_parquet(spellings))
+            # Storing every cell's text would double the file.
+            if spellings := sheet.own_spellings():
+                archive.writestr(f"{name}_as_typed.parquet", to_parquet(pd.DataFrame(spellings)))
     return file.getvalue()
 
 
@@ -74,14 +75,3 @@ def conventions_of(fields: Mapping[str, Any]) -> Conventions:
         date_order if date_order in ("dmy", "mdy") else None,
         separator if isinstance(separator, str) and len(separator) == 1 else None,
     )
-
-
-def _own_spellings(sheet: Sheet) -> pd.DataFrame:
-    """The cells that were typed otherwise than their values are written. Storing all would double the file."""
-    plain = Sheet(sheet.frame, conventions=sheet.conventions)
-    spellings = {}
-    for name, typed in sheet.cells.items():
-        differs = typed.notna() & (typed != plain.text(str(name)))
-        if differs.any():
-            spellings[name] = typed.where(differs)
-    return pd.DataFrame(spellings)

@@ -105,6 +105,10 @@ class Analysis:
         if touched or self.version is not version or self.cases_file is not cases_file:
             self.history.record(_Change(what, self, version, cases_file, touched, _part(before, touched)))
 
+    def compact(self) -> None:
+        """Hold the same table in less memory, which takes a moment."""
+        self.version = replace(self.version, sheet=self.version.sheet.compact())
+
     def copy(self, history: History) -> "Analysis":
         """One that can be changed apart from this. The tables are never changed in place, so they are shared."""
         own: dict[str, Any] = {

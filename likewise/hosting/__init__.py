@@ -1,7 +1,16 @@
 """Keeping many people's work in one server's memory, within a budget. Nothing here imports Streamlit."""
 
 from likewise.hosting.budget import PERSONAL_SERVER, Budget
-from likewise.hosting.memory import release_free_memory
+from likewise.hosting.memory import release_free_memory, return_memory_promptly
 from likewise.hosting.visits import Intake, NoRoomError, Visit, Visits
 
-__all__ = ["PERSONAL_SERVER", "Budget", "Intake", "NoRoomError", "Visit", "Visits", "release_free_memory"]
+__all__ = [
+    "PERSONAL_SERVER",
+    "Budget",
+    "Intake",
+    "NoRoomError",
+    "Visit",
+    "Visits",
+    "release_free_memory",
+    "return_memory_promptly",
+]

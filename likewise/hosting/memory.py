@@ -11,6 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 _NOT_DATA = (type, ModuleType, FunctionType)
+_M_MMAP_THRESHOLD = -3
+_M_ARENA_MAX = -8
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -36,6 +38,14 @@ def bytes_held(roots: Iterable[object], leaving_out: type | tuple[type, ...] = (
             total += object.__sizeof__(item)
             waiting += gc.get_referents(item)
     return total + sum(arrow_buffers.values())
+
+
+def return_memory_promptly() -> None:
+    """Make large blocks go back to the system as they are freed. It costs some speed, and lowers the peak."""
+    pa.set_memory_pool(pa.system_memory_pool())
+    if _GLIBC:
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 1 << 20)
+        _GLIBC.mallopt(_M_ARENA_MAX, 2)
 
 
 def release_free_memory() -> None:

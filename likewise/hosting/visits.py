@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from engine.errors import InputError
-from likewise.analysis import Results, Upload, Workspace
+from likewise.analysis import History, Results, Upload, Workspace
 from likewise.hosting.budget import Budget
 from likewise.hosting.memory import bytes_held, release_free_memory
 
 # Seconds without use before work may give way to another's upload. A reload closes its tab for a moment.
 _IDLE_WHEN_OPEN = 10 * 60
 _IDLE_WHEN_CLOSED = 3 * 60
+_WORTH_RELEASING = 10_000_000  # Bytes.
 _NO_ROOM = (
     "There is no room for it in this server's memory just now. Your work is as it was. "
     "Try again in a few minutes, choose a smaller file, or run Likewise on your own computer."
@@ -91,16 +92,15 @@ class Visits:
             self._remove([visit for visit in self._oldest_first() if self._idle_time(visit) > lifetime])
 
     def make_room(self, visit: Visit, newcomer: object) -> None:
-        """For something that `visit` is about to hold. Nobody loses work unless that does make room."""
-        needed = bytes_held([visit.workspace, newcomer], leaving_out=Results)
-        needed -= bytes_held([visit.workspace], leaving_out=Results)
+        """Raise unless `visit` can hold this too, once `keep_within_budget` has cleared what it may."""
         with self._lock:
-            visit.work_bytes = bytes_held([visit.workspace], leaving_out=Results)
-            self._shorten_histories(needed)
-            staying = [each for each in self._oldest_first() if each is visit or not self._is_idle(each)]
-            if needed + sum(each.work_bytes for each in staying) > self.budget.work:
+            # Taking it in will be the step to undo, so the steps before it can go.
+            needed = bytes_held([visit.workspace.analyses, newcomer], leaving_out=(Results, History))
+            others = [each for each in self._oldest_first() if each is not visit and not self._is_idle(each)]
+            for other in others:
+                self._shorten_history(other, lambda: needed + _work_of(others) > self.budget.work)
+            if needed + _work_of(others) > self.budget.work:
                 raise NoRoomError(_NO_ROOM)
-            self._remove_idle(visit, needed)
 
     def keep_within_budget(self, visit: Visit) -> None:
         """After `visit` has changed. Results go first, then old undo steps, then idle work."""
@@ -108,9 +108,12 @@ class Visits:
         visit.count()
         with self._lock:
             dropped = self._drop_results(visit)
-            self._shorten_histories(0)
-            self._remove_idle(visit, 0)
-        if dropped or visit.total_bytes < before / 2:
+            for each in self._oldest_first():
+                self._shorten_history(each, self._lacks_room)
+            for each in self._oldest_first():
+                if each is not visit and self._is_idle(each) and self._lacks_room():
+                    self._remove([each])
+        if dropped or visit.total_bytes < before - _WORTH_RELEASING:
             release_free_memory()
 
     def _drop_results(self, active: Visit) -> bool:
@@ -125,18 +128,12 @@ class Visits:
             dropped |= visit.total_bytes < before
         return dropped
 
-    def _shorten_histories(self, needed: int) -> None:
-        for visit in self._oldest_first():
-            while self._lacks_room(needed) and visit.workspace.history.shorten():
-                visit.count()
+    def _shorten_history(self, visit: Visit, is_needed: Callable[[], bool]) -> None:
+        while is_needed() and visit.workspace.history.shorten():
+            visit.count()
 
-    def _remove_idle(self, active: Visit, needed: int) -> None:
-        for visit in self._oldest_first():
-            if visit is not active and self._is_idle(visit) and self._lacks_room(needed):
-                self._remove([visit])
-
-    def _lacks_room(self, needed: int) -> bool:
-        return needed + sum(visit.work_bytes for visit in self._by_token.values()) > self.budget.work
+    def _lacks_room(self) -> bool:
+        return _work_of(self._oldest_first()) > self.budget.work
 
     def _is_idle(self, visit: Visit) -> bool:
         return self._idle_time(visit) > (_IDLE_WHEN_OPEN if self._is_connected(visit.session) else _IDLE_WHEN_CLOSED)
@@ -163,3 +160,7 @@ class Visits:
             visit.actions = {}
         if visits:
             release_free_memory()
+
+
+def _work_of(visits: list[Visit]) -> int:
+    return sum(visit.work_bytes for visit in visits)

@@ -18,7 +18,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from engine.errors import InputError
 from engine.files import Limits
 from likewise.analysis import Analysis, Workspace
-from likewise.hosting import PERSONAL_SERVER, Budget, Visit, Visits
+from likewise.hosting import PERSONAL_SERVER, Budget, Visit, Visits, return_memory_promptly
 from likewise.ui.tab_token import TabToken, ask_tab, tell_tab
 
 _SECONDS_BETWEEN_SWEEPS = 20
@@ -27,6 +27,8 @@ _SECONDS_BETWEEN_SWEEPS = 20
 @st.cache_resource(show_spinner=False)
 def visits() -> Visits:
     budget = Budget.of_server(st.get_option("server.maxUploadSize"), PERSONAL_SERVER in os.environ)
+    if budget.is_tight:
+        return_memory_promptly()
     everyone = Visits(budget, _is_connected)
     threading.Thread(target=_sweep, args=(everyone,), name="expiry", daemon=True).start()
     return everyone

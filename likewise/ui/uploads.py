@@ -94,6 +94,7 @@ def _read(intake: Intake, upload: Upload, accept: Callable[[Upload], None]) -> N
         try:
             accept(upload)
             intake.waiting = None
+            session.visits().keep_within_budget(session.visit())
         except InputError as error:
             # A traceback would keep the half-read file alive.
             intake.error = error.with_traceback(None)
@@ -108,6 +109,8 @@ def _accept_table(upload: Upload) -> None:
     workspace.drop_results()
     previous = workspace.analyses.get(UPLOADED)
     analysis = open_upload(upload, session.limits(), previous)
+    if session.visits().budget.is_tight:
+        analysis.compact()
     session.admit(analysis)
     is_read_again = previous and previous.upload and previous.upload.raw is upload.raw
     workspace.adopt(analysis, "reading it again" if is_read_again else f"the upload of {upload.name}")

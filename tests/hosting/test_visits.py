@@ -87,7 +87,7 @@ def test_results_go_before_any_work():
 
 
 def test_replaced_uploads_are_freed_but_the_last_can_be_undone():
-    server = Server(3)
+    server = Server(2)
     visit = server.arrive("a")
     first = weakref.ref(visit.workspace.show("data"))
     for _ in range(5):
