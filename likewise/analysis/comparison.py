@@ -3,6 +3,8 @@
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from engine.columns import encode_target
 from engine.compute import TIE, Progress, stage
 from engine.files import Sheet
@@ -29,6 +31,7 @@ class ComparisonResult:
         self.analysis = analysis
         self.neighbors = NeighborResult(analysis, "classify")
         self.problem = self.neighbors.problem
+        self.checking = self.neighbors.checking
         self.trees = TreeSettings(self.problem)
 
     @cached_property
@@ -53,6 +56,12 @@ class ComparisonResult:
         """The method with the least error, and any that tie with it."""
         scores = self.comparison.scores
         return list(scores.loc[scores["error"] <= scores["error"].iloc[0] * (1 + TIE), "method"])
+
+    def rare_class(self) -> tuple[Any, pd.DataFrame] | None:
+        """If there is one: its label, and how each method fared on it, in the order of the scores."""
+        comparison = self.comparison
+        detections = [comparison.validations[name].rare for name in comparison.scores["method"]]
+        return (detections[0].label, pd.DataFrame(detections)) if detections[0] else None
 
     def disagreements(self, most: int | None = None) -> Sheet:
         """The rows that the methods answer differently, widest first, each after its true and predicted answers."""
@@ -80,7 +89,9 @@ class ComparisonResult:
         problem, results = self.problem, self.analysis.results
         target = problem.target_column()
         contest = results.quick(
-            "contest", problem.key, lambda: Contest(problem.encoded(), encode_target(target, len(target)))
+            "contest",
+            self._key(),
+            lambda: Contest(problem.encoded(), encode_target(target, len(target)), **self.checking.keywords()),
         )
         entries = {
             name: results.long(f"folds of {name}", self._key(name), partial(contest.enter, method(**keywords)))
@@ -93,8 +104,10 @@ class ComparisonResult:
         trees = {}
         for done, name in enumerate(ALGORITHMS.values()):
             own_progress = stage(progress, done / len(ALGORITHMS), (done + 1) / len(ALGORITHMS))
-            trees[name] = DecisionTree(**self.entrants[name].keywords).fit(table, target, own_progress)
+            trees[name] = DecisionTree(**self.entrants[name].keywords).fit(
+                table, target, own_progress, **self.checking.keywords()
+            )
         return trees
 
     def _key(self, *names: str) -> str:
-        return self.problem.key + repr([self.entrants[name].keywords for name in names])
+        return self.problem.key + self.checking.key + repr([self.entrants[name].keywords for name in names])

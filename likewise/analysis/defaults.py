@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from engine.errors import InputError
+from likewise.analysis.checking import Checking
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.problem import problem_of
 from likewise.analysis.segment_settings import SegmentSettings
@@ -44,6 +45,7 @@ def _all_settings(analysis: Analysis) -> Iterator[Setting[Any]]:
     with suppress(InputError):
         problem = problem_of(analysis)
         yield from problem.case.all_settings
+        yield from Checking(problem).all_settings
         for page in ("similar_cases", "classify"):
             yield from NeighborSettings(problem, page).all_settings
         yield from TreeSettings(problem).all_settings

@@ -12,8 +12,10 @@ from engine.columns import Encoded, Target
 from engine.compute import Progress
 from engine.errors import InputError
 from engine.files import Sheet
-from engine.neighbors import Explanation, Neighbors, Validation, input_flags, match_flags
+from engine.neighbors import Explanation, Neighbors, input_flags, match_flags
 from engine.ranking import top_in_order
+from engine.validation import Validation
+from likewise.analysis.checking import Checking
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.new_case import ALL_BLANK
 from likewise.analysis.problem import problem_of
@@ -43,19 +45,29 @@ class NeighborResult:
         self.page = page
         self.problem = problem_of(analysis)
         self.case = self.problem.case
+        self.checking = Checking(self.problem)
         self.settings = NeighborSettings(self.problem, page)
 
     @property
     def key(self) -> str:
         """Equal for two results of the same rows and settings."""
-        return self._rows_key + repr(self.settings.keywords)
+        return self.problem.key + self.checking.key + repr(self.settings.keywords)
+
+    @property
+    def whole_model(self) -> Neighbors:
+        """Of every row. The rows are laid out once; a change of setting reuses that."""
+        results = self.analysis.results
+        laid_out = results.long("layout", self.problem.key + self.checking.key, self._fit)
+        return results.quick("neighbors", self.key, lambda: laid_out.with_settings(**self.settings.keywords))
 
     @property
     def model(self) -> Neighbors:
-        """The rows are laid out once; a change of setting reuses that."""
+        """Without the row that was picked as the case, which is not its own match."""
+        if (row := self.case.stored_row) is None:
+            return self.whole_model
         results = self.analysis.results
-        laid_out = results.long("layout", self._rows_key, self._fit)
-        return results.quick("neighbors", self.key, lambda: laid_out.with_settings(**self.settings.keywords))
+        laid_out = results.long("layout without a row", (self.problem.key, row), self._fit_without_row)
+        return results.quick("others", (self.key, row), lambda: laid_out.with_settings(**self.settings.keywords))
 
     @property
     def target(self) -> Target:
@@ -121,12 +133,11 @@ class NeighborResult:
         return flags
 
     def validation(self) -> Validation:
-        return self.for_settings("leave-one-out", None, self.model.validate)
+        return self.for_settings("leave-one-out", None, self.whole_model.validate)
 
-    def estimate_range(self) -> tuple[float, float] | None:
-        """None where there are too few rows to tell."""
+    def estimate_range(self) -> tuple[float, float]:
         [low], [high] = self.validation().ranges(np.array([self.explanation.answer]))
-        return None if np.isnan(low) else (low, high)
+        return low, high
 
     def weaknesses(self) -> list[str]:
         """What is doubtful in the matches."""
@@ -135,8 +146,8 @@ class NeighborResult:
     def error_by_k(self) -> tuple[pd.DataFrame, int]:
         """The curve, and the k at which it is lowest."""
         most = max(_FEWEST_KS_TRIED, self.settings.k.value)
-        key = (self._rows_key, repr(self.settings.keywords | {"k": most}))
-        curve = self.analysis.results.long("every k", key, lambda progress: self.model.error_by_k(most, progress))
+        key = (self.problem.key, self.checking.key, repr(self.settings.keywords | {"k": most}))
+        curve = self.analysis.results.long("every k", key, lambda progress: self.whole_model.error_by_k(most, progress))
         return curve, int(curve["k"].iloc[int(curve["error"].argmin())])
 
     def weight_ranges(self) -> pd.DataFrame:
@@ -170,18 +181,15 @@ class NeighborResult:
     def for_case(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.for_settings(task, (self.case.key, key), work)
 
-    @property
-    def _rows_key(self) -> str:
-        return f"{self.problem.key} without {self.case.stored_row}"
-
     def _fit(self, progress: Progress) -> Neighbors:
         problem = self.problem
-        table = problem.encoded()
         target = problem.target_column() if problem.target else None
-        if left_out := self.case.stored_row:
-            if len(table) < 2:
-                raise InputError("The table has no other row to compare this one with; type a case instead.")
-            others = np.delete(np.arange(len(table)), left_out - 1)
-            table = table.take(others)
-            target = None if target is None else target.iloc[others]
-        return Neighbors(1, task="regression" if problem.estimates else "classification").fit(table, target)
+        return Neighbors(1, task=problem.task).fit(problem.encoded(), target, **self.checking.keywords())
+
+    def _fit_without_row(self, progress: Progress) -> Neighbors:
+        problem = self.problem
+        if len(problem.frame) < 2:
+            raise InputError("The table has no other row to compare this one with; type a case instead.")
+        others = np.flatnonzero(problem.frame.index != self.case.stored_row)
+        target = problem.target_column().iloc[others] if problem.target else None
+        return Neighbors(1, task=problem.task).fit(problem.encoded().take(others), target)

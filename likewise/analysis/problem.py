@@ -50,6 +50,10 @@ class Problem:
             return False
         return self.analysis.results.quick("estimates", self.key, lambda: is_estimated(self.target_column()))
 
+    @property
+    def task(self) -> str:
+        return "regression" if self.estimates else "classification"
+
     def traits(self, name: str) -> type[Column]:
         """What a column's kind allows."""
         return column_class(self.version.kinds[name])

@@ -14,7 +14,8 @@ from engine.files import Sheet
 from engine.prepare import conform_cases
 from engine.ranking import top_in_order
 from engine.tree import ALGORITHMS, DIALECTS, Change, Node, Workings
-from engine.validation import Score
+from engine.validation import Score, Validation
+from likewise.analysis.checking import Checking
 from likewise.analysis.problem import Problem, problem_of
 from likewise.analysis.settings import Branches, Choice, Records, Setting, Switch, Whole, are_whole_numbers
 from likewise.analysis.state import Analysis
@@ -102,11 +103,12 @@ class TreeResult:
         self.analysis = analysis
         self.problem = problem_of(analysis)
         self.settings = TreeSettings(self.problem)
+        self.checking = Checking(self.problem)
         self.case = self.problem.case
 
     @cached_property
     def _growth_key(self) -> str:
-        return self.problem.key + repr(self.settings.keywords)
+        return self.problem.key + self.checking.key + repr(self.settings.keywords)
 
     @property
     def grown(self) -> DecisionTree:
@@ -136,11 +138,19 @@ class TreeResult:
         case = self.problem.encoded_case()
         return self._kept("smallest change", self.case.key, lambda _: self.model.smallest_change(case))
 
-    def validation_error(self) -> float:
-        return self._kept("cross-validation", None, self.model.validation_error)
+    def validation(self) -> Validation | None:
+        """None where there is no second row to check on."""
+        if self.problem.target_column().count() < 2:
+            return None
+        return self._kept("cross-validation", None, self.model.validate)
 
-    def unforced(self) -> DecisionTree:
-        return self._fitted("unforced tree", self.settings.unforced_keywords())
+    def estimate_range(self, validation: Validation) -> tuple[float, float]:
+        [low], [high] = validation.ranges(np.array([self.stop.answer], np.float64))
+        return low, high
+
+    def unforced(self) -> tuple[DecisionTree, Validation]:
+        tree = self._fitted("unforced tree", self.settings.unforced_keywords())
+        return tree, self._kept("unforced cross-validation", None, tree.validate)
 
     def force(self, node: int, name: str) -> None:
         """Split a node on this column. Splits forced below it no longer apply."""
@@ -183,7 +193,8 @@ class TreeResult:
         return _Leaves({}, ("tree", "size"), now, sizes, self.settings)
 
     def sql(self) -> str:
-        return self.model.to_sql(self.settings.dialect.value, table=self.problem.version.sheet)
+        sheet = self.problem.version.sheet
+        return self.model.to_sql(self.settings.dialect.value, table=Sheet(sheet.frame, sheet.texts()))
 
     def answers(self, rows: slice = slice(None)) -> pd.DataFrame:
         """For the cases of the uploaded file."""
@@ -240,9 +251,11 @@ class TreeResult:
         problem = self.problem
 
         def fit(progress: Progress) -> DecisionTree:
-            return DecisionTree(**keywords).fit(problem.encoded(), problem.target_column(), progress)
+            return DecisionTree(**keywords).fit(
+                problem.encoded(), problem.target_column(), progress, **self.checking.keywords()
+            )
 
-        return self.analysis.results.long(task, problem.key + repr(keywords), fit)
+        return self.analysis.results.long(task, problem.key + self.checking.key + repr(keywords), fit)
 
     def _kept(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.analysis.results.long(task, (self._growth_key, self.settings.chosen_leaves, key), work)

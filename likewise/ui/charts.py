@@ -82,6 +82,10 @@ def bars(
     )
 
 
+def error_bars(values: Any, low: Any, high: Any) -> Trace:
+    return {"array": high - values, "arrayminus": values - low, "color": NEUTRAL}
+
+
 def lines(
     x: Any, series: Mapping[str, Any], x_axis: Trace, y_axis: Trace, mark: Any = None, height: int = 300
 ) -> go.Figure:

@@ -4,13 +4,13 @@ import pandas as pd
 import streamlit as st
 
 from engine.validation import BASELINE
-from engine.words import brief, counted, exact, listing
+from engine.words import brief, counted, exact, listing, quoted
 from likewise.analysis import Analysis, ComparisonResult, Facts
-from likewise.ui import charts
+from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
 from likewise.ui.case_form import case_form
 from likewise.ui.neighbors.sidebar import NeighborControls
-from likewise.ui.python_tab import call
+from likewise.ui.python_tab import call, fit_arguments
 from likewise.ui.story import Program, Story, Views
 from likewise.ui.tables import around, error_title, error_words
 from likewise.ui.trees.sidebar import TreeControls
@@ -34,9 +34,15 @@ class Compare(Story):
         for control in (self._trees.target, self._neighbors.k, self._trees.depth, self._trees.prune):
             control.draw()
         st.caption("Each method runs with the settings of its own page, Classify or Tree.")
+        trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
-        return self._neighbors.facts() | self._trees.facts(with_forced=False)
+        return (
+            self._neighbors.facts() | self._trees.facts(with_forced=False) | trust.checking_facts(self.result.checking)
+        )
+
+    def warnings(self) -> Blocks:
+        return trust.leak_warnings(self.result.checking, self.problem.target)
 
     def question(self) -> str:
         return f"Which method predicts {self.problem.target_column().name} best?"
@@ -66,15 +72,11 @@ class Compare(Story):
             yield Text("The splits that you forced on the Tree page are not used here.", "note")
 
     def sureness(self) -> str:
-        found = self.result.comparison
-        rows = len(found.predictions)
-        is_sample = rows < found.rows_with_answers
-        which = f"a sample of {rows:,} of the {found.rows_with_answers:,} rows" if is_sample else counted(rows, "row")
-        naive = "commonest class" if self.classifies else "mean"
-        return (
-            f"Every method was tested on the same {len(found.fold_errors)} folds of {which}, "
-            f"each fold hidden in turn. The baseline always answers the {naive}."
-        )
+        comparison, checking = self.result.comparison, self.result.checking
+        leader = self.result.leaders[0]
+        best = comparison.validations[leader]
+        scored = f"Every method was scored on the same {trust.rows_scored(best)}."
+        return f"{scored} {trust.figure(best, checking, f'{leader} is')}"
 
     def picture(self) -> Blocks:
         scores = self.result.comparison.scores
@@ -85,12 +87,16 @@ class Compare(Story):
             f"{title} (shorter is better)",
             tickformat=".0%" if self.classifies else "",
         )
-        figure.update_traces(error_x={"array": scores["spread"], "color": charts.NEUTRAL})
+        figure.update_traces(error_x=charts.error_bars(scores["error"], scores["low"], scores["high"]))
         yield Chart("Each method's error", figure)
-        named = scores.rename(columns={"error": title, "spread": "spread between folds"})
+        titles = {"error": title, "low": "likely from", "high": "likely to"}
+        named = scores[["method", *titles]].rename(columns=titles)
+        if rare := self.result.rare_class():
+            label, counts = rare
+            named = named.assign(**{f"{quoted(label)} found": counts["found"], "false alarms": counts["false_alarms"]})
         leaders = range(len(self.result.leaders))
-        yield Table("scores", named, leaders, dict.fromkeys(named.columns[1:], self._error_format))
-        yield Text("The spread is the standard deviation of the error from one fold to another.", "note")
+        yield Table("scores", named, leaders, dict.fromkeys(titles.values(), self._error_format))
+        yield Text("The likely range is a 95% interval: on other rows like these, the error would differ.", "note")
 
     def workings(self) -> Views:
         return {"Where they disagree": self._disagreements, "The new case": self._new_case, "Fold by fold": self._folds}
@@ -104,7 +110,7 @@ class Compare(Story):
             "methods = {",
             *(f"    {name!r}: {call(method.__name__, **keywords)}," for name, (method, keywords) in entrants.items()),
             "}",
-            f"result = compare(methods, table[{self.problem.features!r}], table[{self.problem.target!r}])",
+            f"result = compare(methods, {fit_arguments(self.problem, self.result.checking)})",
             "print(result.scores)",
         ]
         return Program(["DecisionTree", "Neighbors", "compare"], lines, self.problem)
@@ -130,8 +136,9 @@ class Compare(Story):
     def _folds(self) -> Blocks:
         errors = self.result.comparison.fold_errors
         yield Text(
-            f"The {error_title(self.classifies)} in each fold. The lead is judged by a paired t-test on these, "
-            "corrected for the rows that folds share."
+            f"The {error_title(self.classifies)} in each part of the scored rows. "
+            "The lead is judged by a paired t-test on these, "
+            "corrected for the rows that their models share."
         )
         numbered = around({"fold": errors.index + 1}, errors)
         yield Table("errors by fold", numbered, formats=dict.fromkeys(errors, self._error_format))

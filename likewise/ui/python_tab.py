@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.files import to_parquet
-from likewise.analysis import PASTED, Analysis, example_path
+from likewise.analysis import PASTED, Analysis, Checking, Problem, example_path
 from likewise.ui.blocks import Blocks, Code, Downloads, Text
 from likewise.ui.story import Story
 
@@ -28,6 +28,15 @@ def python_lines(story: Story) -> Blocks:
 
 def call(function: str, *arguments: str, **keywords: Any) -> str:
     return f"{function}({', '.join([*arguments, *(f'{name}={value!r}' for name, value in keywords.items())])})"
+
+
+def fit_arguments(problem: Problem, checking: Checking) -> str:
+    """The features, the target, and what says how rows are held out."""
+    arguments = [f"table[{problem.features!r}]"]
+    if problem.target:
+        arguments.append(f"table[{problem.target!r}]")
+    arguments += [f"{keyword}=table[{name!r}]" for keyword, name in checking.columns.items()]
+    return ", ".join(arguments)
 
 
 def _reading(analysis: Analysis) -> list[str]:

@@ -48,6 +48,7 @@ def report(story: Story) -> str:
     return _TEMPLATES.get_template("report.html").render(
         question=question,
         source=f"{story.analysis.name}: {counted(rows, 'row')}, {counted(columns, 'column')}. Made with Likewise.",
+        warnings=[block.words for block in _blocks_of(story.warnings) if isinstance(block, Text)],
         answer=answer,
         sections=sections,
         plotly_script=get_plotlyjs() if has_charts else "",

@@ -44,6 +44,10 @@ class Story(ABC):
     def sureness(self) -> str:
         """How far the answer can be trusted. It may be slow, so it is worked out last."""
 
+    def warnings(self) -> Blocks:
+        """What has to be known before the answer is read."""
+        yield from ()
+
     def inputs(self) -> Blocks:
         yield from ()
 

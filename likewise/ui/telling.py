@@ -38,7 +38,9 @@ def tell(make_story: type[Story]) -> None:
 
 def _tell(story: Story) -> None:
     # The slots are laid out first: the form has to stay in view when its case has no answer.
-    headline, lead, sureness, pinned, inputs, picture, cases, workings = (st.container() for _ in range(8))
+    warnings, headline, lead, sureness, pinned, inputs, picture, cases, workings = (st.container() for _ in range(9))
+    with warnings:
+        show(story.warnings, tell_errors=False)
     with inputs:
         show(story.inputs)
     with headline:

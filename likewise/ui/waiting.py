@@ -24,6 +24,7 @@ _LABELS = {
     "search": "Searching",
     "leave-one-out": "Checking against the stored rows",
     "every k": "Trying every k",
+    "drift": "Trying later rows",
     "learning": "Learning",
     "weight ranges": "Working out the weights' ranges",
     "decision map": "Drawing the map",

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from engine.neighbors import FEWEST_TO_LEARN, Tuning
 from engine.words import counted
 from likewise.analysis import NeighborResult, revising
+from likewise.analysis.revising import FEWEST_TO_LEARN, Tuning  # type: ignore[attr-defined]
 from likewise.ui.render import errors_shown
 from likewise.ui.tables import error_words
 from likewise.ui.text import markdown

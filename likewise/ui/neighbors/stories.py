@@ -7,11 +7,12 @@ from engine.errors import InputError
 from engine.words import counted, exact, listing, percent, quoted
 from likewise.analysis import Analysis, Facts, NeighborResult
 from likewise.analysis.planes import measured_features
+from likewise.ui import trust
 from likewise.ui.blocks import Blocks, Code, Text
 from likewise.ui.case_form import case_form, facts_of_case, file_answers
 from likewise.ui.neighbors import refining, retaining, sureness, what_if, why
 from likewise.ui.neighbors.sidebar import NeighborControls
-from likewise.ui.python_tab import call
+from likewise.ui.python_tab import call, fit_arguments
 from likewise.ui.story import Program, Story, Views
 
 _MAPPED_AT_ONCE = 2000  # Up to this many rows, a decision map is quick enough for the first screen.
@@ -32,9 +33,14 @@ class _FromNeighbours(Story):
             with suppress(InputError):  # The headline gives the reason.
                 reaches = self.result.flipping_weights()
         self.controls.draw(reaches)
+        if self.problem.target:
+            trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
-        return facts_of_case(self.result.case) | self.controls.facts()
+        return facts_of_case(self.result.case) | self.controls.facts() | trust.checking_facts(self.result.checking)
+
+    def warnings(self) -> Blocks:
+        return trust.leak_warnings(self.result.checking, self.problem.target)
 
     def inputs(self) -> Blocks:
         return case_form(self.result.case)
@@ -54,10 +60,9 @@ class _FromNeighbours(Story):
             lines.append(f"table = table.drop(index={case.stored_row})  # A row is not its own match.")
         if problem.target and self.result.unanswered_rows:
             lines.append("# search also lists rows with a blank target, which the page and predict pass over.")
-        stored = f"table[{problem.features!r}]" + (f", table[{problem.target!r}]" if problem.target else "")
         lines += [
             f"model = {call('Neighbors', **self.result.settings.keywords)}",
-            f"model.fit({stored})",
+            f"model.fit({fit_arguments(problem, self.result.checking)})",
             f"new = {case.values!r}",
             "print(model.search(new))",
         ]

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-import pandas as pd
-
 from engine.words import brief, counted, exact, listing
 from likewise.analysis import Analysis, Facts, TreeResult
+from likewise.ui import trust
 from likewise.ui.blocks import Blocks, Interactive, Text
 from likewise.ui.case_form import case_form, facts_of_case
 from likewise.ui.controls import button
-from likewise.ui.python_tab import call
+from likewise.ui.python_tab import call, fit_arguments
 from likewise.ui.story import Program, Story, Views
 from likewise.ui.tables import error_words
 from likewise.ui.trees import views, workings
@@ -30,9 +29,10 @@ class Trees(Story):
 
     def draw_controls(self) -> None:
         self.controls.draw()
+        trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
-        return facts_of_case(self.result.case) | self.controls.facts()
+        return facts_of_case(self.result.case) | self.controls.facts() | trust.checking_facts(self.result.checking)
 
     def inputs(self) -> Blocks:
         return case_form(self.result.case)
@@ -69,15 +69,19 @@ class Trees(Story):
             yield from self._forced_note()
 
     def sureness(self) -> str:
-        model, classifies = self.result.model, self.result.classifies
+        result, model = self.result, self.result.model
         shape = f"The tree has {counted(model.n_leaves_, 'leaf', 'leaves')} and depth {model.depth_}."
-        if pd.isna(error := self.result.validation_error()):
+        if (validation := result.validation()) is None:
             return shape
-        averaged = ", averaged over the classes" if model.is_balanced else ""
-        return (
-            f"{shape} On held-out rows it is {error_words(error, classifies)}{averaged}; "
-            f"always giving the same answer is {error_words(model.baseline_error, classifies)}."
-        )
+        sentences = [shape, trust.figure(validation, result.checking, "it is")]
+        if not result.classifies:
+            sentences.insert(0, trust.range_words(validation, result.estimate_range(validation)))
+        if model.is_balanced:
+            sentences.append(f"Averaged over the classes, it is {error_words(validation.score.balanced_error, True)}.")
+        return " ".join(sentences)
+
+    def warnings(self) -> Blocks:
+        return trust.leak_warnings(self.result.checking, self.result.problem.target)
 
     def picture(self) -> Blocks:
         return views.picture(self.result)
@@ -108,7 +112,7 @@ class Trees(Story):
         leaves = {"max_leaves": settings.chosen_leaves} if settings.chosen_leaves else {}
         lines = [
             f"tree = {call('DecisionTree', **settings.keywords, **leaves)}",
-            f"tree.fit(table[{problem.features!r}], table[{problem.target!r}])",
+            f"tree.fit({fit_arguments(problem, self.result.checking)})",
             f"new = {self.result.case.values!r}",
             "print(tree.rules())",
             "print(tree.predict(new)[0])",
@@ -117,10 +121,10 @@ class Trees(Story):
 
     def _forced_note(self) -> Blocks:
         result = self.result
-        unforced = result.unforced()
+        unforced, validation = result.unforced()
         yield Text(
             f"You forced {counted(len(result.settings.forced), 'split')}. Left alone, the tree is "
-            f"{error_words(unforced.validation_error(), result.classifies)} on held-out rows, "
+            f"{error_words(validation.error, result.classifies)} on held-out rows, "
             f"with {counted(unforced.n_leaves_, 'leaf', 'leaves')}.",
             "note",
         )

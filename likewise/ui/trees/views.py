@@ -56,6 +56,7 @@ def size(result: TreeResult) -> Blocks:
     x_axis = charts.axis("leaves", type="log" if max(leaves.options) > 30 else "linear")
     y_axis = charts.axis(error_title(result.classifies), tickformat=".0%" if result.classifies else "")
     yield Chart("Error against size", charts.lines(curve["leaves"], series, x_axis, y_axis, leaves.value))
+    yield Text("Picking the lowest point of this curve flatters it, so the figure at the top is checked apart.", "note")
     if result.model.min_leaf_ != result.settings.leaf.value:
         yield Text(f"Pruning also found that leaves of at least {result.model.min_leaf_} rows do best.", "note")
 
