@@ -28,6 +28,7 @@ class Column(ABC):
     has_levels: ClassVar[bool] = False  # Its values are encoded as positions in `levels`.
     has_direction: ClassVar[bool] = False  # One value is more or less than another.
     is_amount: ClassVar[bool] = False  # Sums, shares and logarithms of it mean something.
+    is_time: ClassVar[bool] = False  # Its values are moments, which can put rows in order of time.
     can_be_partly_alike: ClassVar[bool] = False  # Two of its values can be given a similarity.
 
     name: Hashable

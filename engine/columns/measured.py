@@ -92,6 +92,7 @@ class DateColumn(MeasuredColumn):
 
     kind = Kind.DATE
     typed_dtype = "datetime64[us]"
+    is_time = True
 
     zone: tzinfo | None = None
 

@@ -166,7 +166,7 @@ class Holdout:
     def deal(self, most: int, rows: Ints | None = None, *, stratified: bool = True) -> list[Ints]:
         """Some of the answerable rows, in shuffled order, parted into at most so many folds; or else by period.
 
-        If `stratified`, units are dealt round in order of their answers, so that each fold is a small copy of the whole.
+        If `stratified`, units are dealt round in order of their answers, so that each fold is like the whole.
         """
         rows = self.answerable if rows is None else rows
         hands = np.zeros(len(rows), np.int64)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from engine.columns import Kind, as_kind, encode, kind_of
+from engine.columns import Kind, as_kind, column_class, encode, kind_of
 from engine.compute import Floats
 from engine.errors import InputError
 
@@ -28,7 +28,7 @@ def order_times(order: Any, rows: int) -> Floats:
     cells = _as_column("order", order, rows, 'X["date"]').rename("order")
     if isinstance(cells.dtype, pd.PeriodDtype):
         cells = cells.dt.start_time
-    if kind_of(cells) == Kind.CATEGORY:
+    if not column_class(kind_of(cells)).has_direction:
         try:
             cells = as_kind(cells, Kind.DATE)
         except InputError as error:

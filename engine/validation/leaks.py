@@ -125,7 +125,7 @@ class _NumberJudge:
             return LeakKind.VALUE if _neighbours_agree(column, values, self._target, 1) else None
         telling = filled & ~self._is_usual
         # A date that the target follows is a trend, and is known beforehand.
-        if filled.mean() < 0.5 or telling.sum() < _FEWEST_ROWS or (column.is_measured and not column.is_amount):
+        if filled.mean() < 0.5 or telling.sum() < _FEWEST_ROWS or column.is_time:
             return None
         answers = self._target.values[telling]
         if np.isclose(values[telling], answers, rtol=1e-6, atol=0).mean() >= _NEARLY_EQUAL:

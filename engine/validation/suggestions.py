@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Kind, encode, kind_of, name_key, name_words, row_digests
+from engine.columns import Encoded, column_class, encode, kind_of, name_key, name_words, row_digests
 from engine.compute import Bools, Floats, Ints, sample_rows
 
 _FEWEST_GROUPS = 8
@@ -58,7 +58,8 @@ def suggest_time_order(frame: pd.DataFrame, target: Hashable | None = None) -> H
     best: Hashable | None = None
     best_merit = None
     for name, cells in frame.items():
-        if name == target or kind_of(cells) != Kind.DATE or _BIRTH.search(" ".join(name_words(name))):
+        is_time = column_class(kind_of(cells)).is_time
+        if name == target or not is_time or _BIRTH.search(" ".join(name_words(name))):
             continue
         dates = pd.to_datetime(cells.iloc[sample_rows(len(cells), 50 * _GLANCE)], utc=True).dropna()
         blank = float(cells.isna().mean())
@@ -90,7 +91,7 @@ class _Candidates:
     def evidence(self, name: Hashable) -> tuple[int, bool, int] | None:
         """None unless the column is a repeating identifier. Of two, the one with the greater evidence is preferred."""
         glance = self._glance[name].dropna()
-        is_text = kind_of(glance) == Kind.CATEGORY
+        is_text = not column_class(kind_of(glance)).has_direction
         if len(glance) < max(len(self._glance) / 2, _FEWEST_GROUPS) or not (is_text or _are_whole(glance)):
             return None
         mark = _mark(name, glance, is_text)
@@ -127,7 +128,7 @@ class _Candidates:
         """As in a panel of shops by week, where every date is shared by many."""
         table = self._compared
         for column, values in zip(table.columns, table.values, strict=True):
-            if column.kind == Kind.DATE:
+            if column.is_time:
                 dates = values[rows]
                 is_shared = len(np.unique(dates)) * _FEWEST_GROUPS < len(dates) > 3 * len(np.unique(codes))
                 if is_shared and len(np.unique(row_digests(dates, codes.astype(np.float64)))) > 0.99 * len(rows):
@@ -149,7 +150,7 @@ class _Candidates:
         shares = [
             _share_within(cells, column.has_direction, within, ~same_value)
             for column, cells in zip(table.columns, values, strict=True)
-            if column.name != name and column.kind != Kind.DATE
+            if column.name != name and not column.is_time
         ]
         alike = sum(share < 0.25 for share in shares)
         return alike >= (2 if len(shares) > 2 else 1) and (is_text or alike >= len(shares) / 5)
