@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/likewise $(FLAGS)
 
 test: .venv/.test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.test
 	$(BIN)/ruff check .

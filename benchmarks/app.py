@@ -167,7 +167,7 @@ def start() -> None:
                         visitor = Visitor(browser, server.url)
                         visitor.page.add_init_script(FIRST_ANSWER)
                         seconds.append(visitor.open(page).page.evaluate("window.answered") / 1000 - began)
-                        visitor.settle().context.close()
+                        visitor.settle().page.close()
                 print(f"| {page} | {seconds[0]:.1f} | {seconds[1]:.1f} |", flush=True)
 
 

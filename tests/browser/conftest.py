@@ -10,7 +10,8 @@ def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not on the PATH")
     with chromium() as launched:
-        yield launched
+        # One profile, so that Streamlit's scripts are fetched and compiled once. Each tab is still its own visitor.
+        yield launched.new_context()
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +31,6 @@ def arrive(browser, server):
     visitors = []
     yield lambda **options: visitors.append(Visitor(browser, server.url, **options)) or visitors[-1]
     for visitor in visitors:
-        visitor.context.close()
+        visitor.page.close()
     own = (server.url, "data:", "blob:", "file:")
     assert not [url for visitor in visitors for url in visitor.requests if not url.startswith(own)]

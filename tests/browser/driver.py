@@ -76,10 +76,14 @@ def chromium():
 
 
 class Visitor:
-    def __init__(self, browser, url, **options):
-        self.url, self.requests = url, []
-        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 1600}, **options})
-        self.page = self.context.new_page()
+    """A tab. Given a browser it has a profile of its own; given a context it shares that one's cache."""
+
+    def __init__(self, browser, url, viewport=None, color_scheme="light"):
+        self.url = url
+        self.requests = []
+        self.page = browser.new_page()
+        self.page.set_viewport_size(viewport or {"width": 1280, "height": 1600})
+        self.page.emulate_media(color_scheme=color_scheme, reduced_motion="reduce")
         self.page.set_default_timeout(60_000)
         self.page.on("request", lambda request: self.requests.append(request.url))
 

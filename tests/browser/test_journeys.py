@@ -154,7 +154,8 @@ def test_a_link_a_saved_file_and_a_report_carry_the_answer(arrive, tmp_path):
     assert arrive().open().upload("work.likewise", saved).go("Similar cases").headline == first.headline
 
     (tmp_path / "report.html").write_bytes(first.download(first.button("Download report")))
-    reader = arrive(offline=True)
+    reader = arrive()
+    reader.page.route("http*://**", lambda route: route.abort())
     reader.page.goto((tmp_path / "report.html").as_uri())
     reader.page.wait_for_selector(".main-svg .bars")
     assert reader.page.locator(".answer").inner_text() == first.headline

@@ -60,6 +60,6 @@ def test_the_report_of_a_large_tree_is_a_few_pages_long(arrive, tmp_path):
     analysis = uploaded("wide", table.assign(price=table.iloc[:, :6].sum(axis=1)).to_csv(index=False))
     analysis.choices["tree", "prune"] = False
     (tmp_path / "report.html").write_text(report(Trees(analysis)), "utf-8")
-    reader = arrive(offline=True)
+    reader = arrive()
     reader.page.goto((tmp_path / "report.html").as_uri())
     assert 2000 < reader.page.evaluate("document.body.scrollHeight") < 9000

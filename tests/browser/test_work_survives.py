@@ -25,7 +25,7 @@ def test_a_reload_keeps_the_table_the_settings_and_the_tab(arrive, log):
     assert (visitor.reload().headline, visitor.controls()) == before
     assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Refine"
     token = token_of(visitor).rstrip("!")
-    elsewhere = [*visitor.requests, visitor.page.url, str(visitor.context.cookies()), log.read_text()]
+    elsewhere = [*visitor.requests, visitor.page.url, str(visitor.page.context.cookies()), log.read_text()]
     assert len(token) > 40 and not any(token in text for text in elsewhere)
 
 
@@ -68,7 +68,7 @@ def test_work_outlasts_its_session_and_long_work_ends_with_its_tab(browser):
         visitor.page.keyboard.press("Enter")
         visitor.slider("Groups (k)").press("End")
         visitor.page.get_by_text("Forming the groups").wait_for()
-        visitor.context.close()
+        visitor.page.close()
         # Left to itself, this work keeps the server busy for minutes.
         process, deadline = psutil.Process(server.process.pid), time.monotonic() + 30
         while process.cpu_percent(0.5) > 5:
