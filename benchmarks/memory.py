@@ -44,7 +44,9 @@ def shared_server():
 
 def upload(visitor: Visitor, seed: int) -> str:
     visitor.go("Data").upload(f"table {seed}.csv", large_file(seed))
-    return "taken" if visitor.headline.startswith(f"table {seed}.csv") else "refused"
+    refusal = visitor.page.get_by_text("no room")
+    visitor.page.get_by_role("heading", name=f"table {seed}.csv").or_(refusal).wait_for()
+    return "refused" if visitor.settle() and refusal.count() else "taken"
 
 
 def upload_and_tour(visitor: Visitor, seed: int) -> str:

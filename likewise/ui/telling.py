@@ -11,9 +11,10 @@ from likewise.ui.render import errors_shown, show, show_tabs
 from likewise.ui.story import Story, target_control
 from likewise.ui.text import markdown
 from likewise.ui.toolbar import toolbar
-from likewise.ui.waiting import show_progress_here
+from likewise.ui.waiting import page_run, show_progress_here
 
 
+@page_run()
 def tell(make_story: type[Story]) -> None:
     page = make_story.page
     analysis = frame.begin(page)

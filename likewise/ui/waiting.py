@@ -3,8 +3,10 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
@@ -41,6 +43,7 @@ _LABELS = {
 }
 
 _turn = threading.RLock()
+_turns_taken: ContextVar[ExitStack] = ContextVar("turns taken")
 
 
 def show_progress_here(analysis: Analysis) -> None:
@@ -71,13 +74,22 @@ def turn(is_needed: bool, while_waiting: Callable[[], object] = lambda: None) ->
         return
     while not _turn.acquire(timeout=_BETWEEN_UPDATES):
         while_waiting()
-    began = time.monotonic()
     try:
         yield
     finally:
-        if time.monotonic() - began > _PATIENCE:
-            release_free_memory()
         _turn.release()
+
+
+@contextmanager
+def page_run() -> Iterator[None]:
+    """A page keeps its turn to the end of its run, which is when its results are counted against the budget."""
+    with ExitStack() as turns:
+        _turns_taken.set(turns)
+        yield
+
+
+def give_up_turn() -> None:
+    _turns_taken.get().close()
 
 
 @dataclass(frozen=True)
@@ -99,8 +111,11 @@ class _Bar:
                 is_shown = True
 
         try:
-            with turn(self.takes_turns, lambda: report(0, "Waiting for another visitor's calculation")):
-                return work(report)
+            waiting = partial(report, 0, "Waiting for another visitor's calculation")
+            _turns_taken.get().enter_context(turn(self.takes_turns, waiting))
+            return work(report)
         finally:
+            if is_shown and self.takes_turns:
+                release_free_memory()
             if is_shown:
                 self.slot.empty()

@@ -15,6 +15,7 @@ from likewise.ui.blocks import Blocks, Controls, Interactive, Table, Text
 from likewise.ui.controls import Select, Slider, button
 from likewise.ui.segments.scatter import scatter_chart
 from likewise.ui.segments.sidebar import STARTS
+from likewise.ui.waiting import give_up_turn
 
 _SECONDS_A_STEP = 0.7
 _MOST_ROWS_LISTED = 30
@@ -76,6 +77,7 @@ def _player(pictures: SegmentPictures) -> None:
         curve.plotly_chart(figure, key=f"inertia:{at * is_playing}", config=config)
         if is_playing:
             step.set(at)
+            give_up_turn()
             time.sleep(_SECONDS_A_STEP)
     if is_playing:
         st.rerun()
