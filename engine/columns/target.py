@@ -47,6 +47,29 @@ class Target:
     def class_counts(self) -> Ints:
         return level_counts(self.values, len(self.classes))
 
+    @cached_property
+    def mean_and_deviation(self) -> tuple[float, float]:
+        """Of a number: its mean, and its mean distance from that."""
+        mean = np.nanmean(self.values)
+        return float(mean), float(np.nanmean(np.abs(self.values - mean)))
+
+    def require_classes(self) -> None:
+        if not self.classifies:
+            raise InputError(
+                f'{quoted(self.name)} is estimated as a number, which has no classes; try task="classify".'
+            )
+
+    def class_labels(self) -> Array:
+        self.require_classes()
+        return self.classes.to_numpy(copy=True)
+
+    def class_code(self, label: Any) -> int:
+        self.require_classes()
+        [code] = self.encode([label]) if pd.api.types.is_scalar(label) else [np.nan]
+        if not code >= 0:
+            raise InputError(f"{quoted(self.name)} has no class {quoted(label)}.")
+        return int(code)
+
     def take(self, rows: Ints) -> "Target":
         return Target(self.column, self.values[rows])
 

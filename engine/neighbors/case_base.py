@@ -4,10 +4,11 @@ from copy import copy
 from functools import cached_property
 
 from engine.columns import Encoded, Target
-from engine.compute import Bools, Ints
+from engine.compute import Bools, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.neighbors.adjustment import MOST_ROWS, Adjuster, FoldAdjusters
 from engine.neighbors.search import SearchIndex
+from engine.neighbors.worth import Worth, fit_worth
 from engine.validation import Holdout, Leak, find_leaks
 
 _ADJUSTERS_KEPT = 2
@@ -21,6 +22,7 @@ class CaseBase:
         self._holdout = holdout
         self._adjusters: dict[tuple[str, bytes], Adjuster] = {}
         self._fold_adjusters: dict[tuple[str, bytes], FoldAdjusters] = {}
+        self._worths: dict[bytes, Worth] = {}
         self._held_out_index: SearchIndex | None = None
 
     @property
@@ -67,6 +69,7 @@ class CaseBase:
         other = copy(self)
         other._holdout = holdout
         other._fold_adjusters = {}
+        other._worths = {}
         other._held_out_index = None
         return other
 
@@ -75,6 +78,12 @@ class CaseBase:
         if (found := self._adjusters.get(key)) is None:
             found = Adjuster(self.table, self.target, self.shuffled[:MOST_ROWS], used, adjust == "percent")
             self._adjusters = dict([*self._adjusters.items(), (key, found)][-_ADJUSTERS_KEPT:])
+        return found
+
+    def worth(self, used: Bools, progress: Progress = quiet) -> Worth:
+        if (found := self._worths.get(used.tobytes())) is None:
+            found = fit_worth(self.holdout, used, progress)
+            self._worths = {used.tobytes(): found}
         return found
 
     def fold_adjusters(self, adjust: str, used: Bools) -> FoldAdjusters:

@@ -4,7 +4,8 @@ import numpy as np
 
 from engine.compute import Bools, Floats
 from engine.neighbors.leave_one_out import PRECEDENT_SHARE
-from engine.neighbors.retrieval import Answers, Retrieval
+from engine.neighbors.poll import Answers
+from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.search import differences
 from engine.neighbors.vote import UNBROKEN_TIE
 from engine.validation import FEWEST_ROWS, Validation
@@ -29,7 +30,14 @@ def input_flags(retrieval: Retrieval, cases: Floats) -> list[list[str]]:
             names = (quoted(table.columns[at].name) for at in np.flatnonzero(cells[row] & used))
             flags[row].append(sentence.format(listing(names)))
 
-    flag(np.isnan(cases), "Blank in the new case, so left out: {}.")
+    is_valued = np.zeros(len(used), bool)
+    if retrieval.worth and retrieval.is_learned:
+        is_valued[retrieval.worth.design.columns] = retrieval.worth.design.knows_blanks
+    flag(np.isnan(cases) & ~is_valued, "Blank in the new case, so left out: {}.")
+    flag(
+        np.isnan(cases) & is_valued,
+        "Blank in the new case, so left out of the distance and valued as stored blanks are: {}.",
+    )
     flag(unseen, "No stored row has the new case's {}.")
     flag(outside, "Outside the stored range: {}.")
     return flags
@@ -46,29 +54,36 @@ def match_flags(retrieval: Retrieval, answers: Answers, validation: Validation |
         far: answers.best_distances > limit,
         "The best match has blanks in columns that count.": blanks & (rows >= 0),
         "The vote was a tie.": answers.decided_by[:, 0] == UNBROKEN_TIE,
+        "The adjustments, more than the matches, carry this answer.": answers.rests_on_adjustments
+        & retrieval.is_learned,
     }
     return [[sentence for sentence, holds in conditions.items() if holds[row]] for row in range(len(rows))]
 
 
-def column_flags(retrieval: Retrieval) -> list[str]:
-    """Columns in use that give the target away, or that drown out the rest."""
+def leak_flags(retrieval: Retrieval) -> list[str]:
+    """Columns in use that give the target away."""
     table = retrieval.table
-    used = np.flatnonzero(retrieval.distance.weights)
-    flags = [
+    used = np.flatnonzero(retrieval.used)
+    return [
         f"{quoted(leak.column)} all but gives {quoted(retrieval.target.name)} away. "
         "Leave it out unless it is known for a new case."
         for leak in retrieval.base.leaks
         if table.names.index(leak.column) in used
     ]
+
+
+def dominance_flags(retrieval: Retrieval) -> list[str]:
+    """A column that drowns out the rest."""
+    table = retrieval.table
     rows = retrieval.base.shuffled[: max(50, 10_000 // len(table.columns))]
     if len(rows) < FEWEST_ROWS:
-        return flags
+        return []
     # Each of some shuffled rows against the next.
     query = retrieval.distance.query(table.values[:, rows[:-1]].T)
     parts = differences(table.values, query, rows[1:, None])[:, : len(table.columns), 0].sum(axis=0)
-    if len(used) > 2 and parts.max() > _DOMINANT_SHARE * parts.sum():
-        flags.append(
-            f"{quoted(table.columns[parts.argmax()].name)} makes up {percent(parts.max() / parts.sum())} of the "
-            "distance between rows, so the other columns hardly count."
-        )
-    return flags
+    if retrieval.used.sum() <= 2 or parts.max() <= _DOMINANT_SHARE * parts.sum():
+        return []
+    return [
+        f"{quoted(table.columns[parts.argmax()].name)} makes up {percent(parts.max() / parts.sum())} of the "
+        "distance between rows, so the other columns hardly count."
+    ]

@@ -8,9 +8,12 @@ import pandas as pd
 
 from engine.compute import Floats, Ints
 from engine.errors import InputError
-from engine.neighbors.retrieval import NONE_PASS_FILTERS, Answers, Retrieval
+from engine.neighbors.grid import Grid, lay_grid
+from engine.neighbors.poll import Answers, Poll
+from engine.neighbors.retrieval import NONE_PASS_FILTERS, Retrieval
 from engine.neighbors.search import Matches, differences, similarity
 from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights
+from engine.ranking import top
 from engine.words import brief, counted, exact, listing
 
 _MOST_LISTED = 500
@@ -20,7 +23,7 @@ _MOST_LISTED = 500
 class Explanation:
     """The first four frames have a row for each match listed, under its index label."""
 
-    matches: pd.DataFrame  # rank, distance, similarity, voter; with a target, answer and adjusted
+    matches: pd.DataFrame  # rank, distance, similarity, voter; with a target, answer; then the columns of `Grid`
     differences: pd.DataFrame  # Each column's difference before its weight; blank where it is left out.
     contributions: pd.DataFrame  # Each column's part of the distance; a row adds up to the distance.
     adjustments: pd.DataFrame  # What each column adds to the match's answer; no columns when off.
@@ -31,12 +34,17 @@ class Explanation:
     answer: Any
     tally: pd.DataFrame | None  # class, votes, weight, share, distance_sum; the winner first
     tie_break: str
+    outcome: Any  # The class whose chance the adjustments follow; None for a number.
+    chance: float  # Of that class; NaN for a number.
+    unadjusted: float  # The voters' own average, or their share with the outcome.
+    adjusted_share: float  # Of the answer's way from the table's average, the part that the adjustments go.
+    rests_on_adjustments: bool
 
 
-def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
+def explain(retrieval: Retrieval, case: Floats, listed: int, outcome: Any = None) -> Explanation:
     """`case` is one row. At least `listed` matches are shown, even where fewer of them vote."""
     settings = retrieval.settings
-    [matches] = retrieval.voters(case, max(settings.k, listed), lambda found: found)
+    matches = retrieval.voters(case, max(settings.k, listed))
     if not len(matches.rows):
         raise InputError(NONE_PASS_FILTERS)
     voters = int(matches.ends(np.array([settings.k]))[0, 0])
@@ -46,24 +54,25 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
     index = retrieval.table.index[rows]
     measures = {"rank": matches.ranks()[:shown], "distance": distances, "similarity": similarity(distances)}
     frame = pd.DataFrame(measures | {"voter": np.arange(shown) < voters}, index)
-    answers = retrieval.answers_from(case, matches)
+    poll = retrieval.poll(case, matches)
+    answers = poll.answers()
     answer = tally = None
     tie_break = ""
-    adjustments = pd.DataFrame(index=index)
-    if retrieval.has_target:
+    grid = Grid()
+    if retrieval.has_target or outcome is not None:
         target = retrieval.target
-        frame["answer"] = target.decode(target.values[rows])
         answer = target.decode(answers.values[:, 0])[0]
-        if target.classifies:
+        grid = lay_grid(retrieval, case, poll, answers, shown, outcome)
+        frame = frame.assign(answer=target.decode(target.values[rows]), **grid.columns)
+        if poll.appraisal and target.classifies:
+            tally = _chance_tally(retrieval, poll, voters)
+        elif target.classifies:
             tally, tie_break = _tally(retrieval, matches, voters)
-        elif retrieval.adjuster:
-            frame["adjusted"], amounts = _adjusted(retrieval, case, rows)
-            adjustments = pd.DataFrame(amounts, index, names)
     return Explanation(
         matches=frame,
         differences=pd.DataFrame(_plain_differences(retrieval, case, rows), index, names),
         contributions=pd.DataFrame(_contributions(retrieval, case, rows, distances), index, names),
-        adjustments=adjustments,
+        adjustments=pd.DataFrame(index=index) if grid.steps is None else pd.DataFrame(grid.steps, index, names),
         scales=pd.Series(retrieval.spread.extent(settings.scale).scale, names),
         voters=voters,
         radius=float(matches.distances[voters - 1]),
@@ -71,6 +80,11 @@ def explain(retrieval: Retrieval, case: Floats, listed: int) -> Explanation:
         answer=answer,
         tally=tally,
         tie_break=tie_break,
+        outcome=grid.outcome,
+        chance=grid.chance,
+        unadjusted=grid.unadjusted,
+        adjusted_share=grid.adjusted_share,
+        rests_on_adjustments=grid.rests_on_adjustments,
     )
 
 
@@ -92,15 +106,22 @@ def _contributions(retrieval: Retrieval, case: Floats, rows: Ints, distances: Fl
     return np.asarray(shares * np.nan_to_num(distances, posinf=0)[:, None])
 
 
-def _adjusted(retrieval: Retrieval, case: Floats, rows: Ints) -> tuple[Floats, Floats]:
-    """Each match's adjusted answer, and the amounts that lead there, a column at a time."""
-    assert retrieval.adjuster is not None
-    stored = retrieval.target.values[rows]
-    steps = np.zeros((case.shape[1], len(rows)))
-    for at, step in retrieval.adjuster.steps(case, np.zeros(len(rows), np.int64), rows):
-        steps[at] = step
-    running = np.vstack([stored, retrieval.adjuster.apply(stored, steps.cumsum(axis=0))])
-    return running[-1], np.diff(running, axis=0).T
+def _chance_tally(retrieval: Retrieval, poll: Poll, voters: int) -> pd.DataFrame:
+    """Every class, the likeliest first: its plain votes, with its chance as the share."""
+    classes = poll.offers[:voters].astype(np.int64)
+    distances = poll.matches.distances[:voters]
+    chances = poll.chances()[0, 0]
+    votes = np.bincount(classes, minlength=len(chances))
+    tally = pd.DataFrame(
+        {
+            "class": retrieval.target.decode(np.arange(len(chances), dtype=np.float64)),
+            "votes": votes,
+            "weight": np.bincount(classes, vote_weights(distances, retrieval.settings.vote), len(chances)),
+            "share": chances,
+            "distance_sum": np.bincount(classes, distances, len(chances)),
+        }
+    )
+    return tally.iloc[top(chances)].reset_index(drop=True)
 
 
 def _tally(retrieval: Retrieval, matches: Matches, voters: int) -> tuple[pd.DataFrame, str]:

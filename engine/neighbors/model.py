@@ -9,18 +9,21 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import all_blank, encode, encode_target
-from engine.compute import Array, Bools, Progress, quiet, stage
+from engine.compute import Array, Bools, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap
 from engine.errors import InputError, fitted, whole_number
 from engine.neighbors import leave_one_out, what_if
 from engine.neighbors.case_base import CaseBase
-from engine.neighbors.diagnostics import column_flags, input_flags, match_flags
+from engine.neighbors.diagnostics import dominance_flags, input_flags, leak_flags, match_flags
 from engine.neighbors.explanation import Explanation, explain
+from engine.neighbors.ranked_list import RankedList, rank_new, rank_stored
 from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.saving import learned_state, restored
 from engine.neighbors.search import Matches, similarity
 from engine.neighbors.settings import Settings
-from engine.neighbors.tuning import Tuning, tune, validate_learning
+from engine.neighbors.tuning import FEWEST_TO_LEARN, Tuning, tune, validate_learning
 from engine.neighbors.weight_ranges import weight_ranges
+from engine.neighbors.worth import Worth
 from engine.validation import Holdout, Validation
 from engine.words import listing, quoted
 
@@ -42,6 +45,7 @@ class Neighbors:
         same: Sequence[Hashable] = (),
         directions: Mapping[Any, str] | None = None,
         similarities: Mapping[Any, Mapping[tuple[Any, Any], float]] | None = None,
+        credibility: float = Settings.credibility,
         task: str | None = None,
     ) -> None:
         self.settings = Settings(
@@ -56,6 +60,7 @@ class Neighbors:
             same=same,
             directions=directions or {},
             similarities=similarities or {},
+            credibility=credibility,
         )
         self.task = task
         self.tuning_: Tuning | None = None
@@ -64,7 +69,7 @@ class Neighbors:
 
     @classmethod
     def tuned(cls, X: Any, y: Any, *, groups: Any = None, order: Any = None, **settings: Any) -> Self:
-        """A fitted model whose weights, k, vote and adjustment are chosen from the data."""
+        """A fitted model whose adjustments, weights, k and vote are learned from the data."""
         table = encode(X)
         return cls(**{"k": min(5, len(table)), **settings}).fit(table, y, groups=groups, order=order).learn()
 
@@ -75,6 +80,11 @@ class Neighbors:
     @property
     def weights(self) -> dict[Hashable, float]:
         return dict(self.settings.weights)
+
+    @property
+    def classes_(self) -> Array:
+        """The classes, in the order of `predict_proba`'s columns."""
+        return self.retrieval.target.class_labels()
 
     @property
     def retrieval(self) -> Retrieval:
@@ -88,7 +98,7 @@ class Neighbors:
         target = None if y is None else encode_target(y, len(table), self.task)
         holdout = None if target is None else Holdout(table, target, groups, order)
         self._retrieval = Retrieval(CaseBase(table, target, holdout), self.settings)
-        self._validation = None
+        self._validation = self.tuning_ = None
         return self
 
     def with_settings(self, **changes: Any) -> Self:
@@ -97,17 +107,42 @@ class Neighbors:
         for name in changes:
             if name not in names:
                 raise InputError(f"There is no setting {quoted(name)}; choose {listing(names, 'or', len(names))}.")
-        return self._with(self.retrieval.base, replace(self.settings, **changes), None)
+        return self._with(self.retrieval.base, replace(self.settings, **changes), None, self.retrieval.worth)
 
     def with_holdout(self, *, groups: Any = None, order: Any = None) -> Self:
         """This model with its rows held out another way, without fitting again. `with_settings` keeps that way."""
         base = self.retrieval.base
         holdout = Holdout(base.table, base.target, groups, order)
-        return self._with(base.held_out_by(holdout), self.settings, self.tuning_)
+        return self._with(base.held_out_by(holdout), self.settings, self.tuning_, self.retrieval.worth)
 
     def with_tuning(self, tuning: Tuning) -> Self:
         """This table under the settings that learning left, which `validate` then gives no credit for choosing."""
-        return self._with(self.retrieval.base, tuning.settings, tuning)
+        base = self.retrieval.base
+        if tuning.worth is None or tuning.worth.holdout.table is base.table:
+            return self._with(base, tuning.settings, tuning, tuning.worth)
+        return self._with(base, tuning.settings, tuning, None)
+
+    def without_row(self, position: int) -> Self:
+        """The table less one row, to be asked about it. Nothing is learned again: a fit that never saw it answers."""
+        retrieval = self.retrieval
+        whole_number("position", position, least=0)
+        if position >= len(retrieval.table) or len(retrieval.table) < 2:
+            raise InputError(f"The table has no row at position {position}, or no other row to match it with.")
+        base = retrieval.base.take(np.delete(np.arange(len(retrieval.table)), position))
+        if worth := retrieval.for_checking().worth:
+            worth = worth.without_row(position, retrieval.base.holdout, base.holdout)
+        settings = replace(self.settings, k=min(self.k, len(base.table)))
+        return self._with(base, settings, None, worth)
+
+    def learned_state(self) -> dict[str, Any]:
+        """What learning left, as JSON values and numpy arrays by name."""
+        return learned_state(self.retrieval, self.tuning_)
+
+    def with_learned_state(self, state: Mapping[str, Any]) -> Self:
+        """The model that gave this state, without learning again. The table and target must be the same."""
+        base = self.retrieval.base
+        settings, worth, tuning = restored(state, base, self.settings)
+        return self._with(base, settings, tuning, worth)
 
     def learn(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
         """This table under settings learned from it; `tuning_` has the error before and after."""
@@ -134,6 +169,19 @@ class Neighbors:
         cases = self.retrieval.table.conform(new).values.T
         return target.decode(self.retrieval.answers(cases).values[:, 0])
 
+    def predict_proba(self, new: Any) -> Floats:
+        """[case, class]: calibrated chances under learned adjustment, and otherwise shares of the vote."""
+        retrieval = self.retrieval
+        retrieval.target.require_classes()
+        [chances] = retrieval.ask(retrieval.table.conform(new).values.T, lambda poll, _: [poll.chances()[:, 0]])
+        return chances
+
+    def rank(self, outcome: Any, new: Any = None, progress: Progress = quiet) -> RankedList:
+        """New cases in order of their chance of one class; or the stored rows, by held-out chances."""
+        if new is None:
+            return rank_stored(self.retrieval, outcome, progress)
+        return rank_new(self.retrieval, outcome, self.retrieval.table.conform(new), progress)
+
     def answers(self, new: Any, progress: Progress = quiet) -> pd.DataFrame:
         """A row for each new case: its answer with a vote share or a range, its best match, and flags."""
         retrieval = self.retrieval
@@ -152,7 +200,10 @@ class Neighbors:
             if target.classifies:
                 result["share"] = found.shares[:, 0]
             else:
-                result["low"], result["high"] = checked.ranges(found.values[:, 0]) if checked else (np.nan, np.nan)
+                no_range = np.nan, np.nan
+                result["low"], result["high"] = (
+                    checked.ranges(found.values[:, 0], found.doubts) if checked else no_range
+                )
         best = retrieval.table.index[found.best_rows]
         has_match = found.best_rows >= 0
         result["best_match"] = best if has_match.all() else best.astype(object).where(has_match)
@@ -167,22 +218,32 @@ class Neighbors:
         rows = table if new is None else table.conform(new)
         return all_blank(rows.values, self.retrieval.distance.weights > 0)
 
-    def explain(self, case: Any, listed: int = 1) -> Explanation:
-        """One case's matches, column by column, with the vote or the adjustments."""
-        return explain(self.retrieval, self.retrieval.table.one_case(case), listed)
+    def explain(self, case: Any, listed: int = 1, outcome: Any = None) -> Explanation:
+        """One case's matches, column by column, with the vote or the adjustments. `outcome` is the class to follow."""
+        return explain(self.retrieval, self.retrieval.table.one_case(case), listed, outcome)
 
     def validate(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Validation:
-        """How these settings do on held-out rows. Learned ones are learned again for each fold."""
+        """How these settings do on held-out rows. Learned ones get no credit for having been chosen."""
         model = self._held_out_by(groups, order)
         if model._validation is None and model.tuning_:
-            model._validation = validate_learning(model.retrieval, model.tuning_.start, progress)
+            model._validation = validate_learning(model.retrieval, model.tuning_, progress)
         model._validation = model._validation or leave_one_out.validate(model.retrieval, progress)
         return model._validation
 
     def validate_on(self, holdout: Holdout, progress: Progress = quiet) -> Validation:
         base = CaseBase(holdout.table, holdout.target, holdout)
         settings = replace(self.settings, k=min(self.k, len(holdout.table)))
-        return self._with(base, settings, self.tuning_).validate(progress)
+        if not self.tuning_:
+            worth = self._retrieval.worth if self._retrieval and self._retrieval.is_learned else None
+            # A slider moved to zero after learning leaves its column in the fit.
+            is_alike = worth and worth.holdout.table.names == holdout.table.names
+            worth = base.worth(worth.used, stage(progress, 0, 0.8)) if worth and is_alike else None
+            return self._with(base, settings, None, worth).validate(stage(progress, 0.8 if worth else 0, 1))
+        start = replace(self.tuning_.start, k=min(self.tuning_.start.k, len(holdout.table)))
+        opening = self._with(base, start, None, None)
+        if len(holdout.shuffled) < FEWEST_TO_LEARN:
+            return opening.validate(progress)
+        return opening.learn(stage(progress, 0, 0.5)).validate(stage(progress, 0.5, 1))
 
     def error_by_k(
         self, most: int = 30, progress: Progress = quiet, *, groups: Any = None, order: Any = None
@@ -192,7 +253,10 @@ class Neighbors:
 
     def warnings(self) -> list[str]:
         """Columns that give the target away or dominate the distance."""
-        return column_flags(self.retrieval)
+        return leak_flags(self.retrieval) + self.dominance_warnings()
+
+    def dominance_warnings(self) -> list[str]:
+        return dominance_flags(self.retrieval)
 
     def weight_ranges(self, case: Any, progress: Progress = quiet) -> pd.DataFrame:
         return weight_ranges(self.retrieval, self.retrieval.table.one_case(case), progress)
@@ -209,11 +273,11 @@ class Neighbors:
         across, up = self._positions(x, y)
         return what_if.neighbourhood(self.retrieval, self.retrieval.table.one_case(case), across, up, radius)
 
-    def _with(self, base: CaseBase, settings: Settings, tuning: Tuning | None) -> Self:
+    def _with(self, base: CaseBase, settings: Settings, tuning: Tuning | None, worth: Worth | None) -> Self:
         other = copy(self)
         other.settings = settings
         other.tuning_ = tuning
-        other._retrieval = Retrieval(base, settings)
+        other._retrieval = Retrieval(base, settings, worth)
         other._validation = None
         return other
 

@@ -1,40 +1,33 @@
 """Settings at work on a case base: the answers for new cases, and for stored rows left out in turn."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from engine.columns import Target
-from engine.compute import Floats, Ints, Progress, quiet
+from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError
-from engine.neighbors.average import averages
+from engine.neighbors.appraisal import Appraisal
 from engine.neighbors.case_base import CaseBase
-from engine.neighbors.search import Distance, Matches
+from engine.neighbors.poll import Answers, Poll
+from engine.neighbors.search import Distance, Matches, SearchIndex
 from engine.neighbors.settings import Settings
-from engine.neighbors.vote import take_votes
+from engine.neighbors.worth import FOLDS, Worth
 from engine.validation import Check
 from engine.words import counted, quoted
 
-R = TypeVar("R")
+# Makes arrays with a row for each of a poll's cases, given which stored rows they are if they are held out.
+Use = Callable[[Poll, Ints | None], Sequence[Array]]
 
 NONE_PASS_FILTERS = "No stored row passes the filters; remove one, or change the new case."
-
-
-@dataclass(frozen=True)
-class Answers:
-    """A row for each case. The first three arrays have a column for each k asked for."""
-
-    values: Floats
-    shares: Floats  # The winner's share of the vote; NaN for a number.
-    decided_by: Ints
-    best_rows: Ints
-    best_distances: Floats
+_PROBES = 12
+_CROWD = 200  # More tied matches than this add nothing to a held-out answer but time.
 
 
 class Retrieval:
-    def __init__(self, base: CaseBase, settings: Settings) -> None:
+    def __init__(self, base: CaseBase, settings: Settings, worth: Worth | None = None) -> None:
+        """A `worth` is kept whatever the settings. If they need one and there is none, it is fitted."""
         self.base = base
         self.settings = settings
         self.table = base.table
@@ -53,68 +46,147 @@ class Retrieval:
         )
         if settings.k > len(self.table):
             raise InputError(f"k is {settings.k:,} but the table has {counted(len(self.table), 'row')}; lower k.")
-        adjusts = self.has_target and settings.adjust != "none"
-        if adjusts and self.target.classifies:
-            raise InputError(f"{quoted(self.target.name)} holds classes, and only a number can be adjusted.")
-        self.adjuster = base.adjuster(settings.adjust, self.distance.weights > 0) if adjusts else None
+        self.used = self.distance.weights > 0
+        self.is_learned = self.has_target and settings.adjust == "learned"
+        self.worth = worth or (base.worth(self.used) if self.is_learned else None)
+        is_additive = self.has_target and settings.adjust in ("amount", "percent")
+        if is_additive and self.target.classifies:
+            raise InputError(
+                f"{quoted(self.target.name)} holds classes, and only a number can be adjusted by {settings.adjust}."
+            )
+        self.adjuster = base.adjuster(settings.adjust, self.used) if is_additive else None
 
     @property
     def target(self) -> Target:
         return self.base.target
 
-    def voters(
-        self,
-        cases: Floats,
-        k: int,
-        use: Callable[[Matches], R],
-        own_rows: Ints | None = None,
-        progress: Progress = quiet,
-    ) -> list[R]:
-        index = self.base.voter_index if own_rows is None else self.base.held_out_index
-        return index.search(self.distance, cases, k, use, own_rows, progress)
+    @property
+    def by_ratio(self) -> bool:
+        """Whether its misses are best taken as multiples of the estimate."""
+        kind = self.worth.link.kind if self.worth and self.is_learned else self.settings.adjust
+        return kind == "percent"
 
-    def offers(self, cases: Floats, matches: Matches, own_rows: Ints | None = None) -> Floats:
-        """What each match says the answer is, after any adjustment."""
-        stored = self.target.values[matches.rows]
-        if self.adjuster is None:
-            return stored
-        left_out = None if own_rows is None else own_rows[matches.queries]
-        if left_out is not None and self.base.holdout.check != Check.ROWS:
-            adjusters = self.base.fold_adjusters(self.settings.adjust, self.distance.weights > 0)
-            totals = adjusters.total_steps(cases[matches.queries], matches.owners, matches.rows, left_out)
-            return self.adjuster.apply(stored, totals)
-        steps = self.adjuster.steps(cases[matches.queries], matches.owners, matches.rows, left_out)
-        return self.adjuster.apply(stored, sum((step for _, step in steps), np.zeros(len(stored))))
+    def under(self, settings: Settings) -> "Retrieval":
+        return Retrieval(self.base, settings, self.worth)
 
-    def answers_from(
-        self, cases: Floats, matches: Matches, ks: Ints | None = None, own_rows: Ints | None = None
-    ) -> Answers:
+    def for_checking(self, progress: Progress = quiet) -> "Retrieval":
+        """This one, unless its worth has seen rows that the case base now holds out together."""
+        worth = self.worth
+        if not (worth and self.is_learned) or worth.can_check(self.base.holdout):
+            return self
+        return Retrieval(self.base, self.settings, self.base.worth(worth.used, progress))
+
+    def voters(self, case: Floats, k: int) -> Matches:
+        """Of a single case."""
+        [matches] = self.base.voter_index.search(self.distance, case, k, lambda found: found)
+        return matches
+
+    def poll(self, cases: Floats, matches: Matches, own_rows: Ints | None = None) -> Poll:
+        """`cases` and `own_rows` are those of `matches` alone."""
         target = self.base.optional_target
-        settings = self.settings
-        ks = np.array([settings.k]) if ks is None else ks
-        values = shares = np.full((len(matches.sizes), len(ks)), np.nan)
-        decided_by = np.zeros(values.shape, np.int64)
-        if target and target.classifies:
-            votes = take_votes(matches, self.offers(cases, matches), target.class_counts, settings.vote, ks)
-            values, shares, decided_by = votes.winners, votes.shares, votes.decided_by
-        elif target:
-            values = averages(matches, self.offers(cases, matches, own_rows), settings.vote, settings.average, ks)
-        return Answers(values, shares, decided_by, *matches.best())
+        offers = target.values[matches.rows] if target else np.full(len(matches.rows), np.nan)
+        appraisal = None
+        if self.worth and self.is_learned:
+            appraisal = Appraisal(self.worth, self.used, cases, matches, own_rows)
+            offers = offers if self.target.classifies else appraisal.numbers()
+        elif self.adjuster and own_rows is not None and self.base.holdout.check != Check.ROWS:
+            adjusters = self.base.fold_adjusters(self.settings.adjust, self.used)
+            offers = self.adjuster.apply(offers, adjusters.total_steps(cases, matches.owners, matches.rows, own_rows))
+        elif self.adjuster:
+            steps = self.adjuster.steps(cases, matches.owners, matches.rows, own_rows)
+            offers = self.adjuster.apply(offers, sum((step for _, step in steps), np.zeros(len(offers))))
+        return Poll(matches, self.settings, target, offers, appraisal, self.by_ratio)
 
-    def answers(
-        self, cases: Floats, ks: Ints | None = None, own_rows: Ints | None = None, progress: Progress = quiet
-    ) -> Answers:
-        # Where rows repeat, each case ties with a crowd, so a case that repeats is answered once.
-        repeats: Ints | slice = slice(None)
-        if own_rows is None and len(cases) > 100:
-            as_bytes = np.ascontiguousarray(cases).view(f"V{cases.shape[1] * 8}").ravel()
-            _, first, repeats = np.unique(as_bytes, return_index=True, return_inverse=True)
-            cases = cases[first]
-        k = self.settings.k if ks is None else int(ks[-1])
-        parts = self.voters(cases, k, lambda found: self.answers_from(cases, found, ks, own_rows), own_rows, progress)
-        joined = (np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Answers))
-        return Answers(*(values[repeats] for values in joined))
+    def answers(self, cases: Floats, progress: Progress = quiet) -> Answers:
+        return Answers(*self.ask(cases, lambda poll, _: poll.answers(), progress))
 
     def held_out(self, rows: Ints, ks: Ints | None = None, progress: Progress = quiet) -> Answers:
-        """Each stored row answered from all the others that the holdout allows."""
-        return self.answers(self.table.values[:, rows].T, ks, rows, progress)
+        """Each stored row answered from the others that the holdout allows."""
+        k = self.settings.k if ks is None else int(ks[-1])
+        return Answers(*self.ask_held_out(rows, k, lambda poll, _: poll.answers(ks), progress))
+
+    def ask(self, cases: Floats, use: Use, progress: Progress = quiet) -> list[Array]:
+        first, repeats = _distinct(cases)
+        found = self._search(self.base.voter_index, cases[first], self.settings.k, use, progress)
+        return [each[repeats] for each in found]
+
+    def ask_held_out(
+        self, rows: Ints, k: int, use: Use, progress: Progress = quiet, thins_crowds: bool = False
+    ) -> list[Array]:
+        """A learned answer always thins crowds: a row with very many exact copies is answered from a sample."""
+        index = self.base.held_out_index
+        cases = self.table.values[:, rows].T
+        most = self.sample_for_crowds(rows, k) if thins_crowds or self.is_learned else None
+        if most is None:
+            return self._search(index, cases, k, use, progress, own_rows=rows, leaves_out=True)
+
+        def with_crowding(poll: Poll, own_rows: Ints | None) -> list[Array]:
+            return [*use(poll, own_rows), (poll.total(poll.matches.distances) == 0) & (poll.matches.sizes >= k)]
+
+        *found, is_crowded = self.ask_by_folds(rows, k, with_crowding, most, stage(progress, 0, 0.5))
+        if len(rest := np.flatnonzero(~is_crowded)):
+            exact = self._search(index, cases[rest], k, use, stage(progress, 0.5, 1), rows[rest], leaves_out=True)
+            for whole, part in zip(found, exact, strict=True):
+                whole[rest] = part
+        return found
+
+    def ask_by_folds(self, rows: Ints, k: int, use: Use, most: int, progress: Progress = quiet) -> list[Array]:
+        """Stored rows, in shuffled order, each answered from at most so many rows of the other folds."""
+        holdout = self.base.holdout
+        if self.worth and self.is_learned:
+            lanes = self.worth.lanes.as_case[rows]
+            folds = [rows[lanes == lane] for lane in np.unique(lanes)]
+        else:
+            folds = holdout.deal(FOLDS, rows)
+        parts = []
+        for done, tested in enumerate(folds):
+            may_answer = np.zeros(len(self.table), bool)
+            may_answer[holdout.fold(tested).training] = True
+            pool = holdout.shuffled[may_answer[holdout.shuffled]][:most]
+            index = SearchIndex(self.table.take(pool)) if len(pool) else self.base.index.only(may_answer)
+            cases = self.table.values[:, tested].T
+            first, repeats = _distinct(cases)
+            own_progress = stage(progress, done / len(folds), (done + 1) / len(folds))
+            found = self._search(index, cases[first], k, use, own_progress, tested[first], pool=pool)
+            parts.append([each[repeats] for each in found])
+        places = np.empty(len(self.table), np.int64)
+        places[np.concatenate(folds)] = np.arange(len(rows))
+        return [np.concatenate(each)[places[rows]] for each in zip(*parts, strict=True)]
+
+    def sample_for_crowds(self, rows: Ints, k: int) -> int | None:
+        """How many rows hold enough copies of the typical one of these; None if the table has no more."""
+        probes = rows[:_PROBES]
+        cases = self.table.values[:, probes].T
+        sizes = self.base.held_out_index.search(self.distance, cases, k, lambda found: found.sizes, probes)
+        crowd = np.concatenate(sizes).mean()
+        return int(len(self.base.shuffled) * _CROWD / crowd) if crowd > 1.5 * _CROWD + k else None
+
+    def _search(
+        self,
+        index: SearchIndex,
+        cases: Floats,
+        k: int,
+        use: Use,
+        progress: Progress,
+        own_rows: Ints | None = None,
+        leaves_out: bool = False,
+        pool: Ints | None = None,
+    ) -> list[Array]:
+        """With `pool`, the index is of those stored rows alone."""
+
+        def answer(matches: Matches) -> Sequence[Array]:
+            own = None if own_rows is None else own_rows[matches.queries]
+            matches = matches if pool is None else replace(matches, rows=pool[matches.rows])
+            return use(self.poll(cases[matches.queries], matches, own), own)
+
+        parts = index.search(self.distance, cases, k, answer, own_rows if leaves_out else None, progress)
+        return [np.concatenate(each) for each in zip(*parts, strict=True)]
+
+
+def _distinct(cases: Floats) -> tuple[Ints | slice, Ints | slice]:
+    """Where rows repeat, each case ties with a crowd, so a case that repeats is answered once."""
+    if len(cases) <= 30:
+        return slice(None), slice(None)
+    as_bytes = np.ascontiguousarray(cases).view(f"V{cases.shape[1] * 8}").ravel()
+    _, first, repeats = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return first, repeats

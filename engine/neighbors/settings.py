@@ -12,7 +12,7 @@ METRICS = ("manhattan", "euclidean")
 MISSING = ("worst", "skip")
 VOTES = ("equal", "similarity", "inverse")
 AVERAGES = ("mean", "median")
-ADJUSTMENTS = ("none", "amount", "percent")
+ADJUSTMENTS = ("none", "amount", "percent", "learned")
 DIRECTIONS = ("more", "less")
 _SIMILARITIES = '{"job": {("law", "tax"): 0.5}}'
 
@@ -30,6 +30,7 @@ class Settings:
     same: Sequence[Hashable] = ()
     directions: Mapping[Hashable, str] = field(default_factory=dict)
     similarities: Mapping[Hashable, Mapping[tuple[Any, Any], float]] = field(default_factory=dict)
+    credibility: float = 0.15  # Under learned adjustment, how much of a match's class is not put down to luck.
 
     def __post_init__(self) -> None:
         whole_number("k", self.k)
@@ -39,6 +40,8 @@ class Settings:
         one_of("vote", self.vote, VOTES)
         one_of("average", self.average, AVERAGES)
         one_of("adjust", self.adjust, ADJUSTMENTS)
+        if isinstance(self.credibility, bool) or not between(self.credibility, 0, 1):
+            raise InputError(f"credibility is {self.credibility!r}; give a number from 0 to 1.")
         check_weights(self.weights)
         column_list("same", self.same)
         by_name("directions", self.directions, '{"age": "more"}')

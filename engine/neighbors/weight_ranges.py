@@ -33,7 +33,7 @@ def weight_ranges(retrieval: Retrieval, case: Floats, progress: Progress = quiet
     """For each column, the weights between which the best match stays best, and who takes over beyond."""
     table = retrieval.table
     weights = retrieval.distance.weights
-    [(best_rows, _)] = retrieval.voters(case, 1, lambda matches: matches.best())
+    best_rows, _ = retrieval.voters(case, 1).best()
     if best_rows[0] < 0:
         raise InputError(NONE_PASS_FILTERS)
     query = retrieval.distance.unweighted_query(case)

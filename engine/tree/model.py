@@ -95,6 +95,11 @@ class DecisionTree:
         return fitted(self._path).plan
 
     @property
+    def classes_(self) -> Array:
+        """The classes, in the order of `predict_proba`'s columns."""
+        return self.tree.target.class_labels()
+
+    @property
     def n_leaves_(self) -> int:
         return len(self.tree.leaves)
 
@@ -130,6 +135,17 @@ class DecisionTree:
     def predict(self, new: Any) -> Array:
         tree = self.tree
         return tree.target.decode(tree.answers(tree.table.conform(new).values))
+
+    def predict_proba(self, new: Any) -> Floats:
+        """[case, class]: the classes' shares of the node where each case stops, weighted as the tree weights them."""
+        tree = self.tree
+        tree.target.require_classes()
+        stops, stop_of_case = np.unique(tree.stops(tree.table.conform(new).values), return_inverse=True)
+        weights = np.zeros((len(stops), len(tree.target.classes)))
+        for at, node in enumerate(stops.tolist()):
+            weights[at] = tree.class_counts(node if tree.sizes[node] else tree.nodes["parent"][node])
+        weights *= self.plan.class_weights(tree.target)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))[stop_of_case]
 
     def answers(self, new: Any) -> pd.DataFrame:
         """A row for each new case: its answer, the node and rule that gave it, and flags."""

@@ -1,6 +1,7 @@
 """How rows are held out, the one figure that every method gives on them, leaks, and methods compared."""
 
 from engine.validation.comparison import BASELINE, Comparison, Contest, Method, compare
+from engine.validation.gains import Cutoff, Gains
 from engine.validation.holdout import Check, Fold, Holdout
 from engine.validation.leaks import Leak, LeakKind, find_leaks
 from engine.validation.ranges import COVERAGE, FEWEST_GROUPS, FEWEST_ROWS, NoRange
@@ -16,8 +17,10 @@ __all__ = [
     "Check",
     "Comparison",
     "Contest",
+    "Cutoff",
     "Detection",
     "Fold",
+    "Gains",
     "Holdout",
     "Leak",
     "LeakKind",

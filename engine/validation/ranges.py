@@ -1,6 +1,7 @@
 """80% ranges for estimates, from held-out errors, and when those errors cannot give one."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,9 @@ from engine.compute import Floats, Ints
 COVERAGE = 0.8
 FEWEST_ROWS = 20  # With fewer held-out errors, their tenth and ninetieth percentiles mean little.
 FEWEST_GROUPS = 10
+_FLOORS = (2.0, 1.0, 0.4, 0.1)
+_POWERS = (0.15, 0.35, 0.7)
+_MOST_DOUBT = 30.0
 _TIME_SLICES = 12
 _MOST_EXPLAINED_BY_TIME = 0.15
 _LEAST_LATER_COVERAGE = 0.72
@@ -27,6 +31,36 @@ class NoRange(StrEnum):
 def bounds(residuals: Floats) -> Floats:
     """Weibull's positions count the new case among the errors, which makes the coverage right."""
     return np.asarray(np.quantile(residuals, [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2], method="weibull"))
+
+
+class Widths(NamedTuple):
+    """How a case's range grows with its doubts: how far its matches disagree, and how far off they are."""
+
+    typical: Floats
+    floor: float  # Disagreement is itself uncertain, so some of the typical is always added to a case's own.
+    power: float  # Of the distance.
+
+    @classmethod
+    def fitted(cls, residuals: Floats, doubts: Floats) -> "Widths":
+        """Those under which the held-out errors are likeliest, if they follow Laplace's distribution."""
+        typical = np.array([_typical(each) for each in doubts.T])
+        # One wild error would otherwise decide.
+        sizes = np.minimum(np.abs(residuals), np.quantile(np.abs(residuals), 0.97))
+
+        def cost(widths: Widths) -> float:
+            own = widths.of(doubts)
+            return float(np.log((sizes / own).mean() + 1e-300) + np.log(own).mean())
+
+        return min((cls(typical, floor, power) for floor in _FLOORS for power in _POWERS), key=cost)
+
+    def of(self, doubts: Floats) -> Floats:
+        disagreement, distance = np.minimum(np.nan_to_num(doubts / self.typical, nan=1), _MOST_DOUBT).T
+        return np.asarray((disagreement + self.floor) * (distance + 0.5) ** self.power)
+
+
+def _typical(doubts: Floats) -> float:
+    finite = doubts[np.isfinite(doubts)]
+    return float(finite.mean() if len(finite) else 0) or 1.0
 
 
 def drifts(residuals: Floats, times: Floats, periods: Ints) -> bool:

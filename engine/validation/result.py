@@ -7,15 +7,17 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from engine.compute import Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError
+from engine.validation.calibration import calibration_bands
 from engine.validation.holdout import Check, Fold, Holdout
 from engine.validation.intervals import error_interval, margin
-from engine.validation.ranges import FEWEST_GROUPS, FEWEST_ROWS, NoRange, bounds, drifts
+from engine.validation.ranges import FEWEST_GROUPS, FEWEST_ROWS, NoRange, Widths, bounds, drifts
 from engine.validation.scores import Score
-from engine.words import quoted
 
+_WIDEST_LOG = 50.0
 _RARE = 0.4  # Of an even share: with two classes, under a fifth of the rows.
 _CLEARLY_WORSE = 1.2  # A little worse is expected, since there are fewer earlier rows than other rows.
 
@@ -35,6 +37,8 @@ class Validation:
     predicted: Floats  # Encoded, for each of `holdout.scored`; NaN where the method has no answer.
     by_ratio: bool = False  # Ranges are multiples of the estimate.
     precedent_limit: float = np.inf  # For neighbours, the distance within which nearly every row had a match.
+    chances: Floats | None = None  # [row, class], if the method gives them.
+    doubts: Floats | None = None  # [row, 2], if ranges are to differ from case to case.
 
     @cached_property
     def score(self) -> Score:
@@ -89,11 +93,21 @@ class Validation:
         return self._detection(rarest) if is_rare else None
 
     def detection(self, label: Any) -> Detection:
+        return self._detection(self.holdout.target.class_code(label))
+
+    def calibration(self, label: Any = None) -> pd.DataFrame:
+        """Held-out chances in bands, beside how often they came true.
+
+        They are those of one class; by default of the rarer of two, or else of every class together.
+        """
         target = self.holdout.target
-        [code] = target.encode([label]) if target.classifies else [np.nan]
-        if not code >= 0:
-            raise InputError(f"{quoted(target.name)} has no class {quoted(label)}.")
-        return self._detection(int(code))
+        target.require_classes()
+        if self.chances is None:
+            raise InputError("This model's check kept no chances; use Neighbors, on at most 100 classes.")
+        codes = np.arange(len(target.classes))
+        if label is not None or len(codes) == 2:
+            codes = np.array([target.class_counts.argmin() if label is None else target.class_code(label)])
+        return calibration_bands(self.chances[:, codes].ravel(), (self.score.actual[:, None] == codes).ravel())
 
     @cached_property
     def no_range(self) -> NoRange | None:
@@ -111,12 +125,21 @@ class Validation:
         rows = holdout.scored[answered]
         return NoRange.DRIFT if drifts(self._residuals[answered], holdout.times[rows], holdout.periods[rows]) else None
 
-    def ranges(self, estimates: Floats) -> tuple[Floats, Floats]:
-        """Bounds round each estimate that held 80% of the held-out rows."""
+    def ranges(self, estimates: Floats, doubts: Floats | None = None) -> tuple[Floats, Floats]:
+        """Bounds round each estimate that held 80% of the held-out rows; wider for a case with more `doubts`."""
         if self.no_range:
             return np.full(len(estimates), np.nan), np.full(len(estimates), np.nan)
         estimates = np.asarray(estimates, np.float64)
-        low, high = bounds(self._residuals[np.isfinite(self._residuals)])
+        answered = np.isfinite(self._residuals)
+        residuals = self._residuals[answered]
+        low, high = bounds(residuals)
+        if doubts is not None and self.doubts is not None:
+            residuals = np.log(residuals) if self.by_ratio else residuals
+            widths = Widths.fitted(residuals, self.doubts[answered])
+            spans = bounds(residuals / widths.of(self.doubts[answered]))[:, None] * widths.of(doubts)
+            # A range always holds its estimate, which a mean of skewed answers might otherwise leave.
+            spans = np.array([np.minimum(spans[0], 0), np.maximum(spans[1], 0)])
+            low, high = np.exp(np.minimum(spans, _WIDEST_LOG)) if self.by_ratio else spans
         if self.by_ratio:
             return estimates * low, estimates * high
         floor = 0 if np.nanmin(self.holdout.target.values) >= 0 else -np.inf

@@ -1,0 +1,125 @@
+"""The settings that learning chooses among, each tried on the held-out rows."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from engine.compute import Array, Floats, Ints, Progress, quiet, stage
+from engine.neighbors.average import averages
+from engine.neighbors.poll import Poll
+from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.search import differences
+from engine.neighbors.settings import AVERAGES, Settings
+from engine.neighbors.worth import FOLDS
+from engine.validation import losses
+
+_KS = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50])
+_VOTES = ("equal", "inverse")
+_CREDIBILITIES = (0.05, 0.15, 0.3, 0.5, 0.75)
+_POWERS = (1.0, 0.5)  # The columns' importance is tried in full, and halfway back to equal.
+_SMALLEST_WEIGHT = 0.01
+_PAIRS = 200
+# Other settings have to beat the usual ones by this many standard errors.
+_USUAL = {"k": 30, "credibility": 0.15}
+_CAUTION = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """The arrays are [trial, scored row]."""
+
+    settings: list[Settings]
+    predicted: Floats
+    errors: Floats  # What is reported: a wrong class, or the distance from a number.
+    losses: Floats  # What is chosen by. For classes it is the Brier score, which a rare class can move.
+
+    def best(self, rows: Ints, errors_to_beat: Floats, losses_to_beat: Floats) -> int:
+        """The trial that does best on these rows, if possible among those that do no worse than the start."""
+        gaps = self.losses[:, rows] - self.losses[self._usual, rows]
+        merit = gaps.mean(axis=1) + _CAUTION * gaps.std(axis=1) / np.sqrt(len(rows))
+        does_no_worse = self.errors[:, rows].mean(axis=1) <= errors_to_beat[rows].mean()
+        does_no_worse &= self.losses[:, rows].mean(axis=1) <= losses_to_beat[rows].mean()
+        return int(np.lexsort((merit.round(12), ~does_no_worse))[0])
+
+    @property
+    def _usual(self) -> int:
+        return int(
+            np.argmin(
+                [sum(abs(getattr(each, name) - value) for name, value in _USUAL.items()) for each in self.settings]
+            )
+        )
+
+
+def run_trials(start: Retrieval, importance: Floats, progress: Progress = quiet) -> Trials:
+    """With the retrieval's worth if it has one, and otherwise with no adjustment."""
+    target = start.target
+    holdout = start.base.holdout
+    # A new case is read by each of its matches' fits, and gains by having them all; no held-out row can show that.
+    ks = _KS[(max(len(holdout.shuffled), 2) > _KS) & ((FOLDS if start.worth else 1) <= _KS)]
+    opening = replace(start.settings, adjust="learned" if start.worth else "none")
+    ways = _ways(opening, target.classifies)
+    actual = target.values[holdout.scored]
+
+    def try_all(poll: Poll, own_rows: Ints | None) -> list[Array]:
+        """Predictions and losses, [row, way and k]."""
+        polls = [replace(poll, settings=replace(poll.settings, **way)) for way in ways]
+        found = [judge(each, ks, own_rows) for each in polls]
+        return [np.concatenate(each, axis=1) for each in zip(*found, strict=True)]
+
+    settings: list[Settings] = []
+    parts = []
+    weightings = [_weights(start, importance**power) for power in _POWERS]
+    for done, weights in enumerate(weightings):
+        retrieval = start.under(replace(opening, weights=weights))
+        own_progress = stage(progress, done / len(weightings), (done + 1) / len(weightings))
+        parts.append(retrieval.ask_held_out(holdout.scored, int(ks[-1]), try_all, own_progress, thins_crowds=True))
+        settings += [replace(retrieval.settings, k=k, **way) for way, k in product(ways, ks.tolist())]
+    predicted, row_losses = (np.concatenate(each, axis=1).T for each in zip(*parts, strict=True))
+    errors = losses(target, actual, np.where(np.isnan(predicted), holdout.naive, predicted))
+    return Trials(settings, predicted, errors, np.where(np.isnan(row_losses), errors, row_losses))
+
+
+def judge(poll: Poll, ks: Ints, own_rows: Ints | None) -> tuple[Floats, Floats]:
+    """[row, k]: held-out predictions, and for classes their Brier scores; NaN where the error has to serve."""
+    target = poll.target
+    assert target is not None and own_rows is not None
+    if not target.classifies:
+        values = poll.decisions(ks)[0]
+        return values, np.full(values.shape, np.nan)
+    actual = target.values[own_rows]
+    if poll.appraisal is None:
+        # The right class's share alone is looked at, since there may be thousands of classes.
+        is_right = (poll.offers == actual[poll.matches.owners]) * 1.0
+        shares = averages(poll.matches, is_right, poll.settings.vote, "mean", ks)
+        return poll.decisions(ks)[0], 2 * (1 - shares) ** 2
+    chances = poll.chances(ks)
+    right = chances[np.arange(len(actual)), :, actual.astype(np.int64)]
+    briers = np.einsum("rkc,rkc->rk", chances, chances) - 2 * right + 1
+    return np.where(np.isnan(right), np.nan, chances.argmax(axis=2)), briers
+
+
+def _ways(settings: Settings, classifies: bool) -> list[dict[str, Any]]:
+    if not classifies:
+        return [{"vote": vote, "average": average} for vote, average in product(_VOTES, AVERAGES)]
+    credibilities = _CREDIBILITIES if settings.adjust == "learned" else [settings.credibility]
+    return [{"vote": vote, "credibility": each} for vote, each in product(_VOTES, credibilities)]
+
+
+def _weights(retrieval: Retrieval, importance: Floats) -> dict[Hashable, float]:
+    """Weights under which each column's part of a typical distance is as its importance. Only a zero stays zero."""
+    table, used = retrieval.table, retrieval.used
+    rows = retrieval.base.shuffled[: _PAIRS + 1]
+    query = retrieval.distance.unweighted_query(table.values[:, rows[:-1]].T)._replace(squared=False)
+    typical = differences(table.values, query, rows[1:, None])[:, : len(used), 0].mean(axis=0)
+    # A column that is nearly constant would get a weight so great that its few other rows had no match.
+    is_comparable = retrieval.settings.scale in ("range", "standard")
+    floor = 0.1 * typical[used].mean() if is_comparable else 0
+    sizes = np.maximum(typical, floor)
+    weights = np.divide(importance, sizes, out=np.zeros(len(used)), where=sizes > 0) ** (1 + retrieval.distance.squared)
+    if not weights[used].any():
+        weights = used * 1.0
+    rounded = np.maximum(np.round(weights / weights[used].mean(), 2), _SMALLEST_WEIGHT) * used
+    return dict(zip(table.names, rounded.tolist(), strict=True))
