@@ -1,4 +1,4 @@
-"""The zip that a saved analysis is: a JSON manifest, and tables as Parquet."""
+"""The zip that a saved analysis is: a JSON manifest, tables as Parquet, and arrays."""
 
 import io
 import json
@@ -7,16 +7,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from engine.columns import Conventions
+from engine.compute import Array
 from engine.files import Limits, Sheet, load_parquet, to_parquet
 
 MANIFEST = "analysis.json"
 _LARGEST_MANIFEST = 20_000_000
 
 
-def write_archive(manifest: Mapping[str, Any], sheets: Mapping[str, Sheet]) -> bytes:
+def write_archive(manifest: Mapping[str, Any], sheets: Mapping[str, Sheet], arrays: Mapping[str, Array]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1), zipfile.ZIP_DEFLATED)
@@ -25,6 +27,10 @@ def write_archive(manifest: Mapping[str, Any], sheets: Mapping[str, Sheet]) -> b
             # Storing every cell's text would double the file.
             if spellings := sheet.own_spellings():
                 archive.writestr(f"{name}_as_typed.parquet", to_parquet(pd.DataFrame(spellings)))
+        for name, array in arrays.items():
+            member = io.BytesIO()
+            np.save(member, array, allow_pickle=False)
+            archive.writestr(f"{name}.npy", member.getvalue(), zipfile.ZIP_DEFLATED)
     return file.getvalue()
 
 
@@ -59,6 +65,13 @@ class Archive:
             cells = {each: own.astype("str").fillna(sheet.text(str(each))) for each, own in spellings.items()}
             sheet = replace(sheet, cells=pd.DataFrame(cells))
         return sheet.numbered()
+
+    def array(self, name: str) -> Array:
+        """The header is read apart, because `np.load` would set aside as much memory as it claims."""
+        member = io.BytesIO(self.zip.read(f"{name}.npy"))
+        np.lib.format.read_magic(member)
+        shape, is_by_column, dtype = np.lib.format.read_array_header_1_0(member)
+        return np.frombuffer(member.read(), dtype).reshape(shape, order="F" if is_by_column else "C").copy()
 
     def _frame(self, name: str) -> pd.DataFrame:
         table = load_parquet(self.zip.read(f"{name}.parquet"), self.limits)

@@ -11,13 +11,17 @@ from engine.files import Sheet
 from engine.neighbors import Neighbors
 from engine.tree import ALGORITHMS
 from engine.validation import BASELINE, Comparison, Contest, naive_answer
+from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbors import NeighborResult
+from likewise.analysis.settings import Switch
 from likewise.analysis.state import Analysis
 from likewise.analysis.tree import TreeSettings
 from likewise.trees import DecisionTree
 
 BEST_MATCH = "Best single match"
 KNN = "kNN"
+LEARNED_MATCHES = "Learned matches"
+COMPARES_LEARNED = ("compare", "learned")
 _BEST_MATCH_ALONE = {"k": 1, "vote": "equal", "average": "mean", "adjust": "none"}
 
 
@@ -26,13 +30,24 @@ class Entrant(NamedTuple):
     keywords: dict[str, Any]
 
 
+def compares_learned(learning: Learning, analysis: Analysis) -> Switch:
+    return Switch(analysis.choices, COMPARES_LEARNED, learning.is_worthwhile)
+
+
 class ComparisonResult:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        self.neighbors = NeighborResult(analysis, "classify")
+        self.neighbors = NeighborResult(analysis, "classify", TEXTBOOK)
         self.problem = self.neighbors.problem
         self.checking = self.neighbors.checking
         self.trees = TreeSettings(self.problem)
+        self.with_learned = compares_learned(self.neighbors.learning, analysis)
+
+    @cached_property
+    def learned(self) -> NeighborResult | None:
+        """As the Classify page has it, if it takes part."""
+        takes_part = self.with_learned.value and not self.neighbors.learning.obstacle
+        return NeighborResult(self.analysis, "classify", LEARNED) if takes_part else None
 
     @cached_property
     def entrants(self) -> dict[str, Entrant]:
@@ -49,7 +64,9 @@ class ComparisonResult:
 
     @property
     def comparison(self) -> Comparison:
-        return self.analysis.results.quick("comparison", self._key(*self.entrants), self._compare)
+        return self.analysis.results.quick(
+            "comparison", (self._key(*self.entrants), self.learned and self.learned.key), self._compare
+        )
 
     @property
     def leaders(self) -> list[str]:
@@ -81,6 +98,8 @@ class ComparisonResult:
             BEST_MATCH: nearest.with_settings(**_BEST_MATCH_ALONE).predict(case)[0],
             KNN: nearest.predict(case)[0],
         }
+        if self.learned:
+            answers[LEARNED_MATCHES] = self.learned.model.predict(case)[0]
         trees = self.analysis.results.long("every tree", self._key(*ALGORITHMS.values()), self._grow_trees)
         return answers | {name: tree.predict(case)[0] for name, tree in trees.items()}
 
@@ -97,6 +116,8 @@ class ComparisonResult:
             name: results.long(f"folds of {name}", self._key(name), partial(contest.enter, method(**keywords)))
             for name, (method, keywords) in self.entrants.items()
         }
+        if self.learned:
+            entries = {LEARNED_MATCHES: self.learned.validation()} | entries
         return contest.results(entries)
 
     def _grow_trees(self, progress: Progress) -> dict[str, DecisionTree]:

@@ -6,6 +6,8 @@ from typing import Any
 
 from engine.errors import InputError
 from likewise.analysis.checking import Checking
+from likewise.analysis.comparison import compares_learned
+from likewise.analysis.learning import Learning
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.problem import problem_of
 from likewise.analysis.segment_settings import SegmentSettings
@@ -45,7 +47,11 @@ def _all_settings(analysis: Analysis) -> Iterator[Setting[Any]]:
     with suppress(InputError):
         problem = problem_of(analysis)
         yield from problem.case.all_settings
-        yield from Checking(problem).all_settings
+        checking = Checking(problem)
+        yield from checking.all_settings
+        learning = Learning(problem, checking)
+        yield from (learning.mode, compares_learned(learning, analysis))
+        # Learned settings are not among these: what was learned is saved whole.
         for page in ("similar_cases", "classify"):
             yield from NeighborSettings(problem, page).all_settings
         yield from TreeSettings(problem).all_settings

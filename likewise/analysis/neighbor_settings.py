@@ -9,6 +9,7 @@ from engine.errors import between
 from engine.neighbors import Settings
 from likewise.analysis.problem import Problem
 from likewise.analysis.settings import Choice, Records, Setting, Several, Weight, Whole
+from likewise.analysis.state import MOVED_FROM_LEARNED
 
 Pair = tuple[str, str]
 
@@ -17,20 +18,28 @@ _MOST_PAIRED_AT_ONCE = 15
 
 
 class NeighborSettings:
-    def __init__(self, problem: Problem, page: str) -> None:
+    """Given the `learned` settings, those are its defaults, and what is moved from them is kept apart."""
+
+    def __init__(self, problem: Problem, page: str, learned: Settings | None = None) -> None:
         self.problem = problem
+        self._start = start = learned or Settings()
+        self._is_learned = learned is not None
         choices = problem.analysis.choices
         features = problem.features
+        section = MOVED_FROM_LEARNED if learned else "neighbors"
         other_rows = len(problem.frame) - bool(problem.case.stored_row)
         most = max(1, min(_MOST_K, other_rows))
-        self.k = Whole(choices, ("neighbors", "k", page), min(5, most), 1, most)
-        self.weights = {name: Weight(choices, ("neighbors", "weights", name), 1.0) for name in features}
-        self.metric = Choice(choices, ("neighbors", "metric"), "manhattan", ("manhattan", "euclidean"))
-        self.scale = Choice(choices, ("neighbors", "scale"), "range", SCALES)
-        self.missing = Choice(choices, ("neighbors", "missing"), "worst", ("worst", "skip"))
-        self.vote = Choice(choices, ("neighbors", "vote"), "equal", ("equal", "similarity", "inverse"))
-        self.average = Choice(choices, ("neighbors", "average"), "mean", ("mean", "median"))
-        self.adjust = Choice(choices, ("neighbors", "adjust"), "none", ("none", "amount", "percent"))
+        self.k = Whole(choices, (section, "k", page), min(int(start.k), most), 1, most)
+        self.weights = {
+            name: Weight(choices, (section, "weights", name), float(start.weights.get(name, 1))) for name in features
+        }
+        self.metric = Choice(choices, (section, "metric"), start.metric, ("manhattan", "euclidean"))
+        self.scale = Choice(choices, (section, "scale"), start.scale, SCALES)
+        self.missing = Choice(choices, (section, "missing"), start.missing, ("worst", "skip"))
+        self.vote = Choice(choices, (section, "vote"), start.vote, ("equal", "similarity", "inverse"))
+        self.average = Choice(choices, (section, "average"), start.average, ("mean", "median"))
+        adjustments = ("learned", "none") if start.adjust == "learned" else ("none", "amount", "percent")
+        self.adjust = Choice(choices, (section, "adjust"), start.adjust, adjustments)
         self.same = Several(choices, ("neighbors", "same"), [], features)
         self.directions = {
             name: Choice(choices, ("neighbors", "directions", name), "", ("", "more", "less"))
@@ -46,8 +55,20 @@ class NeighborSettings:
     @property
     def rules(self) -> list[Choice[str]]:
         """How distance is measured and the answer taken. Each is named as the argument of `Neighbors` that it is."""
-        for_numbers = [self.average, self.adjust] if self.problem.estimates else []
-        return [self.metric, self.scale, self.missing, self.vote, *for_numbers]
+        rules = [self.metric, self.scale, self.missing, self.vote]
+        if self.problem.estimates:
+            return [*rules, self.average, self.adjust]
+        return [*rules, self.adjust] if self._start.adjust == "learned" else rules
+
+    @property
+    def has_moved(self) -> bool:
+        """From the learned settings."""
+        learned: list[Setting[Any]] = [self.k, *self.rules, *self.weights.values()]
+        return self._is_learned and any(setting.value != setting.default for setting in learned)
+
+    def forget_moves(self) -> None:
+        with self.problem.analysis.change("going back to the learned settings"):
+            self.problem.analysis.forget_section(MOVED_FROM_LEARNED)
 
     @property
     def all_settings(self) -> list[Setting[Any]]:
@@ -93,20 +114,16 @@ class NeighborSettings:
 
     @cached_property
     def keywords(self) -> dict[str, Any]:
-        """The arguments of `Neighbors` that differ from its defaults, and k."""
-        chosen: dict[str, Any] = {rule.path[-1]: rule.value for rule in self.rules}
-        chosen["weights"] = {name: weight.value for name, weight in self.weights.items() if weight.value != 1}
-        chosen["same"] = self.same.value
-        chosen["directions"] = {name: each.value for name, each in self.directions.items() if each.value}
-        chosen["similarities"] = {name: pairs for name in self._similarities if (pairs := self.similarities(name))}
-        defaults = vars(Settings())
-        changed = {name: value for name, value in chosen.items() if value and value != defaults[name]}
-        return {"k": self.k.value} | changed
-
-    def take_over(self, learned: Settings) -> None:
-        self.k.set(int(learned.k))
-        for rule in self.rules:
-            if rule.value != (value := getattr(learned, rule.path[-1])):
-                rule.set(value)
-        for name, weight in self.weights.items():
-            weight.set(float(learned.weights.get(name, 1)))
+        """The settings of `Neighbors` that differ from the learned ones; or else from its defaults, and k."""
+        chosen: dict[str, Any] = {}
+        if self.k.value != self._start.k or not self._is_learned:
+            chosen["k"] = self.k.value
+        chosen |= {rule.path[-1]: rule.value for rule in self.rules if rule.value != rule.default}
+        if any(weight.value != weight.default for weight in self.weights.values()):
+            chosen["weights"] = {name: weight.value for name, weight in self.weights.items() if weight.value != 1}
+        own_rules = {
+            "same": self.same.value,
+            "directions": {name: each.value for name, each in self.directions.items() if each.value},
+            "similarities": {name: pairs for name in self._similarities if (pairs := self.similarities(name))},
+        }
+        return chosen | {name: value for name, value in own_rules.items() if value}

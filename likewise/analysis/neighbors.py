@@ -16,6 +16,7 @@ from engine.neighbors import Explanation, Neighbors, input_flags, match_flags
 from engine.ranking import top_in_order
 from engine.validation import Validation
 from likewise.analysis.checking import Checking
+from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.new_case import ALL_BLANK
 from likewise.analysis.problem import problem_of
@@ -40,34 +41,47 @@ class Terms:
 
 
 class NeighborResult:
-    def __init__(self, analysis: Analysis, page: str) -> None:
+    def __init__(self, analysis: Analysis, page: str, mode: str | None = None) -> None:
+        """`mode` takes the place of the person's choice between learned and textbook settings."""
         self.analysis = analysis
         self.page = page
         self.problem = problem_of(analysis)
         self.case = self.problem.case
         self.checking = Checking(self.problem)
-        self.settings = NeighborSettings(self.problem, page)
+        self.learning = Learning(self.problem, self.checking)
+        self.is_learned = (mode or self.learning.mode.value) == LEARNED
+        self._mode = LEARNED if self.is_learned else TEXTBOOK
+        self.settings = NeighborSettings(self.problem, page, self._start.settings if self.is_learned else None)
 
     @property
     def key(self) -> str:
         """Equal for two results of the same rows and settings."""
-        return self.problem.key + self.checking.key + repr(self.settings.keywords)
+        return self.learning.key + self._mode + repr(self.settings.keywords)
 
     @property
     def whole_model(self) -> Neighbors:
-        """Of every row. The rows are laid out once; a change of setting reuses that."""
-        results = self.analysis.results
-        laid_out = results.long("layout", self.problem.key + self.checking.key, self._fit)
-        return results.quick("neighbors", self.key, lambda: laid_out.with_settings(**self.settings.keywords))
+        """Of every row."""
+        if not self.settings.keywords:
+            return self._start
+        task = f"{self._mode} model"
+        return self.analysis.results.quick(task, self.key, lambda: self._start.with_settings(**self.settings.keywords))
 
     @property
     def model(self) -> Neighbors:
         """Without the row that was picked as the case, which is not its own match."""
         if (row := self.case.stored_row) is None:
             return self.whole_model
+        if len(self.problem.frame) < 2:
+            raise InputError("The table has no other row to compare this one with; type a case instead.")
         results = self.analysis.results
-        laid_out = results.long("layout without a row", (self.problem.key, row), self._fit_without_row)
-        return results.quick("others", (self.key, row), lambda: laid_out.with_settings(**self.settings.keywords))
+        key = (self.learning.key, self._mode, row)
+        others = results.long("layout without a row", key, lambda _: self._start.without_row(row - 1))
+        return results.quick("others", (self.key, row), lambda: others.with_settings(**self.settings.keywords))
+
+    @property
+    def gives_chances(self) -> bool:
+        """Rather than a vote."""
+        return not self.problem.estimates and self.settings.adjust.value == "learned"
 
     @property
     def target(self) -> Target:
@@ -129,14 +143,14 @@ class NeighborResult:
         retrieval = self.model.retrieval
         flags = input_flags(retrieval, retrieval.table.one_case(self.answerable_case()))[0]
         if self.problem.target:
-            flags += self.for_settings("column checks", None, lambda _: self.model.warnings())
+            flags += self.for_settings("column checks", None, lambda _: self.whole_model.dominance_warnings())
         return flags
 
     def validation(self) -> Validation:
-        return self.for_settings("leave-one-out", None, self.whole_model.validate)
+        return self.for_settings(f"{self._mode} check", None, self.whole_model.validate)
 
     def estimate_range(self) -> tuple[float, float]:
-        [low], [high] = self.validation().ranges(np.array([self.explanation.answer]))
+        [low], [high] = self.validation().ranges(np.array([self.explanation.answer]), self.explanation.answers.doubts)
         return low, high
 
     def weaknesses(self) -> list[str]:
@@ -146,7 +160,7 @@ class NeighborResult:
     def error_by_k(self) -> tuple[pd.DataFrame, int]:
         """The curve, and the k at which it is lowest."""
         most = max(_FEWEST_KS_TRIED, self.settings.k.value)
-        key = (self.problem.key, self.checking.key, repr(self.settings.keywords | {"k": most}))
+        key = (self.problem.key, self.checking.key, self._mode, repr(self.settings.keywords | {"k": most}))
         curve = self.analysis.results.long("every k", key, lambda progress: self.whole_model.error_by_k(most, progress))
         return curve, int(curve["k"].iloc[int(curve["error"].argmin())])
 
@@ -168,7 +182,7 @@ class NeighborResult:
         """For the cases of the uploaded file."""
         titles = {
             "answer": f"predicted {self.problem.target}",
-            "share": "vote share",
+            "share": "chance" if self.gives_chances else "vote share",
             "best_match": "best match",
             "low": "80% from",
             "high": "80% to",
@@ -181,15 +195,7 @@ class NeighborResult:
     def for_case(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.for_settings(task, (self.case.key, key), work)
 
-    def _fit(self, progress: Progress) -> Neighbors:
-        problem = self.problem
-        target = problem.target_column() if problem.target else None
-        return Neighbors(1, task=problem.task).fit(problem.encoded(), target, **self.checking.keywords())
-
-    def _fit_without_row(self, progress: Progress) -> Neighbors:
-        problem = self.problem
-        if len(problem.frame) < 2:
-            raise InputError("The table has no other row to compare this one with; type a case instead.")
-        others = np.flatnonzero(problem.frame.index != self.case.stored_row)
-        target = problem.target_column().iloc[others] if problem.target else None
-        return Neighbors(1, task=problem.task).fit(problem.encoded().take(others), target)
+    @property
+    def _start(self) -> Neighbors:
+        """The model that the settings are applied to."""
+        return self.learning.learned() if self.is_learned else self.learning.laid_out()

@@ -12,7 +12,7 @@ from engine.words import unused_name
 from likewise.analysis.new_case import Derivation, NewCase
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choice, Switch
-from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
+from likewise.analysis.state import MOVED_FROM_LEARNED, PREDICTS_GROUPS, TARGET, Analysis
 from likewise.analysis.tables import Version
 
 THE_GROUPS = "\0groups"  # No column can have this name.
@@ -108,6 +108,7 @@ def predict_groups(analysis: Analysis) -> None:
     """Make the groups the target. They are not copied into the table, so they are always the present ones."""
     with analysis.change("predicting the groups"):
         analysis.choices[PREDICTS_GROUPS] = True
+        analysis.forget_section(MOVED_FROM_LEARNED)
 
 
 def _predicts_groups(analysis: Analysis) -> bool:

@@ -3,9 +3,11 @@
 import io
 import zipfile
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from engine.columns import Role, RoleReason, Suggestion
@@ -13,10 +15,13 @@ from engine.errors import InputError
 from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits
 from likewise.analysis import format_1
 from likewise.analysis.archive import MANIFEST, Archive, conventions_of, write_archive
+from likewise.analysis.checking import Checking
 from likewise.analysis.defaults import defaults_in_use, restore_defaults
+from likewise.analysis.learning import LEARNED, Learning
+from likewise.analysis.problem import problem_of
 from likewise.analysis.settings import Choices, Path
 from likewise.analysis.state import Analysis, Fact
-from likewise.analysis.tables import CasesFile, Version
+from likewise.analysis.tables import CasesFile, LearnedState, Version
 
 FORMAT_VERSION = 2
 SUFFIX = ".likewise"
@@ -44,7 +49,13 @@ def save(analysis: Analysis) -> bytes:
             "notes": cases.notes,
         }
         sheets["new_cases"] = cases.sheet
-    return write_archive(manifest, sheets)
+    arrays = {}
+    if learned := _learned_state(analysis):
+        names = [name for name, value in learned.values.items() if isinstance(value, np.ndarray)]
+        plain = {name: value for name, value in learned.values.items() if name not in names}
+        manifest["learned"] = {"from": learned.learned_from, "values": plain, "arrays": names}
+        arrays = {f"learned/{name}": learned.values[name] for name in names}
+    return write_archive(manifest, sheets, arrays)
 
 
 def is_saved_analysis(name: str, raw: bytes) -> bool:
@@ -81,8 +92,21 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
         analysis.cases_file = CasesFile(cases_sheet, str(cases["name"]), tuple(map(str, cases["notes"])))
     for page, pin in manifest["pins"].items():
         analysis.pins[page] = {name: Fact(str(fact["label"]), str(fact["text"])) for name, fact in pin.items()}
+    if learned := manifest.get("learned"):
+        arrays = {name: archive.array(f"learned/{name}") for name in learned["arrays"]}
+        analysis.saved_learning = LearnedState(learned["from"], learned["values"] | arrays)
     restore_defaults(analysis, dict(_flat(manifest["defaults"])))
     return analysis
+
+
+def _learned_state(analysis: Analysis) -> LearnedState | None:
+    """None unless the answers on Similar cases and Classify come from it."""
+    with suppress(InputError):
+        problem = problem_of(analysis)
+        learning = Learning(problem, Checking(problem))
+        if learning.mode.value == LEARNED:
+            return learning.state()
+    return None
 
 
 def _suggestion(role: str, reason: str | None) -> Suggestion:

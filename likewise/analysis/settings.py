@@ -97,6 +97,12 @@ class Weight(Setting[float]):
 
 
 @dataclass(frozen=True, eq=False)
+class Amount(Setting[float]):
+    def allows(self, value: Any) -> bool:
+        return not isinstance(value, bool) and between(value, 0, _LARGEST)
+
+
+@dataclass(frozen=True, eq=False)
 class Records(Setting[list[dict[str, Any]]]):
     """A list of JSON objects, whose owner checks their fields."""
 

@@ -10,14 +10,14 @@ import pandas as pd
 from engine.columns import Kind, Role
 from engine.errors import InputError
 from engine.files import Table
-from engine.neighbors import Tuning
 from likewise.analysis.history import History
 from likewise.analysis.results import Results
 from likewise.analysis.settings import Choices, Path
-from likewise.analysis.tables import CasesFile, Upload, Version, next_serial
+from likewise.analysis.tables import CasesFile, LearnedState, Upload, Version, next_serial
 
 TARGET = ("columns", "target")  # Empty text for none.
 PREDICTS_GROUPS = ("columns", "predicts_groups")
+MOVED_FROM_LEARNED = "learned"  # The section of the choices that override learned settings, which suit one target.
 _ROLES = {role.value for role in Role} - {Role.TARGET.value}
 
 
@@ -42,7 +42,7 @@ class Analysis:
     example: str | None = None
     history: History = field(default_factory=History)
     open_parts: dict[str, Any] = field(default_factory=dict)  # Which tab and which folds each page has open.
-    lessons: dict[str, Tuning] = field(default_factory=dict, init=False)  # By the settings that learning left.
+    saved_learning: LearnedState | None = None  # From the file that it was opened from.
     results: Results = field(default_factory=Results, init=False)
     serial: int = field(default_factory=next_serial, init=False)
 
@@ -81,6 +81,11 @@ class Analysis:
         with self.change("the change of target"):
             self.choices[TARGET] = name or ""
             self.choices.pop(PREDICTS_GROUPS, None)
+            self.forget_section(MOVED_FROM_LEARNED)
+
+    def forget_section(self, section: str) -> None:
+        for path in [path for path in self.choices if path[0] == section]:
+            del self.choices[path]
 
     def set_role(self, name: str, role: Role) -> None:
         if role == Role.TARGET:

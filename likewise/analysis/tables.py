@@ -68,3 +68,11 @@ class CasesFile:
     name: str = ""  # Empty for the cases that come with an example.
     notes: tuple[str, ...] = ()
     serial: int = field(default_factory=next_serial, init=False)
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedState:
+    """What learning left, in a form that can be saved."""
+
+    learned_from: Mapping[str, object]  # The columns, and how rows were held out.
+    values: Mapping[str, Any]  # JSON values and numpy arrays.

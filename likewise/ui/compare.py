@@ -6,11 +6,13 @@ import streamlit as st
 from engine.validation import BASELINE
 from engine.words import brief, counted, exact, listing, quoted
 from likewise.analysis import Analysis, ComparisonResult, Facts
+from likewise.analysis.comparison import LEARNED_MATCHES
 from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
 from likewise.ui.case_form import case_form
+from likewise.ui.controls import Toggle
 from likewise.ui.neighbors.sidebar import NeighborControls
-from likewise.ui.python_tab import call, fit_arguments
+from likewise.ui.python_tab import call, fit_arguments, learned_model
 from likewise.ui.story import Program, Story, Views
 from likewise.ui.tables import around, error_title, error_words
 from likewise.ui.trees.sidebar import TreeControls
@@ -33,7 +35,9 @@ class Compare(Story):
     def draw_controls(self) -> None:
         for control in (self._trees.target, self._neighbors.k, self._trees.depth, self._trees.prune):
             control.draw()
-        st.caption("Each method runs with the settings of its own page, Classify or Tree.")
+        if not self.result.neighbors.learning.obstacle:
+            Toggle(self.result.with_learned, "Include learned matches").draw()
+        st.caption("Each method runs with the settings of its own page. kNN has Classify's Textbook settings.")
         trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
@@ -106,8 +110,10 @@ class Compare(Story):
 
     def program(self) -> Program:
         entrants = self.result.entrants
+        learned = self.result.learned
         lines = [
             "methods = {",
+            *([f"    {LEARNED_MATCHES!r}: {learned_model(learned)},"] if learned else []),
             *(f"    {name!r}: {call(method.__name__, **keywords)}," for name, (method, keywords) in entrants.items()),
             "}",
             f"result = compare(methods, {fit_arguments(self.problem, self.result.checking)})",
@@ -122,7 +128,7 @@ class Compare(Story):
         )
         if count:
             shown = self.result.disagreements(_DISAGREEMENTS_SHOWN).frame
-            formats = dict.fromkeys(self.result.entrants, "brief")
+            formats = dict.fromkeys(self.result.comparison.validations, "brief")
             yield Table("disagreements", shown, formats=formats, whole=Whole(self.result.disagreements, count))
 
     def _new_case(self) -> Blocks:

@@ -10,7 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.words import exact, listing
 from likewise.analysis import Analysis, Fact, Facts
-from likewise.analysis.settings import HEAVIEST, Choice, Setting, Several, Switch, Weight, Whole
+from likewise.analysis.settings import HEAVIEST, Amount, Choice, Setting, Several, Switch, Weight, Whole
+from likewise.analysis.state import MOVED_FROM_LEARNED
 from likewise.ui import binding, session
 from likewise.ui.text import markdown
 
@@ -132,6 +133,13 @@ class WeightSlider(Control[Weight]):
 
 
 @dataclass
+class AmountBox(Control[Amount]):
+    def draw(self) -> None:
+        value = float(self.setting.value)
+        st.number_input(min_value=0.0, value=value, step=1.0, format="%g", **self._bind(value))
+
+
+@dataclass
 class TextBox(Control[Setting[str]]):
     def draw(self) -> None:
         st.text_input(value=self.setting.value, max_chars=200, **self._bind(self.setting.value))
@@ -154,7 +162,7 @@ def fold(analysis: Analysis, title: str) -> DeltaGenerator | None:
 
 
 def facts_of(controls: Iterable[Control[Any]], prefix: str = "") -> Facts:
-    return {control.setting.name: Fact(prefix + control.label, control.shown()) for control in controls}
+    return {_fact_name(control.setting): Fact(prefix + control.label, control.shown()) for control in controls}
 
 
 def in_batches(analysis: Analysis, name: str, controls: Sequence[Control[Any]]) -> list[Control[Any]]:
@@ -171,3 +179,9 @@ def in_batches(analysis: Analysis, name: str, controls: Sequence[Control[Any]]) 
 
 def _round_above(weight: float, least: float) -> float:
     return least if weight <= least else next((stop for stop in _ROUND_WEIGHTS if stop >= weight), HEAVIEST)
+
+
+def _fact_name(setting: Setting[Any]) -> str:
+    """A learned setting and its textbook twin are one fact, so that a pin shows them side by side."""
+    section, *rest = setting.path
+    return ".".join(["neighbors" if section == MOVED_FROM_LEARNED else section, *rest])

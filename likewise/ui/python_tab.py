@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.files import to_parquet
-from likewise.analysis import PASTED, Analysis, Checking, Problem, example_path
+from likewise.analysis import PASTED, Analysis, Checking, NeighborResult, Problem, example_path
 from likewise.ui.blocks import Blocks, Code, Downloads, Text
 from likewise.ui.story import Story
 
@@ -37,6 +37,12 @@ def fit_arguments(problem: Problem, checking: Checking) -> str:
         arguments.append(f"table[{problem.target!r}]")
     arguments += [f"{keyword}=table[{name!r}]" for keyword, name in checking.columns.items()]
     return ", ".join(arguments)
+
+
+def learned_model(result: NeighborResult) -> str:
+    moved = result.settings.keywords
+    tuned = f"Neighbors.tuned({fit_arguments(result.problem, result.checking)})"
+    return f"{tuned}.{call('with_settings', **moved)}" if moved else tuned
 
 
 def _reading(analysis: Analysis) -> list[str]:

@@ -9,7 +9,7 @@ from engine.columns import Kind, Role
 from engine.files import Limits, to_csv
 from likewise import InputError
 from likewise.analysis import NeighborResult, SegmentResult, TreeResult, Upload, editing, open_example, open_upload
-from likewise.analysis.revising import retain
+from likewise.analysis.retaining import retain
 from tests.awkward import uploaded
 
 METHODS = [lambda analysis: NeighborResult(analysis, "similar_cases"), TreeResult, SegmentResult]

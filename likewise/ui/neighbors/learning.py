@@ -1,51 +1,35 @@
-"""The Learn button, and what learning found."""
+"""The switch between learned settings and the textbook's."""
 
 import streamlit as st
 
-from engine.words import counted
-from likewise.analysis import NeighborResult, revising
-from likewise.analysis.revising import FEWEST_TO_LEARN, Tuning  # type: ignore[attr-defined]
-from likewise.ui.render import errors_shown
+from likewise.analysis import NeighborResult
+from likewise.analysis.learning import LEARNED, TEXTBOOK
+from likewise.ui.controls import Buttons, button
 from likewise.ui.tables import error_words
 from likewise.ui.text import markdown
-from likewise.ui.waiting import progress_here
 
-_EXPLANATION = "Chooses the weights, k, the vote and the adjustment. You can edit or undo them."
-
-
-def learn_button(result: NeighborResult) -> None:
-    obstacle = _obstacle(result)
-    pressed = st.button(
-        "Learn from my data",
-        help=_EXPLANATION,
-        icon=":material/auto_fix_high:",
-        disabled=bool(obstacle),
-        width="stretch",
-    )
-    with progress_here(result.analysis), errors_shown():
-        if pressed:
-            revising.learn(result)
-            st.rerun()
-    if obstacle:
-        st.caption(obstacle)
-    elif tuning := revising.lesson(result):
-        st.info(markdown(_in_words(tuning, classifies=not result.problem.estimates)))
+_EXPLANATION = (
+    "Learned takes the weights and k from your table, and adjusts each match for how it differs from the new case. "
+    "Textbook is the plain method. Each keeps its own settings."
+)
 
 
-def _obstacle(result: NeighborResult) -> str:
-    if result.problem.target is None:
-        return "Learning needs a column to predict."
-    if revising.has_too_few_rows(result):
-        return f"Too few rows to learn from: it takes {FEWEST_TO_LEARN} with an answer."
-    return ""
+def mode_control(result: NeighborResult) -> Buttons:
+    return Buttons(result.learning.mode, "Settings", {LEARNED: "Learned", TEXTBOOK: "Textbook"}, help=_EXPLANATION)
 
 
-def _in_words(tuning: Tuning, classifies: bool) -> str:
-    rows = f"{counted(tuning.rows_tested, 'row')} kept out of the learning"
-    before = error_words(tuning.error_before, classifies)
-    if not tuning.improved:
-        learned = error_words(tuning.error_learned, classifies)
-        return f"Your settings stay. On {rows}, they were {before}, and the learned ones {learned}."
-    if tuning.error_after == tuning.error_before:
-        return f"On {rows}, these settings are as good as those before: {before}."
-    return f"On {rows}: {before} before, {error_words(tuning.error_after, classifies)} after."
+def draw_mode(result: NeighborResult) -> None:
+    learning = result.learning
+    if learning.obstacle == "no target":
+        st.caption("Textbook settings. Learning needs a column to predict.")
+        return
+    if learning.obstacle:
+        st.caption(f"Textbook settings. Too few rows to learn from: it takes {learning.fewest_rows} with an answer.")
+        return
+    mode_control(result).draw()
+    if result.settings.has_moved:
+        button("Back to the learned settings", result.settings.forget_moves, type="tertiary", icon=":material/replay:")
+    elif result.is_learned and (tuning := result.learning.learned().tuning_) and not tuning.improved:
+        classifies = not result.problem.estimates
+        learned, plain = (error_words(error, classifies) for error in (tuning.error_learned, tuning.error_before))
+        st.caption(markdown(f"Learning did no better ({learned}, against {plain}), so the plain settings stay."))

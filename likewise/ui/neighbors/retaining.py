@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from engine.words import counted, exact
-from likewise.analysis import NeighborResult, revising
+from likewise.analysis import NeighborResult, retaining
 from likewise.ui.blocks import Blocks, Interactive, Text
 from likewise.ui.render import errors_shown, own_table_downloads
 from likewise.ui.text import markdown
@@ -15,7 +15,7 @@ _MOST_CLASSES_OFFERED = 300
 
 def retain(result: NeighborResult) -> Blocks:
     name = result.target.name
-    if row := revising.row_of_case(result):
+    if row := retaining.row_of_case(result):
         stored = exact(result.problem.frame[name].loc[row])
         yield Text(f"This case is row {row} of the table, where {name} is {stored}. You can correct that here.")
     else:
@@ -38,7 +38,7 @@ def _form(result: NeighborResult, row: int | None) -> None:
             pressed = st.form_submit_button(f"Correct row {row}" if row else "Add to the table")
         if pressed:
             with errors_shown():
-                revising.retain(result, truth, is_new_class)
+                retaining.retain(result, truth, is_new_class)
                 st.rerun()
     st.caption(f"The table has {counted(len(analysis.frame), 'row')}.")
     own_table_downloads(analysis)

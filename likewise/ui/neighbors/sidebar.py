@@ -7,7 +7,7 @@ import streamlit as st
 from likewise.analysis import Fact, Facts, NeighborResult
 from likewise.analysis.settings import Choice
 from likewise.ui.controls import Control, Multiple, Select, Slider, WeightSlider, facts_of, in_batches
-from likewise.ui.neighbors.learning import learn_button
+from likewise.ui.neighbors.learning import draw_mode, mode_control
 from likewise.ui.story import target_control
 
 SCALES = {"range": "Range", "max": "Largest value", "standard": "Standard deviation", "none": "None"}
@@ -39,7 +39,7 @@ _RULES = {
     ),
     "adjust": (
         "Adjust each match",
-        {"none": "No", "amount": "By amount", "percent": "By percent"},
+        {"none": "No", "amount": "By amount", "percent": "By percent", "learned": "As learned"},
         "Correct each match for how it differs from the new case, as an appraiser adjusts comparable sales.",
     ),
 }
@@ -69,7 +69,8 @@ class NeighborControls:
     def facts(self) -> Facts:
         settings = self._result.settings
         filters = [self.same] if settings.same.value else []
-        facts = facts_of([self.target, self.k, *self.rules, *filters])
+        mode = [mode_control(self._result)] if self._result.is_learned else []
+        facts = facts_of([self.target, *mode, self.k, *self.rules, *filters])
         facts |= facts_of(self._weights({}), "Weight: ")
         facts |= facts_of([each for each in self.directions if each.setting.value], "Direction: ")
         for name, pairs in settings.keywords.get("similarities", {}).items():
@@ -81,9 +82,9 @@ class NeighborControls:
     def draw(self, reaches: dict[str, float]) -> None:
         """`reaches` has, for some weights, a value that the slider must get to."""
         self.target.draw()
-        self.k.draw()
         with st.container():
-            learn_button(self._result)
+            draw_mode(self._result)
+        self.k.draw()
         st.subheader("Weights", anchor=False, help="How much a difference in each column counts. Zero leaves it out.")
         metric, scale, *other_rules = self.rules
         for control in [*in_batches(self._result.analysis, "weights", self._weights(reaches)), metric, scale]:

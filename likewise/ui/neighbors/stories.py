@@ -10,13 +10,15 @@ from likewise.analysis.planes import measured_features
 from likewise.ui import trust
 from likewise.ui.blocks import Blocks, Code, Text
 from likewise.ui.case_form import case_form, facts_of_case, file_answers
-from likewise.ui.neighbors import refining, retaining, sureness, what_if, why
+from likewise.ui.neighbors import estimate, ranked_list, refining, retaining, sureness, what_if, why
 from likewise.ui.neighbors.sidebar import NeighborControls
-from likewise.ui.python_tab import call, fit_arguments
+from likewise.ui.python_tab import call, fit_arguments, learned_model
 from likewise.ui.story import Program, Story, Views
 
 _MAPPED_AT_ONCE = 2000  # Up to this many rows, a decision map is quick enough for the first screen.
 _WHAT_WOULD_CHANGE = "What would change it"
+_RANKED_LIST = "Ranked list"
+_RANKED_ROWS_REPORTED = 25
 _MATCHES_WORKED_OUT = 10
 
 
@@ -50,22 +52,22 @@ class _FromNeighbours(Story):
 
     def all_cases(self) -> Blocks:
         estimates = dict.fromkeys([f"predicted {self.problem.target}", "80% from", "80% to"], "brief")
-        formats = estimates | {"vote share": "share", "similarity": "fixed"}
+        formats = estimates | {"vote share": "share", "chance": "share", "similarity": "fixed"}
         return file_answers(self.result.case, self.result.answers, formats)
 
     def program(self) -> Program:
         problem, case = self.problem, self.result.case
         lines = []
-        if case.stored_row:
-            lines.append(f"table = table.drop(index={case.stored_row})  # A row is not its own match.")
         if problem.target and self.result.unanswered_rows:
             lines.append("# search also lists rows with a blank target, which the page and predict pass over.")
-        lines += [
-            f"model = {call('Neighbors', **self.result.settings.keywords)}",
-            f"model.fit({fit_arguments(problem, self.result.checking)})",
-            f"new = {case.values!r}",
-            "print(model.search(new))",
-        ]
+        if self.result.is_learned:
+            lines.append(f"model = {learned_model(self.result)}")
+        else:
+            lines.append(f"model = {call('Neighbors', **self.result.settings.keywords)}")
+            lines.append(f"model.fit({fit_arguments(problem, self.result.checking)})")
+        if case.stored_row:
+            lines.append(f"model = model.without_row({case.stored_row - 1})  # A row is not its own match.")
+        lines += [f"new = {case.values!r}", "print(model.search(new))"]
         if problem.target:
             lines.append("print(model.predict(new)[0])")
         return Program(["Neighbors"], lines, problem)
@@ -87,9 +89,12 @@ class _FromNeighbours(Story):
 
     def _verdict(self) -> str:
         found, name = self.result.explanation, self.result.target.name
-        answer = why.answer_text(self.result)
+        answer = estimate.answer_text(self.result)
         if found.tally is None:
-            return f"Estimated {name}: {answer}, from the {counted(found.voters, 'nearest row')}"
+            adjusted = ", adjusted" if self.result.settings.adjust.value == "learned" else ""
+            return f"Estimated {name}: {answer}, from the {counted(found.voters, 'nearest row')}{adjusted}"
+        if self.result.gives_chances:
+            return f"Predicted {name}: {answer}, with a chance of {percent(found.chance)}"
         if self.result.settings.vote.value == "equal":
             votes = f"{found.tally['votes'].iloc[0]:,} of {counted(found.voters, 'vote')}"
         else:
@@ -147,7 +152,7 @@ class SimilarCases(_FromNeighbours):
     def workings(self) -> Views:
         views: Views = {"Why": partial(why.why, self.result)}
         if self.problem.target:
-            views["Estimate" if self.problem.estimates else "Vote"] = partial(why.estimate, self.result)
+            views[estimate.tab_title(self.result)] = partial(estimate.estimate, self.result)
         return views | self._shared_workings()
 
 
@@ -165,7 +170,8 @@ class Classify(_FromNeighbours):
         sentences = []
         if tally is not None:
             votes = zip(tally["votes"], tally["class"], strict=True)
-            sentences.append(f"Votes: {listing(f'{count:,} for {quoted(name)}' for count, name in votes)}.")
+            counts = listing(f"{count:,} for {quoted(name)}" for count, name in votes if count)
+            sentences.append(f"{'Votes before adjustment' if self.result.gives_chances else 'Votes'}: {counts}.")
         distance = matches["distance"].iloc[0]
         sentences.append(f"The nearest is {self._row_name(matches.index[0])}, at distance {distance:.4f}.")
         yield Text(" ".join(sentences))
@@ -177,9 +183,19 @@ class Classify(_FromNeighbours):
     def workings(self) -> Views:
         def neighbours() -> Blocks:
             yield from why.similarity_table(self.result)
-            yield from why.estimate(self.result)
+            yield from estimate.estimate(self.result)
 
-        return {"Neighbours": neighbours, "Why": partial(why.why, self.result), **self._shared_workings()}
+        views: Views = {"Neighbours": neighbours}
+        if not self.problem.estimates:
+            views[_RANKED_LIST] = partial(ranked_list.ranked_list, self.result)
+        return views | {"Why": partial(why.why, self.result)} | self._shared_workings()
+
+    def reported(self) -> Views:
+        """The ranked list is a question of its own, so it is reported only while it is in view."""
+        views = super().reported()
+        if views.pop(_RANKED_LIST, None) and self.analysis.open_parts.get(self.page) == _RANKED_LIST:
+            return {_RANKED_LIST: partial(ranked_list.ranked_list, self.result, _RANKED_ROWS_REPORTED)} | views
+        return views
 
     def _opens_on_map(self) -> bool:
         is_flat = len(self.problem.features) == len(measured_features(self.problem)) == 2

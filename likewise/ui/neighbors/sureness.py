@@ -1,5 +1,6 @@
 """How sure the answer is, and how that depends on k."""
 
+from engine.validation import Validation
 from likewise.analysis import NeighborResult
 from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Text
@@ -11,6 +12,8 @@ def summary(result: NeighborResult) -> str:
         return "Choose a column to predict to get an estimate, and a check on it."
     checked = result.validation()
     sentences = [trust.figure(checked, result.checking, "these settings are"), *result.weaknesses()]
+    if result.settings.has_moved:
+        sentences.append("These settings began as ones learned from the same rows, so the figure may flatter.")
     if result.problem.estimates:
         sentences.insert(0, trust.range_words(checked, result.estimate_range()))
     return " ".join(sentences)
@@ -24,9 +27,22 @@ def how_sure(result: NeighborResult) -> Blocks:
         + trust.figure(checked, result.checking, "these settings are")
     )
     yield Chart("Predicted against actual", charts.score_chart(checked.score))
+    if result.gives_chances:
+        yield from _calibration(checked)
     curve, best_k = result.error_by_k()
     yield Text("Error against k", "heading")
     yield Text(f"The error is lowest at k = {best_k}. The dotted line is the current k.")
     series = {"held-out rows": curve["error"], "baseline": [checked.baseline_error] * len(curve)}
     y_axis = charts.axis(error_title(classifies), tickformat=".0%" if classifies else "")
     yield Chart("Error against k", charts.lines(curve["k"], series, charts.axis("k"), y_axis, result.settings.k.value))
+
+
+def _calibration(checked: Validation) -> Blocks:
+    bands = checked.calibration()
+    yield Text("Can the chances be taken at their word?", "heading")
+    yield Text("Held-out rows, grouped by the chance that they were given. On the dashed line, 30% means 30%.")
+    series = {"held-out rows": bands["happened"], "as given": bands["chance"]}
+    x_axis, y_axis = (charts.axis(title, tickformat=".0%") for title in ("chance given", "share that happened"))
+    figure = charts.lines(bands["chance"], series, x_axis, y_axis)
+    figure.update_traces(error_y=charts.error_bars(bands["happened"], bands["low"], bands["high"]), selector=0)
+    yield Chart("Calibration", figure)

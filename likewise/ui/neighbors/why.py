@@ -1,28 +1,21 @@
 """Why these rows: the similarity table, each column's part in the distance, and the arithmetic."""
 
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.files import Sheet
-from engine.words import brief, counted, exact
+from engine.words import exact
 from likewise.analysis import NeighborResult
-from likewise.drawing import colour
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Code, Table, Text, Whole
-from likewise.ui.tables import SHOWN_COLUMNS, around
+from likewise.ui.tables import SHOWN_COLUMNS
 
 _MOST_BARS = 12
 _MOST_COLOURS = 11
 _MOST_TERMS = 20
 _MOST_SIDE_BY_SIDE = 5
-_WEIGHTINGS = {"equal": "", "similarity": ", weighted by similarity", "inverse": ", weighted by 1 / distance"}
-
-
-def answer_text(result: NeighborResult) -> str:
-    return (brief if result.problem.estimates else exact)(result.explanation.answer)
 
 
 def similarity_table(result: NeighborResult) -> Blocks:
@@ -80,37 +73,6 @@ def arithmetic(result: NeighborResult, place: int) -> str:
     return "\n".join(lines)
 
 
-def estimate(result: NeighborResult) -> Blocks:
-    """The vote, or the average with each match's adjustments."""
-    found, name = result.explanation, result.target.name
-    if found.tally is not None:
-        yield from _vote(result, found.tally)
-        return
-    vote, average = result.settings.vote.value, result.settings.average.value
-    voters = found.matches[found.matches["voter"]]
-    is_adjusted = "adjusted" in voters
-    offers = voters["adjusted" if is_adjusted else "answer"]
-    averaged = f"adjusted {name}" if is_adjusted else name
-    yield Text(
-        f"The estimate is the {average} {averaged} of the {counted(found.voters, 'nearest row')}{_WEIGHTINGS[vote]}."
-    )
-    if vote == "equal" and average == "mean" and found.voters <= _MOST_TERMS:
-        yield Code(f"({' + '.join(map(brief, offers))}) / {found.voters} = {answer_text(result)}")
-    adjustments = found.adjustments.loc[voters.index]
-    after: dict[str, Any] = {f"+ for {column}": steps for column, steps in adjustments.items() if steps.any()}
-    if is_adjusted:
-        after["adjusted"] = offers
-    before = {"row": voters.index, "similarity": voters["similarity"]}
-    frame = around(before, pd.DataFrame({name: voters["answer"]}), after)
-    yield Table("estimate", frame, formats={frame.columns[1]: "fixed"} | dict.fromkeys(frame.columns[3:], "brief"))
-    if is_adjusted:
-        yield Text(
-            "Each adjustment is what that column's difference is worth, by a smooth fit to the whole table.", "note"
-        )
-    else:
-        yield Text("To correct each match for how it differs from the new case, see More settings.", "note")
-
-
 def _listing(result: NeighborResult, names: list[str]) -> Sheet:
     """Five columns on each match, its labels and target, and each of these features followed by its difference."""
     problem, found = result.problem, result.explanation
@@ -123,19 +85,6 @@ def _listing(result: NeighborResult, names: list[str]) -> Sheet:
     columns = list(joined.frame.columns)
     paired = chain.from_iterable(zip(names, columns[-len(names) :], strict=True))
     return joined.select([*columns[: -2 * len(names)], *paired])
-
-
-def _vote(result: NeighborResult, tally: pd.DataFrame) -> Blocks:
-    shown = tally.iloc[:_MOST_BARS]
-    colours = [colour(code) for code in result.target.classes.get_indexer(pd.Index(shown["class"])).tolist()]
-    shares = {"share of the vote": shown["share"]}
-    yield Chart(
-        "The vote", charts.bars(list(shown["class"]), shares, "share of the vote", colours=colours, tickformat=".0%")
-    )
-    if result.settings.vote.value == "equal":
-        tally = tally.drop(columns="weight")
-    named = tally.rename(columns={"distance_sum": "sum of distances"})
-    yield Table("vote", named, [0], {"share": "share", "weight": "brief", "sum of distances": "fixed"})
 
 
 def _difference(result: NeighborResult, name: str, place: int) -> str:

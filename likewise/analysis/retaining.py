@@ -1,37 +1,13 @@
-"""Learning the settings from the table, and retaining a solved case in it."""
+"""Retaining a solved case in the table."""
 
 import pandas as pd
 
 from engine.errors import InputError
-from engine.neighbors import FEWEST_TO_LEARN, Tuning
 from engine.words import exact, listing, quoted
 from likewise.analysis import editing
 from likewise.analysis.neighbors import NeighborResult
 
 _MOST_CLASSES_NAMED = 8
-
-
-def has_too_few_rows(result: NeighborResult) -> bool:
-    """To learn from. A picked row is not among them."""
-    problem = result.problem
-    answered = problem.analysis.results.quick("answered rows", problem.key, problem.target_column().count)
-    return answered - bool(result.case.stored_row) < FEWEST_TO_LEARN
-
-
-def learn(result: NeighborResult) -> None:
-    """Settings that did no better on the held-out rows are not taken over."""
-    analysis = result.analysis
-    tuning = result.for_settings("learning", None, lambda progress: result.model.learn(progress).tuning_)
-    assert tuning is not None
-    if tuning.improved:
-        with analysis.change("the learning"):
-            result.settings.take_over(tuning.settings)
-    analysis.lessons[NeighborResult(analysis, result.page).key] = tuning
-
-
-def lesson(result: NeighborResult) -> Tuning | None:
-    """What learning reported, for as long as the settings are the ones that it left."""
-    return result.analysis.lessons.get(result.key)
 
 
 def row_of_case(result: NeighborResult) -> int | None:
