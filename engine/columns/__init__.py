@@ -9,7 +9,7 @@ from engine.columns.inference import evidence_in, few_strays, holds_values, narr
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
 from engine.columns.orders import suggest_order
-from engine.columns.roles import Role, RoleReason, Suggestion, suggest_kind, suggest_roles
+from engine.columns.roles import Role, RoleReason, Suggestion, identifiers_like, suggest_kind, suggest_roles
 from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order, row_digests
 from engine.columns.summaries import commonest_levels, overview, typical_row
@@ -46,6 +46,7 @@ __all__ = [
     "group_means",
     "group_modes",
     "holds_values",
+    "identifiers_like",
     "is_estimated",
     "kind_of",
     "level_codes",

@@ -13,6 +13,9 @@ from engine.columns.encoding import column_class
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_words
 
+_ROWS_COMPARED = 20_000
+_AS_VARIED = 0.8
+
 
 class Role(StrEnum):
     FEATURE = "feature"
@@ -29,6 +32,7 @@ class RoleReason(StrEnum):
     ID = "id"
     PHONE = "phone"
     CODE = "code"  # Digits that name something. Where they repeat, `suggest_kind` offers a category instead.
+    REPEATING_ID = "repeating id"  # It names a customer or the like, who has several rows.
     ALL_DIFFERENT = "all different"
     MOSTLY_DIFFERENT = "mostly different"
     NAMED_AS_OUTCOME = "named as outcome"
@@ -63,6 +67,18 @@ def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
         target, reason = _likeliest_target(frame, possible)
         roles[target] = Suggestion(Role.TARGET, reason)
     return roles
+
+
+def identifiers_like(frame: pd.DataFrame, identifier: str) -> list[str]:
+    """A repeating identifier, and the categories that say the same, as each customer's name or phone number does."""
+    rows = frame.iloc[:_ROWS_COMPARED]
+    owners = rows[identifier].nunique()
+    twins = []
+    for name, cells in rows.select_dtypes("category").items():
+        is_as_varied = name != identifier and cells.nunique() >= _AS_VARIED * owners
+        if is_as_varied and len(rows[[identifier, name]].dropna().drop_duplicates()) * _AS_VARIED <= owners:
+            twins.append(str(name))
+    return [identifier, *twins]
 
 
 def suggest_kind(cells: "pd.Series[Any]") -> Kind | None:

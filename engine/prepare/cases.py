@@ -41,7 +41,7 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
     notes: list[str] = []
     for name, own in own_names.items():
         if name not in readings:
-            columns[name] = _as_stored_categories(cells[name], stored.frame[name])
+            columns[name] = _as_stored_categories(cells[name], stored, name)
             continue
         written_by = conventions if name in as_text else Conventions(".", separator=",")
         values, settling = settle(own, cells[name], readings[name], written_by, _in_row, guess=False)
@@ -82,11 +82,16 @@ def _conventions(cases: Sheet, stored: Sheet, used: list[Readings], others: list
     return found
 
 
-def _as_stored_categories(cells: Cells, stored: "pd.Series[Any]") -> pd.Categorical:
+def _as_stored_categories(cells: Cells, stored: Sheet, name: str) -> pd.Categorical:
     """In the stored spellings and order, followed by any categories that are new."""
     given, _ = read_categories(cells)
-    known = stored.astype("category").cat
+    known = stored.frame[name].astype("category").cat
     places = level_codes(given.categories, known.categories)
+    if (places == UNSEEN).any() and name in stored.cells:
+        # A spelling that was merged into another is still there in the cells as typed.
+        firsts = stored.cells[name].dropna().drop_duplicates()
+        merged_into = np.append(known.codes[firsts.index], UNSEEN)[level_codes(given.categories, pd.Index(firsts))]
+        places = np.where(places == UNSEEN, merged_into, places)
     fresh = places == UNSEEN
     places[fresh] = len(known.categories) + np.arange(fresh.sum())
     levels = known.categories.append(given.categories[fresh])

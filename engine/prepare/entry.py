@@ -23,7 +23,7 @@ def is_measured(column: "pd.Series[Any]") -> bool:
 def first_fault(cells: Cells, readings: Readings, kind: Kind, conventions: Conventions) -> tuple[int, str] | None:
     """The position of the first cell with no reading or with two, and the rest of a sentence about it."""
     for at in np.flatnonzero(stray_words(cells, readings))[:1].tolist():
-        return at, f"is not a {kind}; correct or clear it"
+        return at, f"is not a {kind}"
     if conventions.choice_for(readings) is None:
         for at in np.flatnonzero(readings.ambiguous)[:1].tolist():
             return at, f"could be {' or '.join(meanings_at(readings, at).values())}; type it as one of those"

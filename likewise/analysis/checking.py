@@ -55,7 +55,9 @@ class Checking:
         found = problem.analysis.results.quick(
             "leaks", problem.key, lambda: find_leaks(problem.encoded(), problem.target_column())
         )
-        return [leak for leak in found if leak.column not in self._kept_leaks.value]
+        # The check already keeps each group's own answers from it.
+        known = {*self._kept_leaks.value, self.group_by.value}
+        return [leak for leak in found if leak.column not in known]
 
     def leave_out(self, name: str) -> None:
         self._problem.analysis.set_role(name, Role.IGNORED)

@@ -9,7 +9,7 @@ from engine.columns import Kind, Role, Suggestion
 from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare import PivotColumns
-from engine.words import quoted
+from engine.words import listing, quoted
 from likewise.analysis.group_names import GROUP_NAMES
 from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
 from likewise.analysis.tables import Version
@@ -54,7 +54,10 @@ def near_duplicates(analysis: Analysis) -> dict[str, dict[str, str]]:
 
 def merge_spellings(analysis: Analysis, name: str, spellings: Mapping[str, str]) -> None:
     with analysis.change(f"the merge in {name}"):
-        _replace_sheet(analysis, prepare.merge_spellings(analysis.version.sheet, name, spellings))
+        merged = listing(f"{quoted(rare)} as {quoted(common)}" for rare, common in spellings.items())
+        note = f"Merged since, in {quoted(name)}: every method counts {merged}. The cells stay as you typed them."
+        sheet = prepare.merge_spellings(analysis.version.sheet, name, spellings)
+        _replace_sheet(analysis, sheet, notes=(*analysis.version.notes, note))
 
 
 def suggested_pivot(analysis: Analysis) -> PivotColumns | None:

@@ -29,19 +29,36 @@ class GroupNames:
         self._labels = labels
 
     def given(self) -> dict[int, str]:
-        """By group. Of two names for one group, the one given to rows more like it wins."""
-        found = sorted(((*self._match(named), named.name) for named in self._named()), key=lambda match: match[1])
-        return {group: name for group, overlap, name in found if overlap > _SAME_GROUP}
+        """By group."""
+        return {group: named.name for group, named in self._holders().items()}
+
+    def follow(self) -> dict[int, str]:
+        """As `given`, and each name is tied to its group's present rows, which are the ones that the person now sees."""
+        holders = self._holders()
+        for group, named in holders.items():
+            if (now := self._of_group(group, named.name)) != named:
+                self._store([now if each == named else each for each in self._named()])
+        return {group: named.name for group, named in holders.items()}
 
     def give(self, group: int, name: str) -> None:
         """An empty name takes the group's away. The names of groups that are not formed now are kept."""
         matches = [(named, *self._match(named)) for named in self._named()]
         kept = [named for named, found, overlap in matches if found != group or overlap <= _SAME_GROUP]
+        if name.strip() and (self._labels == group).any():
+            kept.append(self._of_group(group, name.strip()))
+        self._store(kept)
+
+    def _holders(self) -> dict[int, _Named]:
+        """Of two names for one group, the one given to rows more like it wins."""
+        found = sorted(((*self._match(named), named) for named in self._named()), key=lambda match: match[1])
+        return {group: named for group, overlap, named in found if overlap > _SAME_GROUP}
+
+    def _of_group(self, group: int, name: str) -> _Named:
         members = np.flatnonzero(self._labels == group) + 1
-        if name.strip() and len(members):
-            sample = members[sample_rows(len(members), _MEMBERS_KEPT)]
-            kept.append(_Named(name.strip(), len(members), sample.tolist()))
-        self._stored.set([vars(named) for named in kept[-_MOST_KEPT:]])
+        return _Named(name, len(members), members[sample_rows(len(members), _MEMBERS_KEPT)].tolist())
+
+    def _store(self, names: list[_Named]) -> None:
+        self._stored.set([vars(named) for named in names[-_MOST_KEPT:]])
 
     def _named(self) -> list[_Named]:
         return [_Named(each["name"], each["size"], each["members"]) for each in self._stored.value if _is_sound(each)]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -172,16 +173,21 @@ class NewCase:
         if self.file:
             row = self.file.sheet.take([self.number.value - 1])
             for name in self._version.names:
-                if name not in cells and (found := find_column(name, list(row.frame))) is not None:
-                    cells[name] = self._other_cell(row, name, str(found))
+                if (found := find_column(name, list(row.frame))) is not None:
+                    cells[name] = self._cell_to_store(row, name, str(found))
         return cells
 
-    def _other_cell(self, row: Sheet, name: str, name_in_file: str) -> Any:
-        """A cell that no method reads. If it does not fit its column, it is stored as a blank."""
-        value = (
-            conform_cases(row.select([name_in_file]), self._version.sheet, [name]).frame[name].astype(object).iloc[0]
-        )
-        return None if pd.isna(value) else value
+    def _cell_to_store(self, row: Sheet, name: str, name_in_file: str) -> Any:
+        """As it was typed, if the table reads that the same way. One that does not fit its column is blank."""
+        own = row.select([name_in_file])
+        value = conform_cases(own, self._version.sheet, [name]).frame[name].astype(object).iloc[0]
+        if pd.isna(value):
+            return None
+        typed = own.text(name_in_file).iloc[0]
+        with suppress(InputError):
+            if column_class(self._version.kinds[name]).is_measured and self.read(name, typed) == _plain(value):
+                return typed
+        return value
 
     def _frame(self) -> pd.DataFrame:
         if self.stored_row:

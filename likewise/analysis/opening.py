@@ -4,9 +4,20 @@ from dataclasses import replace
 
 import pandas as pd
 
-from engine.columns import Conventions, Kind, suggest_kind, suggest_order, suggest_roles
+from engine.columns import (
+    Conventions,
+    Kind,
+    Role,
+    RoleReason,
+    Suggestion,
+    identifiers_like,
+    suggest_kind,
+    suggest_order,
+    suggest_roles,
+)
 from engine.files import Limits, Sheet, Table, read_cells
 from engine.prepare import change_kind
+from engine.validation import suggest_groups
 from engine.words import listing, quoted
 from likewise.analysis.state import Analysis
 from likewise.analysis.tables import Upload, Version
@@ -25,7 +36,7 @@ def analysis_of(name: str, table: Table) -> Analysis:
         elif order := suggest_order(column):
             sheet = change_kind(sheet, column_name, Kind.ORDERED, order)
             notes.append(f"{quoted(column_name)} is taken as ordered: {listing(order, 'then', most=20)}.")
-    version = Version(sheet, suggest_roles(sheet.frame), is_as_read=True, notes=tuple(notes))
+    version = Version(sheet, _suggested_roles(sheet.frame), is_as_read=True, notes=tuple(notes))
     return Analysis(name, version, reading=_without_rows(table), recast=recast)
 
 
@@ -36,6 +47,17 @@ def cases_sheet(upload: Upload, limits: Limits) -> tuple[Sheet, list[str]]:
     table = read_cells(upload.raw, limits=limits, **options)
     conventions = Conventions(table.decimal, date_order, table.separator)
     return Sheet(table.frame, table.cells, conventions).numbered(), table.notes
+
+
+def _suggested_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
+    """As a feature, a customer's ID would let a method learn each customer's answers by heart."""
+    suggestions = suggest_roles(frame)
+    target = next((name for name, each in suggestions.items() if each.role == Role.TARGET), None)
+    if (identifier := suggest_groups(frame, target)) is not None:
+        for name in identifiers_like(frame, str(identifier)):
+            if suggestions[name].role == Role.FEATURE:
+                suggestions[name] = Suggestion(Role.LABEL, RoleReason.REPEATING_ID)
+    return suggestions
 
 
 def _with_text_categories(sheet: Sheet) -> Sheet:

@@ -89,7 +89,7 @@ class SegmentResult:
             return suggested_names(self.profile.traits(settings.columns.value, settings.is_basket), kinds)
 
         suggested = self.kept("suggested names", settings.is_basket, suggest)
-        given = self.group_names.given()
+        given = self.group_names.follow()
         return [given.get(group, name) for group, name in enumerate(suggested)]
 
     @property

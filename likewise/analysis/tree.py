@@ -200,8 +200,8 @@ class TreeResult:
         """For the cases of the uploaded file."""
         titles = {
             "answer": f"predicted {self.problem.target}",
-            "accuracy": "right in its node",
-            "error": "error in its node",
+            "accuracy": "right on its node's stored rows",
+            "error": "error on its node's stored rows",
             "support": "rows in its node",
         }
         return self.case.file_answers(rows, self.model.answers).rename(columns=titles)

@@ -9,6 +9,7 @@ from likewise.analysis.links import link_parameters, open_link
 from likewise.analysis.state import Analysis
 
 UPLOADED = "upload"
+_MOST_SET_ASIDE = 4
 
 
 @dataclass(eq=False)
@@ -17,6 +18,7 @@ class Workspace:
     chosen: str | None = None  # None while each page shows its own example.
     last_shown: str | None = None
     history: History = field(default_factory=History)
+    set_aside: list[Analysis] = field(default_factory=list)  # Earlier tables of the person's own, the latest last.
 
     @property
     def in_hand(self) -> Analysis | None:
@@ -26,7 +28,7 @@ class Workspace:
 
     @property
     def has_work(self) -> bool:
-        return bool(self.history.undone) or any(map(_is_worked_on, list(self.analyses.values())))
+        return bool(self.history.undone or self.set_aside) or any(map(_is_worked_on, list(self.analyses.values())))
 
     def key_for(self, page: str) -> str:
         if self.chosen is None and page == "data":
@@ -37,7 +39,7 @@ class Workspace:
     def show(self, page: str) -> Analysis:
         key = self.last_shown = self.key_for(page)
         if key not in self.analyses:
-            self._hold(key, open_example(key))
+            self.put(key, open_example(key))
         self.analyses[key].results.begin_page()
         return self.analyses[key]
 
@@ -55,7 +57,7 @@ class Workspace:
         """Put an analysis in the place of the person's own table, or of the example that it was made from."""
         key = analysis.example or UPLOADED
         self._record_switch(change, key)
-        self._hold(key, analysis)
+        self.put(key, analysis)
         self.chosen = key
 
     def follow_link(self, page: str, parameters: Mapping[str, str]) -> None:
@@ -74,9 +76,24 @@ class Workspace:
         for key, analysis in list(self.analyses.items()):
             analysis.results.drop(keep_in_use and key == self.last_shown)
 
-    def _hold(self, key: str, analysis: Analysis) -> None:
-        analysis.history = self.history
-        self.analyses[key] = analysis
+    def put(self, key: str, analysis: Analysis | None) -> Analysis | None:
+        """Returns the one that was there. A table of the person's own is set aside, unless this is its new version."""
+        present = self.analyses.pop(key, None)
+        if key == UPLOADED:
+            names = {each.name for each in (present, analysis) if each}
+            kept = [each for each in self.set_aside if each.name not in names]
+            is_another_table = present and not (analysis and analysis.name == present.name)
+            self.set_aside = [*kept, present][-_MOST_SET_ASIDE:] if present and is_another_table else kept
+        if analysis:
+            analysis.history = self.history
+            self.analyses[key] = analysis
+        return present
+
+    def shed(self) -> bool:
+        """Free the oldest undo step, or else the oldest table set aside, but never the last. False if none is left."""
+        if self.history.shorten():
+            return True
+        return len(self.set_aside) > 1 and bool(self.set_aside.pop(0))
 
     def _record_switch(self, change: str, replaced: str | None = None) -> None:
         self.drop_results()
@@ -102,10 +119,7 @@ class _Switch:
         workspace.chosen, self.chosen = self.chosen, workspace.chosen
         workspace.last_shown = workspace.chosen
         if self.replaced:
-            present = workspace.analyses.pop(self.replaced, None)
-            if self.analysis:
-                workspace.analyses[self.replaced] = self.analysis
-            self.analysis = present
+            self.analysis = workspace.put(self.replaced, self.analysis)
 
 
 def _is_worked_on(analysis: Analysis) -> bool:

@@ -129,7 +129,7 @@ class Visits:
         return dropped
 
     def _shorten_history(self, visit: Visit, is_needed: Callable[[], bool]) -> None:
-        while is_needed() and visit.workspace.history.shorten():
+        while is_needed() and visit.workspace.shed():
             visit.count()
 
     def _lacks_room(self) -> bool:

@@ -69,9 +69,18 @@ def _arrive(page: str) -> Workspace:
 
 def _table_picker(workspace: Workspace, shown: str) -> None:
     uploaded = workspace.analyses.get(UPLOADED)
+    earlier = {f"earlier:{analysis.serial}": analysis for analysis in reversed(workspace.set_aside)}
     names = {UPLOADED: f"{uploaded.name} (yours)"} if uploaded else {}
+    names |= {key: f"{analysis.name} (yours, earlier)" for key, analysis in earlier.items()}
     names |= {key: f"{example.title} (example)" for key, example in EXAMPLES.items()}
     if workspace.chosen and not uploaded:
         names[_OWN_EXAMPLE] = _OWN_EXAMPLE.capitalize()
-    bound = binding.bind("table", shown, lambda key: workspace.choose(None if key == _OWN_EXAMPLE else key))
+
+    def choose(key: str) -> None:
+        if key in earlier:
+            workspace.adopt(earlier[key], "the change of table")
+        else:
+            workspace.choose(None if key == _OWN_EXAMPLE else key)
+
+    bound = binding.bind("table", shown, choose, appearance=names)
     st.sidebar.selectbox("Table", list(names), list(names).index(shown), names.__getitem__, **bound)

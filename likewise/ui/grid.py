@@ -31,7 +31,7 @@ def editable_grid(name: str, frame: pd.DataFrame, apply: Callable[[Edits], None]
 
     st.data_editor(frame, key=key, on_change=session.callback(key, changed), placeholder="", alt=name, **options)
     if refusal:
-        st.error(markdown(refusal))
+        st.error(markdown(f"Not changed. {refusal}"))
 
 
 def _unapplied(key: str, frame: pd.DataFrame) -> Edits:

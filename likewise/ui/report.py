@@ -8,8 +8,10 @@ import pandas as pd
 import plotly.io
 from plotly.offline import get_plotlyjs
 
+from engine.columns import Role
 from engine.errors import InputError
-from engine.words import counted
+from engine.words import counted, listing
+from likewise.analysis import Fact
 from likewise.drawing import to_svg
 from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Table, Text
 from likewise.ui.story import Story
@@ -35,7 +37,10 @@ def report(story: Story) -> str:
         yield from story.picture()
 
     def settings() -> Blocks:
-        yield Table("settings", pd.DataFrame(story.facts().values()).set_axis(["setting", "value"], axis="columns"))
+        facts = list(story.facts().values())
+        if unused := [name for name, role in story.analysis.roles().items() if role in (Role.LABEL, Role.IGNORED)]:
+            facts.append(Fact("Columns not used", listing(unused, most=30)))
+        yield Table("settings", pd.DataFrame(facts).set_axis(["setting", "value"], axis="columns"))
 
     try:
         question, answer = story.question(), story.answer()

@@ -108,7 +108,7 @@ def rare_class(validation: Validation) -> str:
 
 def time_note(check: Check, checking: Checking) -> str:
     if checking.time.value and check not in (Check.LATER, Check.LATER_GROUPS):
-        return f"Later rows, by {checking.time.value}, are not clearly harder to answer from earlier ones."
+        return f"Checked in order of {checking.time.value}, it does about as well."
     return ""
 
 

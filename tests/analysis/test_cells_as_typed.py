@@ -100,3 +100,15 @@ def test_a_retained_case_from_a_file_keeps_its_name():
     analysis = uploaded("staff", "name,age,pay\nA,30,1\nB,40,2\nC,50,4\nD,55,5\n")
     retain(with_cases(analysis, b"Name,age\nE,33\n"), "1.5")
     assert analysis.frame.iloc[-1].tolist() == ["E", 33, 1.5]
+
+
+def test_a_merged_spelling_counts_for_new_cases_too():
+    analysis = uploaded("plans", "plan,y\n" + "Basic,1\nPlus,5\n" * 10 + "Basci,2\n")
+    editing.merge_spellings(analysis, "plan", {"Basci": "Basic"})
+    assert with_cases(analysis, b"plan\nbasci\n").case.values == {"plan": "Basic"}
+
+
+def test_a_retained_case_is_stored_as_it_was_typed():
+    analysis = uploaded("sales", "Tag;Rabatt;y\n25.04.2024;10,5%;1\n26.04.2024;12%;2\n27.04.2024;9%;4\n")
+    retain(with_cases(analysis, b"Tag;Rabatt\n31.08.2024;28,5%\n"), "1.250")
+    assert analysis.version.sheet.texts().iloc[-1].tolist() == ["31.08.2024", "28,5%", "1.250"]

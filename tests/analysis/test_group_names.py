@@ -47,3 +47,11 @@ def test_a_group_of_outliers_is_not_called_average():
     analysis.choices |= {("columns", "target"): "", ("segments", "k"): 3}
     names = SegmentResult(analysis).names
     assert [name.startswith("near the average") for name in names] == [True, False, False]
+
+
+def test_a_name_follows_the_group_that_was_last_shown():
+    choices = {}
+    GroupNames(choices, (np.arange(300) >= 100) * 1).give(0, "first")
+    for start in (25, 50):
+        labels = 1 - ((np.arange(300) >= start) & (np.arange(300) < start + 100))
+        assert GroupNames(choices, labels).follow() == {0: "first"}

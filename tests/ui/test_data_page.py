@@ -92,3 +92,14 @@ def test_the_rows_are_sorted_by_value_over_the_whole_table():
 def test_an_added_row_is_in_view():
     app = press(opened("data"), "Add a row")
     assert app.dataframe[1].value.index.tolist() == [341, 342, 343, 344, 345]
+
+
+def test_an_earlier_table_stays_in_the_list_with_its_work():
+    analysis = uploaded("one column")
+    editing.edit_cells(analysis, {2: {"a": "77"}})
+    app = press(upload(opened("data", analysis), "other.csv", b"p,q\n1,2\n3,4\n"), "Add a row")
+    for name, rows in (("one column.csv", 4), ("other.csv", 3)):
+        picker = labelled(app.selectbox, "Table")
+        app = checked(picker.select_index(picker.options.index(f"{name} (yours, earlier)")))
+        assert headline(app).startswith(f"{name}: {rows} rows")
+    assert analysis.frame["a"][2] == 77

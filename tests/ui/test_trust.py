@@ -48,7 +48,7 @@ def test_copies_are_held_out_together():
     assert "nor any copy of them" in texts(app.caption) and share_right(app) < 60
 
 
-@pytest.mark.parametrize(("drifts", "words"), [(True, "On later rows"), (False, "not clearly harder")])
+@pytest.mark.parametrize(("drifts", "words"), [(True, "On later rows"), (False, "about as well")])
 @pytest.mark.parametrize("page", PREDICTING)
 def test_later_rows_lead_only_where_they_are_harder(page, drifts, words):
     random = np.random.default_rng(0)
@@ -92,3 +92,9 @@ def test_a_leak_that_is_known_beforehand_stays_without_a_warning():
     table = noise(200)
     app = press(opened("tree", analysis_with(table.assign(copy=table["y"].str.upper()))), "It is known beforehand")
     assert not app.warning and "copy" in analysis_of(app).features()
+
+
+def test_a_repeating_identifier_and_its_twins_are_not_features():
+    table = customers().assign(mail=lambda rows: rows["customer"] + "@example.com", area=list("NSEW") * 150)
+    analysis = analysis_with(table[["customer", "mail", "area", "x0", "x1", "y"]])
+    assert analysis.features() == ["area", "x0", "x1"]

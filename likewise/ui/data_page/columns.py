@@ -18,6 +18,7 @@ _REASONS = {
     RoleReason.ID: "It is an ID, which says nothing about what a row is like.",
     RoleReason.PHONE: "It holds phone numbers, which name a row and measure nothing.",
     RoleReason.CODE: "Its digits are a code, and most rows have one of their own.",
+    RoleReason.REPEATING_ID: "It names whom several rows belong to, so a method could learn their answers by heart.",
     RoleReason.ALL_DIFFERENT: "Each row has its own value: it would win every split and predict nothing.",
     RoleReason.MOSTLY_DIFFERENT: "Most rows have a value of their own, as with names or free text.",
     RoleReason.NAMED_AS_OUTCOME: "Its name suggests an outcome.",

@@ -21,7 +21,7 @@ def summary(analysis: Analysis) -> None:
     st.markdown(markdown(f"{_purpose(analysis)} Check the columns below, then choose a method at the top."))
     notes = [f"- {markdown(note)}" for note in analysis.version.notes]
     if notes:
-        opening = [] if analysis.version.is_as_read else ["Before any edits:"]
+        opening = [] if analysis.version.is_as_read else ["When the file was read:"]
         st.info("\n".join([*opening, *notes[:_NOTES_IN_VIEW]]))
     if more := notes[_NOTES_IN_VIEW:]:
         st.expander(counted(len(more), "more note")).markdown("\n".join(more))

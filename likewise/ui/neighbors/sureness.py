@@ -23,7 +23,7 @@ def how_sure(result: NeighborResult) -> Blocks:
     checked = result.validation()
     classifies = result.target.classifies
     yield Text(
-        f"Each of {trust.rows_scored(checked)} was hidden in turn and answered from the rest. "
+        f"The check hid {trust.rows_scored(checked)} in turn, and answered each without it. "
         + trust.figure(checked, result.checking, "these settings are")
     )
     yield Chart("Predicted against actual", charts.score_chart(checked.score))

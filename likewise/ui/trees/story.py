@@ -52,7 +52,9 @@ class Trees(Story):
         sentences = [f"That is because {reasons}."] if len(reasons) > _LONGEST_IN_HEADLINE else []
         if stop.size:
             rows = counted(stop.size, "stored row")
-            sentences.append(f"On the {rows} like that, it is {error_words(stop.error, result.classifies)}.")
+            sentences.append(
+                f"It was grown from {rows} like that, and on those is {error_words(stop.error, result.classifies)}."
+            )
         if change := result.smallest_change():
             other = (exact if result.classifies else brief)(change.answer)
             sentences.append(f"The smallest change that alters it: if {listing(change.needs)}, the answer is {other}.")

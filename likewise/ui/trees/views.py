@@ -34,7 +34,11 @@ def picture(result: TreeResult) -> Blocks:
 
 def all_cases(result: TreeResult) -> Blocks:
     target = result.problem.target
-    formats = {f"predicted {target}": "brief", "right in its node": "share", "error in its node": "brief"}
+    formats = {
+        f"predicted {target}": "brief",
+        "right on its node's stored rows": "share",
+        "error on its node's stored rows": "brief",
+    }
     yield from file_answers(result.case, result.answers, formats)
     if score := result.test_score():
         yield Text(f"As a test set: {error_words(score.error, result.classifies)}", "heading")
