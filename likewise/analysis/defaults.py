@@ -5,15 +5,18 @@ from contextlib import suppress
 from typing import Any
 
 from engine.errors import InputError
-from likewise.analysis.checking import Checking
-from likewise.analysis.comparison import compares_learned
-from likewise.analysis.learning import Learning
+from likewise.analysis.checking import GROUP_BY, TIME, Checking
+from likewise.analysis.comparison import COMPARES_LEARNED, compares_learned
+from likewise.analysis.learning import MODE, TEXTBOOK, Learning
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.problem import problem_of
 from likewise.analysis.segment_settings import SegmentSettings
 from likewise.analysis.settings import Choices, Setting
 from likewise.analysis.state import Analysis
 from likewise.analysis.tree import TreeSettings
+
+# What a file meant that was saved before these settings existed. How rows are held out decides how a tree is pruned.
+_BEFORE_THEY_EXISTED: Choices = {GROUP_BY: "", TIME: "", MODE: TEXTBOOK, COMPARES_LEARNED: False}
 
 
 def defaults_in_use(analysis: Analysis) -> Choices:
@@ -22,7 +25,7 @@ def defaults_in_use(analysis: Analysis) -> Choices:
 
 def restore_defaults(analysis: Analysis, saved: Choices) -> None:
     """A saved value that is still the default is left to follow the table; any other becomes a choice."""
-    waiting = dict(saved)
+    waiting = {path: value for path, value in _BEFORE_THEY_EXISTED.items() if path not in analysis.choices} | saved
     # Restoring one setting can change the defaults of those after it, so they are looked at afresh.
     while differing := _first_that_differs(analysis, waiting):
         analysis.choices.update(differing)

@@ -12,12 +12,9 @@ from engine.errors import InputError
 from engine.ranking import top
 from engine.words import exact, unused_name
 from likewise.analysis.archive import Archive, conventions_of
-from likewise.analysis.checking import GROUP_BY, TIME
-from likewise.analysis.comparison import COMPARES_LEARNED
 from likewise.analysis.defaults import restore_defaults
 from likewise.analysis.group_names import GroupNames
 from likewise.analysis.history import History
-from likewise.analysis.learning import MODE, TEXTBOOK
 from likewise.analysis.problem import problem_of
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choices, Path
@@ -59,8 +56,6 @@ _GROUP_NAME = "segments.name."
 _FORCED = "tree.force"
 _LEAVES = "tree.leaves."
 _MOST_GROUPS_TRIED = 12
-# What format 1 had no setting for. How rows are held out decides how a tree is pruned.
-_AS_IT_WAS: Choices = {GROUP_BY: "", TIME: "", MODE: TEXTBOOK, COMPARES_LEARNED: False}
 
 _REASONS = {
     "Every cell is blank.": RoleReason.ALL_BLANK,
@@ -130,7 +125,7 @@ def migrate(archive: Archive, manifest: Any) -> Analysis:
     choices = _take_choices(settings)
     # The file does not say which values were chosen and which were defaults.
     analysis.choices = {path: choices.pop(path) for path in list(choices) if path[0] == "columns"}
-    restore_defaults(analysis, choices | _AS_IT_WAS)
+    restore_defaults(analysis, choices)
     _take_what_needs_a_model(analysis, settings)
     return analysis
 

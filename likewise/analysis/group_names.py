@@ -33,7 +33,7 @@ class GroupNames:
         return {group: named.name for group, named in self._holders().items()}
 
     def follow(self) -> dict[int, str]:
-        """As `given`, and each name is tied to its group's present rows, which are the ones that the person now sees."""
+        """As `given`, and each name is tied to its group's present rows, the ones that the person now sees."""
         holders = self._holders()
         for group, named in holders.items():
             if (now := self._of_group(group, named.name)) != named:

@@ -57,7 +57,7 @@ class Compare(Story):
         if BASELINE in leaders:
             return f"No method predicts {target} better than the baseline, which is {score}"
         if len(leaders) > 1:
-            return f"{listing(leaders)} tie in predicting {target}: {score}"
+            return f"{listing(leaders, most=len(leaders))} tie in predicting {target}: {score}"
         return f"{leaders[0]} predicts {target} best: {score}"
 
     def lead(self) -> Blocks:

@@ -61,6 +61,10 @@ class Story(ABC):
     @abstractmethod
     def workings(self) -> Views: ...
 
+    def workings_without_the_case(self) -> Views:
+        """Those that are shown even when the case looked at has no answer."""
+        return {}
+
     @abstractmethod
     def reported(self) -> Views:
         """The workings that belong in a report."""

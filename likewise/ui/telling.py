@@ -57,9 +57,10 @@ def _tell(story: Story) -> None:
             show(partial(pins.differences, story))
     with cases:
         show(story.all_cases, tell_errors=has_answer)
-    if has_answer:
-        with workings, errors_shown():
-            show_tabs(story.analysis, story.page, story.workings() | {"Python": partial(python_lines, story)})
+    with workings, errors_shown():
+        python = {"Python": partial(python_lines, story)}
+        if views := (story.workings() | python if has_answer else story.workings_without_the_case()):
+            show_tabs(story.analysis, story.page, views)
 
 
 def _headline(story: Story) -> bool:

@@ -26,6 +26,7 @@ def _compile() -> None:
     features, species, mass = table[["island", "bill_length_mm"]], table["species"], table["body_mass_g"]
     for target in (mass, species):
         Neighbors().fit(features, target).explain(features[:1])
+        Neighbors.tuned(features, target).explain(features[:1])
     KMeans().fit(features).silhouettes()
     DecisionTree(prune=True).fit(features, species).predict(features)
     _finished.set()

@@ -43,7 +43,8 @@ def test_reopening_gives_the_same_answers_on_every_page(source):
     analysis.choices |= {} if source in EXAMPLES else CHANGES[source]
     again = reopened(analysis)
     pd.testing.assert_frame_equal(again.frame, analysis.frame)
-    assert again.choices == analysis.choices
+    # A saved example is no longer one, so that it opens plain has become a choice.
+    assert {path: value for path, value in again.choices.items() if path != ("neighbors", "mode")} == analysis.choices
     for story in STORIES:
         assert snapshot(story(again)) == snapshot(story(analysis))
 

@@ -1,10 +1,7 @@
 """Similar cases and Classify."""
 
-import numpy as np
-import pandas as pd
 import pytest
 
-from likewise.analysis import open_example
 from tests.awkward import uploaded
 from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelled, opened, press, texts, upload
 
@@ -33,44 +30,6 @@ def test_a_case_of_blanks_has_no_best_match():
 def test_classes_named_by_numbers_are_told_from_their_counts():
     app = opened("classify", uploaded("digits", "x,y\n1,0\n2,0\n3,1\n4,0\n5,1\n"))
     assert "Votes: 3 for “0” and 2 for “1”." in texts(app.markdown)
-
-
-def learned_on_penguins():
-    app = opened("classify", open_example("penguins"))
-    app = checked(labelled(app.selectbox, "Column to predict").set_value("body_mass_g"))
-    return press(app, "Learn from my data")
-
-
-def test_learning_moves_the_sliders_and_can_be_undone_after_a_second_press():
-    app = learned_on_penguins()
-    assert "kept out of the learning" in texts(app.info)
-    assert labelled(app.selectbox, "Adjust each match").value != "none"
-    app = press(app, "Learn from my data")
-    while "Undo the learning" in [button.label for button in app.button]:
-        app = press(app, "Undo the learning")
-    assert [slider.value for slider in app.slider] == [5] + [1] * 6
-    assert labelled(app.selectbox, "Adjust each match").value == "none" and not app.info
-
-
-def test_what_learning_reported_goes_when_the_settings_change():
-    assert not checked(labelled(learned_on_penguins().slider, "island").set_value(4.0)).info
-
-
-def test_learning_that_does_worse_changes_nothing():
-    outcomes = set()
-    for seed in range(6, 14):
-        random = np.random.default_rng(seed)
-        noise = pd.DataFrame(random.random((60, 5)).round(3)).add_prefix("x").assign(y=random.choice(["a", "b"], 60))
-        app = press(opened("classify", uploaded("noise", noise.to_csv(index=False))), "Learn from my data")
-        stays = "Your settings stay" in texts(app.info)
-        assert stays == (not analysis_of(app).choices)
-        outcomes.add(stays)
-    assert outcomes == {True, False}
-
-
-def test_seven_rows_are_not_offered_learning():
-    app = opened("similar_cases")
-    assert labelled(app.button, "Learn from my data").disabled and "Too few rows" in texts(app.caption)
 
 
 def test_a_retained_case_becomes_the_best_match_until_undone():

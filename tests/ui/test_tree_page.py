@@ -49,8 +49,8 @@ def test_a_file_that_holds_the_target_is_a_test_set(shared):
 
 def test_the_sql_follows_the_chosen_database():
     app = in_tab(opened("tree"), "tree", "Export")
-    assert '"ELEVATION"' in app.code[-1].value
-    assert "`ELEVATION`" in checked(labelled(app.selectbox, "Database").set_value("mysql")).code[-1].value
+    for dialect, name in (("postgres", '"ELEVATION"'), ("mysql", "`ELEVATION`"), ("sqlserver", "[ELEVATION]")):
+        assert name in checked(labelled(app.selectbox, "Database").set_value(dialect)).code[-1].value
 
 
 def test_c45_says_which_ratio_it_passed_over():

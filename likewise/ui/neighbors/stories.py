@@ -185,10 +185,15 @@ class Classify(_FromNeighbours):
             yield from why.similarity_table(self.result)
             yield from estimate.estimate(self.result)
 
-        views: Views = {"Neighbours": neighbours}
-        if not self.problem.estimates:
-            views[_RANKED_LIST] = partial(ranked_list.ranked_list, self.result)
-        return views | {"Why": partial(why.why, self.result)} | self._shared_workings()
+        views = {"Neighbours": neighbours, **self._ranked_list(), "Why": partial(why.why, self.result)}
+        return views | self._shared_workings()
+
+    def workings_without_the_case(self) -> Views:
+        return self._ranked_list() if self.result.case.file else {}
+
+    def _ranked_list(self) -> Views:
+        has_classes = self.problem.target and not self.problem.estimates
+        return {_RANKED_LIST: partial(ranked_list.ranked_list, self.result)} if has_classes else {}
 
     def reported(self) -> Views:
         """The ranked list is a question of its own, so it is reported only while it is in view."""

@@ -1,0 +1,163 @@
+"""Learned settings on the pages: the switch, the grid, chances and the ranked list."""
+
+import re
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.files import Limits, to_csv
+from likewise import Neighbors, read_table
+from likewise.analysis import NeighborResult, Upload, open_example, reopen, save
+from likewise.analysis.ranking import Ranking
+from tests.awkward import uploaded
+from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelled, opened, press, texts
+
+
+def customers(rows=400, seed=0):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.random((rows, 3)).round(2), columns=["calls", "bill", "noise"])
+    table["plan"] = random.choice(["monthly", "yearly"], rows)
+    risk = 6 * table["calls"] + 2 * (table["plan"] == "monthly") - 6
+    table["spend"] = (100 * table["bill"] + 20 * table["calls"] + random.normal(size=rows)).round(1)
+    table["churn"] = np.where(random.random(rows) < 1 / (1 + np.exp(-risk)), "left", "stayed")
+    return table
+
+
+def churn():
+    return uploaded("churn", customers().drop(columns="spend").to_csv(index=False, float_format="%.2f"))
+
+
+def spend():
+    return uploaded("spend", customers().drop(columns="churn").to_csv(index=False))
+
+
+def sliders(app):
+    return {slider.label: slider.value for slider in app.slider}
+
+
+def switch(app, mode):
+    return checked(labelled(app.button_group, "Settings").set_value(mode))
+
+
+@pytest.fixture
+def lessons(monkeypatch):
+    """Grows by one each time that a table is learned from."""
+    calls, learn = [], Neighbors.learn
+    monkeypatch.setattr(Neighbors, "learn", lambda *given, **more: calls.append(1) or learn(*given, **more))
+    return calls
+
+
+def test_an_upload_opens_on_learned_settings_and_a_slider_does_not_learn_again(lessons):
+    analysis = spend()
+    tuned = Neighbors.tuned(analysis.frame.iloc[:, :-1], analysis.frame["spend"])
+    app = opened("similar_cases", analysis)
+    assert sliders(app) == {"Neighbours (k)": tuned.k, **tuned.weights}
+    before, learned = headline(app), len(lessons)
+    assert headline(checked(labelled(app.slider, "noise").set_value(5.0))) != before
+    assert sliders(go(app, "classify"))["noise"] == 5 and "may flatter" in texts(app.caption)
+    assert headline(press(go(app, "similar_cases"), "Back to the learned settings")) == before
+    assert len(lessons) == learned
+
+
+def test_the_switch_gives_the_plain_method_and_can_be_undone():
+    app = opened("classify", churn())
+    learned = headline(app), sliders(app)
+    assert "with a chance of" in headline(app)
+    assert list(sliders(switch(app, "textbook")).values()) == [5, 1, 1, 1, 1] and "votes" in headline(app)
+    checked(labelled(app.slider, "bill").set_value(3.0))
+    assert (headline(press(app, "Undo the switch to Textbook")), sliders(app)) == learned
+    assert sliders(switch(app, "textbook"))["bill"] == 3
+
+
+def test_examples_and_small_tables_stay_plain():
+    small = uploaded("small", customers(20).to_csv(index=False))
+    for analysis in (open_example("penguins"), small):
+        assert labelled(opened("classify", analysis).button_group, "Settings").value == "textbook"
+    app = opened("similar_cases")
+    assert "Too few rows to learn from" in texts(app.caption) and not app.error
+
+
+def test_moved_sliders_lapse_with_their_target():
+    app = checked(labelled(opened("classify", spend()).slider, "noise").set_value(5.0))
+    assert sliders(checked(labelled(app.selectbox, "Column to predict").set_value("bill")))["noise"] < 1
+
+
+def test_learning_that_does_worse_is_not_applied():
+    """On a chessboard no column says anything alone, and the nearest rows say it all."""
+    x, y = np.random.default_rng(0).random((2, 400)).round(3)
+    board = pd.DataFrame({"x": x, "y": y, "colour": np.where((x * 8 // 1 + y * 8 // 1) % 2, "white", "black")})
+    analysis = uploaded("board", board.to_csv(index=False))
+    tuning = NeighborResult(analysis, "classify").learning.learned().tuning_
+    assert tuning.error_after <= tuning.error_before
+
+    worse = replace(tuning, settings=tuning.start, improved=False, error_learned=tuning.error_before + 0.1)
+    analysis.results.drop()
+    with patch("engine.neighbors.model.tune", return_value=worse):
+        app = opened("classify", analysis)
+    assert "the plain settings stay" in texts(app.caption) and "votes" in headline(app)
+    assert list(sliders(app).values()) == [5, 1, 1]
+
+
+@pytest.mark.parametrize(("make", "tab"), [(spend, "Estimate"), (churn, "Chance")])
+def test_the_grid_adds_up_across_and_down(make, tab):
+    analysis = make()
+    analysis.choices["learned", "average"] = "mean"
+    grid = opened("similar_cases", analysis, tab).dataframe[1].value
+    figures, found = grid.iloc[:, 3:], NeighborResult(analysis, "similar_cases").explanation
+    shown_precision = 0.1 if tab == "Estimate" else 1e-9
+    assert list(figures.iloc[:, :-1].sum(axis=1)) == pytest.approx(list(figures["adjusted"]), abs=shown_precision)
+    assert list(grid["say"][:-1] @ figures[:-1]) == pytest.approx(list(figures.iloc[-1]), abs=shown_precision)
+    answer = found.answer if tab == "Estimate" else found.chance
+    assert figures["adjusted"].iloc[-1] == pytest.approx(answer, abs=shown_precision)
+
+
+def test_the_chances_have_a_calibration_chart():
+    assert "taken at their word" in texts(opened("classify", churn(), "How sure").subheader)
+
+
+def test_the_ranked_list_says_what_its_top_holds():
+    app = opened("classify", churn(), "Ranked list")
+    app = checked(labelled(app.number_input, "How many").set_value(50))
+    found = re.search(r"The first 50 of the 400 hold (\d+) of the (\d+) whose churn is “left”", texts(app.markdown))
+    listed = read_table(to_csv(Ranking(NeighborResult(analysis_of(app), "classify")).whole()))
+    has_left = listed.frame["churn"] == "left"
+    assert (int(found[1]), int(found[2])) == (has_left[:50].sum(), has_left.sum())
+    assert has_left[:50].mean() > 2 * has_left.mean() and listed.frame["chance of left"].is_monotonic_decreasing
+    assert list(listed.frame["above the cut-off"]) == ["yes"] * 50 + ["no"] * 350
+    assert listed.frame["reason 1"][0].startswith("calls is") and listed.cells["calls"].str.len().eq(4).all()
+
+    app = checked(labelled(app.selectbox, "Cut the list by").set_value("profit"))
+    assert "for a profit of" in texts(app.markdown)
+    assert "no call pays" in texts(checked(labelled(app.number_input, "Cost of a call").set_value(9.0)).markdown)
+
+
+@pytest.mark.parametrize("mode", ["learned", "textbook"])
+def test_new_cases_are_ranked_and_a_bad_one_comes_last(mode):
+    analysis = churn()
+    analysis.choices |= {("new_case", "source"): "file", ("neighbors", "mode"): mode}
+    raw = b"who,calls,bill,noise,plan\nbad,TBD,0.5,0.5,monthly\ncalm,0.10,0.5,0.5,yearly\nbusy,0.99,0.5,0.5,monthly\n"
+    NeighborResult(analysis, "classify").case.upload(Upload("new.csv", raw), Limits(), lambda file: None)
+    whole = Ranking(NeighborResult(analysis, "classify")).whole()
+    assert whole.text("who").tolist() == ["busy", "calm", "bad"] and whole.text("calls").tolist()[1] == "0.10"
+    assert whole.frame["rank"].isna().tolist() == [False, False, True]
+    assert "should hold about" in texts(in_tab(opened("classify", analysis), "classify", "Ranked list").markdown)
+
+
+@pytest.mark.parametrize("make", [spend, churn])
+def test_a_saved_analysis_keeps_its_answer_without_learning_again(make, lessons):
+    analysis = make()
+    analysis.choices["learned", "weights", "noise"] = 2.0
+    raw, expected = save(analysis), NeighborResult(analysis, "classify").explanation
+    lessons.clear()
+    found = NeighborResult(reopen(raw, Limits()), "classify").explanation
+    assert found.answer == expected.answer and found.matches.equals(expected.matches) and not lessons
+
+
+def test_compare_gives_the_learned_method_its_own_pages_figure():
+    app = opened("classify", churn())
+    right = float(re.search(r"([\d.]+)% right", texts(app.caption))[1])
+    errors = go(app, "compare").dataframe[0].value.set_index("method")["share wrong"]
+    assert 100 - 100 * errors["Learned matches"] == pytest.approx(right, abs=0.051)
