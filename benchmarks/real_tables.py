@@ -19,7 +19,6 @@ DEVELOPMENT = [
     ("weka/cpu.csv", "class", []),
     ("weka/vote.csv", "Class", []),
     ("weka/credit-g.csv", "class", []),
-    ("weka/soybean.csv", "class", []),
     ("modeldata:concrete", "compressive_strength", []),
     ("modeldata:credit_data", "Status", []),
     ("modeldata:mlc_churn", "churn", []),
@@ -43,7 +42,7 @@ DEVELOPMENT = [
     ("modeldata:scat", "Species", []),
     ("carData:Chile", "vote", []),
 ]
-# Never looked at while the methods were being developed.
+# Never looked at while the methods were being developed. Each list has three with an outcome rarer than 1 in 10.
 HELD_BACK = [
     ("ggplot2:diamonds", "price", []),
     ("Ecdat:Computers", "price", []),

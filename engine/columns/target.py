@@ -20,6 +20,7 @@ from engine.errors import InputError, one_of
 from engine.words import quoted
 
 TASKS = {"classification": True, "classify": True, "regression": False, "estimate": False}
+_RARE = 0.4  # Of an even share: with two classes, under a fifth of the rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,12 @@ class Target:
     @cached_property
     def class_counts(self) -> Ints:
         return level_counts(self.values, len(self.classes))
+
+    @cached_property
+    def is_rare(self) -> Bools:
+        """Which classes are so rare that the share of answers that are right says little about them."""
+        counts = self.class_counts
+        return np.asarray(counts < _RARE * counts.sum() / np.count_nonzero(counts))
 
     @cached_property
     def mean_and_deviation(self) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from copy import copy
 from functools import cached_property
 
 from engine.columns import Encoded, Target
-from engine.compute import Bools, Ints, Progress, quiet
+from engine.compute import Bools, Floats, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.neighbors.adjustment import MOST_ROWS, Adjuster, FoldAdjusters
 from engine.neighbors.search import SearchIndex
@@ -12,6 +12,8 @@ from engine.neighbors.worth import Worth, fit_worth
 from engine.validation import Holdout, Leak, find_leaks
 
 _ADJUSTERS_KEPT = 2
+_FEWEST_TO_ARRANGE = 20_000
+_UNEVEN = 3
 
 
 class CaseBase:
@@ -23,7 +25,10 @@ class CaseBase:
         self._adjusters: dict[tuple[str, bytes], Adjuster] = {}
         self._fold_adjusters: dict[tuple[str, bytes], FoldAdjusters] = {}
         self._worths: dict[bytes, Worth] = {}
+        self._voter_index: SearchIndex | None = None
         self._held_out_index: SearchIndex | None = None
+        self._arranged: tuple[Worth, CaseBase] | None = None
+        self._is_arranged = False
 
     @property
     def target(self) -> Target:
@@ -36,12 +41,13 @@ class CaseBase:
         self._holdout = self._holdout or Holdout(self.table, self.target)
         return self._holdout
 
-    @cached_property
+    @property
     def voter_index(self) -> SearchIndex:
         """The index without the rows whose target is blank."""
         if self.optional_target is None or self.target.known.all():
             return self.index
-        return self.index.only(self.target.known)
+        self._voter_index = self._voter_index or self.index.only(self.target.known)
+        return self._voter_index
 
     @property
     def held_out_index(self) -> SearchIndex:
@@ -70,8 +76,24 @@ class CaseBase:
         other._holdout = holdout
         other._fold_adjusters = {}
         other._worths = {}
-        other._held_out_index = None
+        other._held_out_index = other._arranged = None
         return other
+
+    def arranged(self, worth: Worth, weights: Floats) -> "CaseBase":
+        """A large table laid out once more, for the first uneven weights that a worth is used with.
+
+        Learned weights favour a few columns, and tiles that are cut along all of them rule out too few rows.
+        """
+        if self._is_arranged or len(self.table) < _FEWEST_TO_ARRANGE or weights.max() < _UNEVEN * weights.min():
+            return self
+        if self._arranged is None or self._arranged[0] is not worth:
+            other = copy(self)
+            other.index = SearchIndex(self.table, weights)
+            other._holdout = self.holdout
+            other._voter_index = other._held_out_index = other._arranged = None
+            other._is_arranged = True
+            self._arranged = worth, other
+        return self._arranged[1]
 
     def adjuster(self, adjust: str, used: Bools) -> Adjuster:
         key = (adjust, used.tobytes())

@@ -14,7 +14,7 @@ from engine.neighbors.retrieval import NONE_PASS_FILTERS, Retrieval
 from engine.neighbors.search import Matches, differences, similarity
 from engine.neighbors.vote import SMALLER_DISTANCE, UNBROKEN_TIE, take_votes, vote_weights
 from engine.ranking import top
-from engine.words import brief, counted, exact, listing
+from engine.words import brief, counted, exact, listing, percent
 
 _MOST_LISTED = 500
 
@@ -65,7 +65,7 @@ def explain(retrieval: Retrieval, case: Floats, listed: int, outcome: Any = None
         grid = lay_grid(retrieval, case, poll, answers, shown, outcome)
         frame = frame.assign(answer=target.decode(target.values[rows]), **grid.columns)
         if poll.appraisal and target.classifies:
-            tally = _chance_tally(retrieval, poll, voters)
+            tally, tie_break = _chance_tally(retrieval, poll, voters, int(answers.values[0, 0]))
         elif target.classifies:
             tally, tie_break = _tally(retrieval, matches, voters)
     return Explanation(
@@ -106,8 +106,8 @@ def _contributions(retrieval: Retrieval, case: Floats, rows: Ints, distances: Fl
     return np.asarray(shares * np.nan_to_num(distances, posinf=0)[:, None])
 
 
-def _chance_tally(retrieval: Retrieval, poll: Poll, voters: int) -> pd.DataFrame:
-    """Every class, the likeliest first: its plain votes, with its chance as the share."""
+def _chance_tally(retrieval: Retrieval, poll: Poll, voters: int, winner: int) -> tuple[pd.DataFrame, str]:
+    """Every class's plain votes, with its chance as the share; and a sentence if the winner is not the likeliest."""
     classes = poll.offers[:voters].astype(np.int64)
     distances = poll.matches.distances[:voters]
     chances = poll.chances()[0, 0]
@@ -121,7 +121,11 @@ def _chance_tally(retrieval: Retrieval, poll: Poll, voters: int) -> pd.DataFrame
             "distance_sum": np.bincount(classes, distances, len(chances)),
         }
     )
-    return tally.iloc[top(chances)].reset_index(drop=True)
+    sentence = ""
+    if chances[winner] < chances.max():
+        bar = percent(retrieval.settings.rare_from, 1)
+        sentence = f"{exact(tally['class'][winner])} is rare, so it is named from a chance of {bar}."
+    return tally.iloc[top(chances + (tally.index == winner))].reset_index(drop=True), sentence
 
 
 def _tally(retrieval: Retrieval, matches: Matches, voters: int) -> tuple[pd.DataFrame, str]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.compute import Array, Ints, Progress, quiet, stage
+from engine.neighbors.held_out import ask_held_out
 from engine.neighbors.poll import Answers, Poll
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.worth import MOST_CLASSES
@@ -17,7 +18,7 @@ def validate(retrieval: Retrieval, progress: Progress = quiet, thins_crowds: boo
     holdout.require_rows()
     checker = retrieval.for_checking(stage(progress, 0, 0.9))
     searching = progress if checker is retrieval else stage(progress, 0.9, 1)
-    *fields, chances = checker.ask_held_out(holdout.scored, checker.settings.k, with_chances, searching, thins_crowds)
+    *fields, chances = ask_held_out(checker, holdout.scored, checker.settings.k, with_chances, searching, thins_crowds)
     answers = Answers(*fields)
     distances = answers.best_distances[np.isfinite(answers.best_distances)]
     return Validation(
@@ -41,5 +42,6 @@ def error_by_k(retrieval: Retrieval, most: int, progress: Progress = quiet) -> p
     holdout = retrieval.base.holdout
     holdout.require_rows()
     ks = np.arange(1, min(most, len(holdout.shuffled) - 1) + 1)
-    predictions = retrieval.for_checking().held_out(holdout.scored, ks, progress).values
+    checker = retrieval.for_checking()
+    [predictions] = ask_held_out(checker, holdout.scored, int(ks[-1]), lambda poll, _: poll.decisions(ks)[:1], progress)
     return pd.DataFrame({"k": ks, "error": [Validation(holdout, predicted).error for predicted in predictions.T]})

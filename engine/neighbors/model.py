@@ -46,6 +46,7 @@ class Neighbors:
         directions: Mapping[Any, str] | None = None,
         similarities: Mapping[Any, Mapping[tuple[Any, Any], float]] | None = None,
         credibility: float = Settings.credibility,
+        rare_from: float = Settings.rare_from,
         task: str | None = None,
     ) -> None:
         self.settings = Settings(
@@ -61,6 +62,7 @@ class Neighbors:
             directions=directions or {},
             similarities=similarities or {},
             credibility=credibility,
+            rare_from=rare_from,
         )
         self.task = task
         self.tuning_: Tuning | None = None

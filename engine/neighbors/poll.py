@@ -10,6 +10,7 @@ from engine.columns import Target
 from engine.compute import Array, Bools, Floats, Ints
 from engine.neighbors.appraisal import Appraisal
 from engine.neighbors.average import averages
+from engine.neighbors.rare_classes import name_classes
 from engine.neighbors.search import Matches
 from engine.neighbors.settings import Settings
 from engine.neighbors.vote import take_votes, vote_weights
@@ -18,7 +19,7 @@ _NOTABLE = 0.25  # Of the target's mean absolute deviation.
 
 
 class Answers(NamedTuple):
-    """A row for each case. The first three arrays have a column for each k asked for."""
+    """A row for each case. The first three arrays have one column."""
 
     values: Floats
     shares: Floats  # The winner's share of the vote, or its chance; NaN for a number.
@@ -46,13 +47,12 @@ class Poll:
     appraisal: Appraisal | None = None
     by_ratio: bool = False
 
-    def answers(self, ks: Ints | None = None) -> Answers:
-        """Doubts and reliance are for the settings' own k, and so are left out when `ks` is given."""
+    def answers(self) -> Answers:
         count = len(self.matches.sizes)
-        values, shares, decided_by = self.decisions(self._own_k if ks is None else ks)
+        values, shares, decided_by = self.decisions(self._own_k)
         doubts = np.full((count, 2), np.nan)
         is_heavy = np.zeros(count, bool)
-        if self.target and self.settings.adjust != "none" and ks is None:
+        if self.target and self.settings.adjust != "none":
             outcomes = values[:, 0] if self.target.classifies else None
             is_heavy = self.reliance((values if outcomes is None else shares)[:, 0], outcomes).is_heavy
             if self.appraisal and outcomes is None:
@@ -60,13 +60,13 @@ class Poll:
         return Answers(values, shares, decided_by, *self.matches.best(), doubts, is_heavy)
 
     def decisions(self, ks: Ints) -> tuple[Floats, Floats, Ints]:
-        """The first three fields of `Answers`."""
+        """The first three fields of `Answers`, with a column for each k."""
         target, settings = self.target, self.settings
         values = shares = np.full((len(self.matches.sizes), len(ks)), np.nan)
         if target and target.classifies and self.appraisal:
             chances = self.chances(ks)
-            shares = chances.max(axis=2)
-            values = np.where(np.isnan(shares), np.nan, chances.argmax(axis=2))
+            values = name_classes(target, chances, settings.rare_from)
+            shares = np.take_along_axis(chances, np.nan_to_num(values).astype(np.int64)[:, :, None], axis=2)[:, :, 0]
         elif target and target.classifies:
             votes = take_votes(self.matches, self.offers, target.class_counts, settings.vote, ks)
             return votes.winners, votes.shares, votes.decided_by

@@ -9,6 +9,7 @@ import pandas as pd
 from engine.columns import Encoded
 from engine.compute import TIE, Array, Floats, Ints, Progress, chunks, in_threads, quiet, stage
 from engine.errors import whole_number
+from engine.neighbors.held_out import ask_by_folds, sample_for_crowds
 from engine.neighbors.poll import Poll
 from engine.neighbors.retrieval import Retrieval, Use
 from engine.ranking import top
@@ -58,7 +59,7 @@ class RankedList:
             return places, places, np.empty(0)
         positions = self.table["position"].to_numpy()[places]
         values = cases.values[:, positions].T
-        lanes = worth.lanes.as_case[positions] if self._new is None else None
+        lanes = worth.lanes.as_case[positions] if self._new is None else np.full(len(places), -1)
         log_odds = worth.effects(values, lanes, retrieval.target.class_code(self.outcome))
         log_odds[worth.unknown(values, retrieval.used)] = 0
         columns = np.argsort(-np.abs(log_odds), axis=1, kind="stable")[:, :most]
@@ -85,9 +86,9 @@ def rank_stored(retrieval: Retrieval, outcome: Any, progress: Progress = quiet) 
     use, k = _chance_and_matches(code), retrieval.settings.k
     rows, open_rows = holdout.answerable, np.flatnonzero(~target.known)
     most = max(_FEWEST_MATCHED, 2 * k, int(_MOST_COMPARISONS / table.values.size))
-    most = min(most, retrieval.sample_for_crowds(rows, k) or most)
+    most = min(most, sample_for_crowds(retrieval, rows, k) or most)
     middle = 0.1 + 0.9 * len(rows) / len(table)
-    held_out = retrieval.ask_by_folds(rows, k, use, most, stage(progress, 0.1, middle))
+    held_out = ask_by_folds(retrieval, rows, k, use, most, stage(progress, 0.1, middle))
     _level_a_crowd(retrieval, rows, held_out[0])
     as_new = retrieval.ask(table.values[:, open_rows].T, use, stage(progress, middle, 1))
     found = [np.concatenate(pair) for pair in zip(held_out, as_new, strict=True)]

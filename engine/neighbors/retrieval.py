@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from engine.columns import Target
-from engine.compute import Array, Floats, Ints, Progress, quiet, stage
+from engine.compute import Array, Floats, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.neighbors.appraisal import Appraisal
 from engine.neighbors.case_base import CaseBase
 from engine.neighbors.poll import Answers, Poll
 from engine.neighbors.search import Distance, Matches, SearchIndex
 from engine.neighbors.settings import Settings
-from engine.neighbors.worth import FOLDS, Worth
+from engine.neighbors.worth import Worth
 from engine.validation import Check
 from engine.words import counted, quoted
 
@@ -21,8 +21,6 @@ from engine.words import counted, quoted
 Use = Callable[[Poll, Ints | None], Sequence[Array]]
 
 NONE_PASS_FILTERS = "No stored row passes the filters; remove one, or change the new case."
-_PROBES = 12
-_CROWD = 200  # More tied matches than this add nothing to a held-out answer but time.
 
 
 class Retrieval:
@@ -49,6 +47,8 @@ class Retrieval:
         self.used = self.distance.weights > 0
         self.is_learned = self.has_target and settings.adjust == "learned"
         self.worth = worth or (base.worth(self.used) if self.is_learned else None)
+        if self.worth and self.is_learned:
+            self.base = base.arranged(self.worth, self.distance.weights)
         is_additive = self.has_target and settings.adjust in ("amount", "percent")
         if is_additive and self.target.classifies:
             raise InputError(
@@ -100,68 +100,12 @@ class Retrieval:
     def answers(self, cases: Floats, progress: Progress = quiet) -> Answers:
         return Answers(*self.ask(cases, lambda poll, _: poll.answers(), progress))
 
-    def held_out(self, rows: Ints, ks: Ints | None = None, progress: Progress = quiet) -> Answers:
-        """Each stored row answered from the others that the holdout allows."""
-        k = self.settings.k if ks is None else int(ks[-1])
-        return Answers(*self.ask_held_out(rows, k, lambda poll, _: poll.answers(ks), progress))
-
     def ask(self, cases: Floats, use: Use, progress: Progress = quiet) -> list[Array]:
-        first, repeats = _distinct(cases)
-        found = self._search(self.base.voter_index, cases[first], self.settings.k, use, progress)
+        first, repeats = distinct(cases)
+        found = self.search(self.base.voter_index, cases[first], self.settings.k, use, progress)
         return [each[repeats] for each in found]
 
-    def ask_held_out(
-        self, rows: Ints, k: int, use: Use, progress: Progress = quiet, thins_crowds: bool = False
-    ) -> list[Array]:
-        """A learned answer always thins crowds: a row with very many exact copies is answered from a sample."""
-        index = self.base.held_out_index
-        cases = self.table.values[:, rows].T
-        most = self.sample_for_crowds(rows, k) if thins_crowds or self.is_learned else None
-        if most is None:
-            return self._search(index, cases, k, use, progress, own_rows=rows, leaves_out=True)
-
-        def with_crowding(poll: Poll, own_rows: Ints | None) -> list[Array]:
-            return [*use(poll, own_rows), (poll.total(poll.matches.distances) == 0) & (poll.matches.sizes >= k)]
-
-        *found, is_crowded = self.ask_by_folds(rows, k, with_crowding, most, stage(progress, 0, 0.5))
-        if len(rest := np.flatnonzero(~is_crowded)):
-            exact = self._search(index, cases[rest], k, use, stage(progress, 0.5, 1), rows[rest], leaves_out=True)
-            for whole, part in zip(found, exact, strict=True):
-                whole[rest] = part
-        return found
-
-    def ask_by_folds(self, rows: Ints, k: int, use: Use, most: int, progress: Progress = quiet) -> list[Array]:
-        """Stored rows, in shuffled order, each answered from at most so many rows of the other folds."""
-        holdout = self.base.holdout
-        if self.worth and self.is_learned:
-            lanes = self.worth.lanes.as_case[rows]
-            folds = [rows[lanes == lane] for lane in np.unique(lanes)]
-        else:
-            folds = holdout.deal(FOLDS, rows)
-        parts = []
-        for done, tested in enumerate(folds):
-            may_answer = np.zeros(len(self.table), bool)
-            may_answer[holdout.fold(tested).training] = True
-            pool = holdout.shuffled[may_answer[holdout.shuffled]][:most]
-            index = SearchIndex(self.table.take(pool)) if len(pool) else self.base.index.only(may_answer)
-            cases = self.table.values[:, tested].T
-            first, repeats = _distinct(cases)
-            own_progress = stage(progress, done / len(folds), (done + 1) / len(folds))
-            found = self._search(index, cases[first], k, use, own_progress, tested[first], pool=pool)
-            parts.append([each[repeats] for each in found])
-        places = np.empty(len(self.table), np.int64)
-        places[np.concatenate(folds)] = np.arange(len(rows))
-        return [np.concatenate(each)[places[rows]] for each in zip(*parts, strict=True)]
-
-    def sample_for_crowds(self, rows: Ints, k: int) -> int | None:
-        """How many rows hold enough copies of the typical one of these; None if the table has no more."""
-        probes = rows[:_PROBES]
-        cases = self.table.values[:, probes].T
-        sizes = self.base.held_out_index.search(self.distance, cases, k, lambda found: found.sizes, probes)
-        crowd = np.concatenate(sizes).mean()
-        return int(len(self.base.shuffled) * _CROWD / crowd) if crowd > 1.5 * _CROWD + k else None
-
-    def _search(
+    def search(
         self,
         index: SearchIndex,
         cases: Floats,
@@ -172,7 +116,10 @@ class Retrieval:
         leaves_out: bool = False,
         pool: Ints | None = None,
     ) -> list[Array]:
-        """With `pool`, the index is of those stored rows alone."""
+        """`own_rows` says which stored rows the cases are, and `leaves_out` that the index has to pass over them.
+
+        With `pool`, the index is of those stored rows alone.
+        """
 
         def answer(matches: Matches) -> Sequence[Array]:
             own = None if own_rows is None else own_rows[matches.queries]
@@ -183,7 +130,7 @@ class Retrieval:
         return [np.concatenate(each) for each in zip(*parts, strict=True)]
 
 
-def _distinct(cases: Floats) -> tuple[Ints | slice, Ints | slice]:
+def distinct(cases: Floats) -> tuple[Ints | slice, Ints | slice]:
     """Where rows repeat, each case ties with a crowd, so a case that repeats is answered once."""
     if len(cases) <= 30:
         return slice(None), slice(None)

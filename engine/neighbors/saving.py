@@ -9,6 +9,7 @@ import numpy as np
 from engine.columns import Encoded
 from engine.errors import InputError
 from engine.neighbors.case_base import CaseBase
+from engine.neighbors.rare_classes import OFF
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.settings import Settings
 from engine.neighbors.tuning import Tuning
@@ -67,7 +68,10 @@ def restored(
 
 def _settings_state(key: str, settings: Settings, table: Encoded) -> dict[str, Any]:
     weights = {table.position(name, "weights"): weight for name, weight in settings.weights.items()}
-    return {f"{key}.{name}": getattr(settings, name) for name in _WORDS} | {
+    state = {f"{key}.{name}": getattr(settings, name) for name in _WORDS}
+    if settings.rare_from != OFF:
+        state[f"{key}.rare_from"] = float(settings.rare_from)
+    return state | {
         f"{key}.k": int(settings.k),
         f"{key}.credibility": float(settings.credibility),
         f"{key}.weighted": np.array(list(weights), np.int64),
@@ -83,6 +87,7 @@ def _settings(reader: StateReader, key: str, others: Settings, table: Encoded) -
         others,
         k=reader.value(f"{key}.k", int),
         credibility=reader.number(f"{key}.credibility"),
+        rare_from=reader.number(f"{key}.rare_from") if reader.has(f"{key}.rare_from") else OFF,
         weights={table.names[at]: weight for at, weight in zip(columns.tolist(), weights.tolist(), strict=True)},
         **words,
     )

@@ -31,6 +31,7 @@ class Settings:
     directions: Mapping[Hashable, str] = field(default_factory=dict)
     similarities: Mapping[Hashable, Mapping[tuple[Any, Any], float]] = field(default_factory=dict)
     credibility: float = 0.15  # Under learned adjustment, how much of a match's class is not put down to luck.
+    rare_from: float = 1.0  # Under learned adjustment, the chance from which a rare class is named; 1 for no favour.
 
     def __post_init__(self) -> None:
         whole_number("k", self.k)
@@ -40,8 +41,9 @@ class Settings:
         one_of("vote", self.vote, VOTES)
         one_of("average", self.average, AVERAGES)
         one_of("adjust", self.adjust, ADJUSTMENTS)
-        if isinstance(self.credibility, bool) or not between(self.credibility, 0, 1):
-            raise InputError(f"credibility is {self.credibility!r}; give a number from 0 to 1.")
+        for setting, share in (("credibility", self.credibility), ("rare_from", self.rare_from)):
+            if isinstance(share, bool) or not between(share, 0, 1):
+                raise InputError(f"{setting} is {share!r}; give a number from 0 to 1.")
         check_weights(self.weights)
         column_list("same", self.same)
         by_name("directions", self.directions, '{"age": "more"}')

@@ -9,7 +9,9 @@ import numpy as np
 
 from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.neighbors.average import averages
+from engine.neighbors.held_out import ask_held_out
 from engine.neighbors.poll import Poll
+from engine.neighbors.rare_classes import OFF, name_classes
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.search import differences
 from engine.neighbors.settings import AVERAGES, Settings
@@ -59,7 +61,7 @@ def run_trials(start: Retrieval, importance: Floats, progress: Progress = quiet)
     holdout = start.base.holdout
     # A new case is read by each of its matches' fits, and gains by having them all; no held-out row can show that.
     ks = _KS[(max(len(holdout.shuffled), 2) > _KS) & ((FOLDS if start.worth else 1) <= _KS)]
-    opening = replace(start.settings, adjust="learned" if start.worth else "none")
+    opening = replace(start.settings, adjust="learned" if start.worth else "none", rare_from=OFF)
     ways = _ways(opening, target.classifies)
     actual = target.values[holdout.scored]
 
@@ -75,7 +77,7 @@ def run_trials(start: Retrieval, importance: Floats, progress: Progress = quiet)
     for done, weights in enumerate(weightings):
         retrieval = start.under(replace(opening, weights=weights))
         own_progress = stage(progress, done / len(weightings), (done + 1) / len(weightings))
-        parts.append(retrieval.ask_held_out(holdout.scored, int(ks[-1]), try_all, own_progress, thins_crowds=True))
+        parts.append(ask_held_out(retrieval, holdout.scored, int(ks[-1]), try_all, own_progress, thins_crowds=True))
         settings += [replace(retrieval.settings, k=k, **way) for way, k in product(ways, ks.tolist())]
     predicted, row_losses = (np.concatenate(each, axis=1).T for each in zip(*parts, strict=True))
     errors = losses(target, actual, np.where(np.isnan(predicted), holdout.naive, predicted))
@@ -98,7 +100,7 @@ def judge(poll: Poll, ks: Ints, own_rows: Ints | None) -> tuple[Floats, Floats]:
     chances = poll.chances(ks)
     right = chances[np.arange(len(actual)), :, actual.astype(np.int64)]
     briers = np.einsum("rkc,rkc->rk", chances, chances) - 2 * right + 1
-    return np.where(np.isnan(right), np.nan, chances.argmax(axis=2)), briers
+    return name_classes(target, chances, poll.settings.rare_from), briers
 
 
 def _ways(settings: Settings, classifies: bool) -> list[dict[str, Any]]:

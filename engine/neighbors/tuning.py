@@ -6,10 +6,12 @@ from functools import partial
 import numpy as np
 
 from engine.columns import Target
-from engine.compute import Floats, Progress, quiet, stage
+from engine.compute import Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError
 from engine.neighbors import leave_one_out
 from engine.neighbors.case_base import CaseBase
+from engine.neighbors.held_out import ask_held_out
+from engine.neighbors.rare_classes import OFF, choose_rare_from, name_classes
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.settings import Settings
 from engine.neighbors.trials import Trials, judge, run_trials
@@ -54,17 +56,21 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
     opening = Retrieval(base, start, worth)
     trials = run_trials(opening, importance, stage(progress, 0.8, 0.95))
     k = np.array([start.k])
-    found = opening.ask_held_out(holdout.scored, start.k, lambda poll, rows: judge(poll, k, rows), thins_crowds=True)
+    found = ask_held_out(opening, holdout.scored, start.k, lambda poll, rows: judge(poll, k, rows), thins_crowds=True)
     before = Validation(holdout, found[0][:, 0])
     losses_before = np.where(np.isnan(found[1][:, 0]), before.score.losses, found[1][:, 0])
     best = trials.best(np.arange(before.rows_scored), before.score.losses, losses_before)
     learned = trials.settings[best]
-    error = leave_one_out.validate(opening.under(learned), stage(progress, 0.95, 1), thins_crowds=True).error
-    improved = error <= before.error and learned != start
+    after = leave_one_out.validate(opening.under(learned), stage(progress, 0.95, 1), thins_crowds=True)
     impartial = _impartial(trials, before, losses_before)
-    return Tuning(
-        start, learned if improved else start, improved, before.error, error, before.rows_scored, worth, impartial
-    )
+    if worth and after.chances is not None:
+        rare_from = choose_rare_from(retrieval.target, after.chances, before.score.actual, before.score.answers)
+        learned = replace(learned, rare_from=rare_from)
+        impartial = _with_rare_classes(impartial, after.chances, before)
+        after = replace(after, predicted=name_classes(retrieval.target, after.chances, rare_from))
+    improved = after.error <= before.error and learned != start
+    kept = learned if improved else start
+    return Tuning(start, kept, improved, before.error, after.error, before.rows_scored, worth, impartial)
 
 
 def validate_learning(retrieval: Retrieval, tuning: Tuning, progress: Progress = quiet) -> Validation:
@@ -114,13 +120,26 @@ def _study(retrieval: Retrieval, progress: Progress) -> tuple[Worth | None, Floa
 
 
 def _impartial(trials: Trials, before: Validation, losses_before: Floats) -> Floats:
-    holdout = before.holdout
     predicted = before.predicted.copy()
-    for fold in holdout.deal(FOLDS, holdout.scored):
-        is_tested = np.isin(holdout.scored, fold)
-        others = np.flatnonzero(~is_tested)
-        if len(others):
-            best = trials.best(others, before.score.losses, losses_before)
-            if trials.errors[best, others].mean() <= before.score.losses[others].mean():
-                predicted[is_tested] = trials.predicted[best, is_tested]
+    for tested, others in _each_fold(before.holdout):
+        best = trials.best(others, before.score.losses, losses_before)
+        if trials.errors[best, others].mean() <= before.score.losses[others].mean():
+            predicted[tested] = trials.predicted[best, tested]
     return predicted
+
+
+def _with_rare_classes(predicted: Floats, chances: Floats, before: Validation) -> Floats:
+    """With the answers changed that reach the bar for a rare class that the other folds choose."""
+    target, score = before.holdout.target, before.score
+    predicted = predicted.copy()
+    for tested, others in _each_fold(before.holdout):
+        rare_from = choose_rare_from(target, chances[others], score.actual[others], score.answers[others])
+        likeliest, named = (name_classes(target, chances[tested], bar) for bar in (OFF, rare_from))
+        predicted[tested] = np.where(np.nan_to_num(named - likeliest) != 0, named, predicted[tested])
+    return predicted
+
+
+def _each_fold(holdout: Holdout) -> list[tuple[Ints, Ints]]:
+    """Places among the scored rows: a fold's, and all the others'. Nothing if there is only one fold."""
+    members = [np.isin(holdout.scored, fold) for fold in holdout.deal(FOLDS, holdout.scored)]
+    return [(np.flatnonzero(inside), np.flatnonzero(~inside)) for inside in members if not inside.all()]

@@ -18,7 +18,6 @@ from engine.validation.ranges import FEWEST_GROUPS, FEWEST_ROWS, NoRange, Widths
 from engine.validation.scores import Score
 
 _WIDEST_LOG = 50.0
-_RARE = 0.4  # Of an even share: with two classes, under a fifth of the rows.
 _CLEARLY_WORSE = 1.2  # A little worse is expected, since there are fewer earlier rows than other rows.
 
 
@@ -87,10 +86,8 @@ class Validation:
         if not target.classifies:
             return None
         present = np.unique(self.score.actual).astype(np.int64)
-        counts = target.class_counts
-        rarest = present[counts[present].argmin()]
-        is_rare = counts[rarest] < _RARE * counts.sum() / np.count_nonzero(counts)
-        return self._detection(rarest) if is_rare else None
+        rarest = present[target.class_counts[present].argmin()]
+        return self._detection(rarest) if target.is_rare[rarest] else None
 
     def detection(self, label: Any) -> Detection:
         return self._detection(self.holdout.target.class_code(label))

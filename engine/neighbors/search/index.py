@@ -23,11 +23,13 @@ _PROBES = 8
 
 
 class SearchIndex:
-    def __init__(self, table: Encoded) -> None:
+    def __init__(self, table: Encoded, weights: Floats | None = None) -> None:
+        """Any weights can be searched under, but those that it is laid out for are the quickest."""
         self._table = table
         self.spread = Spread(table.values)
-        spans = np.where(table.which(lambda column: column.has_direction), self.spread.high - self.spread.low, 0)
-        self._tiles = tiles.lay_out(table.values, spans)
+        has_direction = table.which(lambda column: column.has_direction)
+        rates = np.array([has_direction / self.spread.extent("range").scale, ~has_direction])
+        self._tiles = tiles.lay_out(table.values, rates if weights is None else rates * weights)
         self._boxes: dict[bool, tiles.Boxes] = {}  # By whether blanks are skipped.
         self._has_every_row = True
         self._fences = scan.Fences(_NO_FENCE, _NO_FENCE, _NO_FENCE)

@@ -27,8 +27,8 @@ class Boxes(NamedTuple):
     counts: Ints
 
 
-def lay_out(values: Floats, spans: Floats) -> Tiles:
-    """`spans` holds each column's range, or 0 for an unordered category."""
+def lay_out(values: Floats, rates: Floats) -> Tiles:
+    """`rates` is [2, column]: what a difference counts for each unit of its size, and for being one at all."""
     columns, count = values.shape
     tiles = -(-count // LANES)
     order = np.arange(tiles * LANES)
@@ -36,7 +36,7 @@ def lay_out(values: Floats, spans: Floats) -> Tiles:
     large = count > 20_000
 
     def divide(part: tuple[int, int], smallest: int) -> None:
-        _divide(values, spans, order, keys, part[0], part[1], smallest, np.empty((128, 2), np.int64))
+        _divide(values, rates, order, keys, part[0], part[1], smallest, np.empty((128, 2), np.int64))
 
     # The first cuts make one part for each thread; they are the same cuts on any number of threads.
     tiles_a_part = -(-tiles // (2 * THREADS))
@@ -102,7 +102,7 @@ def _extremes(cells: Floats, blanks_are_free: bool, low: Floats, high: Floats) -
 
 @kernel
 def _divide(
-    values: Floats, spans: Floats, order: Ints, keys: Floats, first: int, last: int, smallest: int, stack: Ints
+    values: Floats, rates: Floats, order: Ints, keys: Floats, first: int, last: int, smallest: int, stack: Ints
 ) -> None:
     """Cut the rows in two along their most varied column, again and again, at multiples of a tile."""
     stack[0, 0], stack[0, 1] = first, last
@@ -116,7 +116,7 @@ def _divide(
         while 2 * middle < end - start:
             middle *= 2
         middle += start
-        column = _most_varied(values, spans, order, start, end)
+        column = _most_varied(values, rates, order, start, end)
         for at in range(start, end):
             key = values[column, np.uint64(order[np.uint64(at)])]
             keys[np.uint64(at)] = key if key == key else np.inf
@@ -127,16 +127,16 @@ def _divide(
 
 
 @inlined
-def _most_varied(values: Floats, spans: Floats, order: Ints, start: int, end: int) -> int:
+def _most_varied(values: Floats, rates: Floats, order: Ints, start: int, end: int) -> int:
     step = (end - start - 1) // _PROBES
     best = 0
     most = -1.0
-    for column in range(len(spans)):
+    for column in range(len(values)):
         varied = 0.0
         for at in range(start, start + _PROBES * step, step):
             gap = abs(values[column, order[at]] - values[column, order[at + step]])
             if gap > 0:
-                varied += gap / spans[column] if spans[column] > 0 else 1.0
+                varied += gap * rates[0, column] + rates[1, column]
         if varied > most:
             best, most = column, varied
     return best

@@ -7,7 +7,7 @@ from engine.neighbors.worth.descent import minimise
 from engine.neighbors.worth.loss import Loss
 
 # How hard the weights are pulled towards one another, and their sum towards 1.
-_EVENING = 15.0
+_EVENING = 20.0
 _SUMMING = 3.0
 _NEGLIGIBLE = 0.005
 

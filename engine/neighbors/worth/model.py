@@ -101,18 +101,19 @@ class Worth:
             importance[self.design.columns] = np.mean([fit.importance(self._background) for fit in self.fits], axis=0)
         return importance
 
-    def effects(self, cases: Floats, lanes: Array | None, outcome: int) -> Floats:
+    def effects(self, cases: Floats, lanes: Array, outcome: int) -> Floats:
         """[case, column]: what each cell adds to the log-odds of a class, beyond an average cell of its column.
 
-        Each case is read by its lane; without lanes, by all that answer new cases.
+        Each case is read by its lane; with a lane of -1, by all that answer new cases.
         """
         cells = self.design.cells(cases.T)
         effects = np.zeros(cases.shape[::-1])
         serving = range(self.lanes.as_match.max() + 1) if self.only_lane is None else [self.only_lane]
-        for lane in serving if lanes is None else np.unique(lanes[lanes >= 0]):
-            rows = np.arange(len(cases)) if lanes is None else np.flatnonzero(lanes == lane)
-            own = self.fits[lane].effects(cells.take(rows), self._background, self._contrast(outcome))
-            effects[np.ix_(self.design.columns, rows)] += own / (len(serving) if lanes is None else 1)
+        for lane, fit in enumerate(self.fits):
+            shares = np.where(lanes < 0, (lane in serving) / len(serving), lanes == lane)
+            if len(rows := np.flatnonzero(shares)):
+                own = fit.effects(cells.take(rows), self._background, self._contrast(outcome))
+                effects[np.ix_(self.design.columns, rows)] += own * shares[rows]
         return effects.T
 
     def _contrast(self, outcome: int) -> Floats:

@@ -34,6 +34,9 @@ class StateReader:
             raise InputError("The learned state must be the dict that learned_state gave.")
         self._state = state
 
+    def has(self, key: str) -> bool:
+        return key in self._state
+
     def refuse(self, key: str) -> NoReturn:
         raise InputError(f"The learned state is damaged at {key!r}; learn again.")
 
@@ -118,7 +121,7 @@ def worth_from_state(reader: StateReader, holdout: Holdout) -> Worth:
         holdout=holdout,
         used=used,
         design=design,
-        link=Link() if classes else _link(reader, float(np.nanmin(holdout.target.values))),
+        link=_link(reader, -math.inf if classes else float(np.nanmin(holdout.target.values))),
         fits=[_fit(reader, lane, design, classes if classes > 2 else 1) for lane in range(lanes)],
         lanes=_assignment(reader, holdout, lanes),
         fits_holdout=reader.value("holdout", str) == _holdout_digest(holdout),

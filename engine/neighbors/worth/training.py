@@ -11,10 +11,10 @@ from engine.neighbors.worth.loss import Loss
 from engine.neighbors.worth.network import Network, adam, backward, forward
 
 UNITS = 48
-_RATE = 0.012
+_RATE = 0.016
 _DECAY = 0.05
 _ROUND = (12, 150)  # The fewest and the most steps between looks at the held-out rows.
-_PATIENCE = 6
+_PATIENCE = 8
 _GAIN = 2.0
 
 

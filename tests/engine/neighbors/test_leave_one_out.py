@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.neighbors.held_out import ask_held_out
 from likewise import Neighbors
 from tests.conftest import example, frame
 from tests.engine.neighbors.cases import NEW_HIRE, WEIGHTS, blank_rules, metrics, scales
@@ -32,7 +33,8 @@ def test_leave_one_out_equals_fitting_without_each_row(seed, metric, scale, miss
 
 def test_a_row_is_not_its_own_neighbour():
     model = Neighbors(1).fit(frame(x=[5, 5, 9]), [1.0, 2, 3])
-    assert model.retrieval.held_out(np.arange(3)).best_rows.tolist() == [1, 0, 0]
+    best_rows, _ = ask_held_out(model.retrieval, np.arange(3), 1, lambda poll, _: poll.matches.best())
+    assert best_rows.tolist() == [1, 0, 0]
 
 
 def test_a_rare_class_still_gets_a_score():
