@@ -20,7 +20,7 @@ from likewise.trees import DecisionTree
 
 BEST_MATCH = "Best single match"
 KNN = "kNN"
-LEARNED_MATCHES = "Learned matches"
+LEARNED_KNN = "Learned kNN"
 COMPARES_LEARNED = ("compare", "learned")
 _BEST_MATCH_ALONE = {"k": 1, "vote": "equal", "average": "mean", "adjust": "none"}
 
@@ -99,7 +99,7 @@ class ComparisonResult:
             KNN: nearest.predict(case)[0],
         }
         if self.learned:
-            answers[LEARNED_MATCHES] = self.learned.model.predict(case)[0]
+            answers[LEARNED_KNN] = self.learned.model.predict(case)[0]
         trees = self.analysis.results.long("every tree", self._key(*ALGORITHMS.values()), self._grow_trees)
         return answers | {name: tree.predict(case)[0] for name, tree in trees.items()}
 
@@ -117,7 +117,7 @@ class ComparisonResult:
             for name, (method, keywords) in self.entrants.items()
         }
         if self.learned:
-            entries = {LEARNED_MATCHES: self.learned.validation()} | entries
+            entries = {LEARNED_KNN: self.learned.validation()} | entries
         return contest.results(entries)
 
     def _grow_trees(self, progress: Progress) -> dict[str, DecisionTree]:

@@ -26,3 +26,10 @@ class Grid:
         """Columns that have a row for each match, with one more row for their weighted means."""
         means = columns.mul(self.matches["weight"].to_numpy(), axis="index").sum()
         return pd.concat([columns, means.to_frame().T], ignore_index=True)
+
+    def totals(self) -> tuple[float, float, float]:
+        """The weighted means of the matches' own values, of all that is added to them, and of the adjusted values."""
+        weights = self.matches["weight"]
+        own = weights @ self.matches["value" if "value" in self.matches else "answer"]
+        adjusted = weights @ self.matches["adjusted"]
+        return float(own), float(adjusted - own), float(adjusted)

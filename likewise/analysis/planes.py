@@ -60,7 +60,10 @@ def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
         "varied", problem.version.serial, lambda: problem.frame.iloc[:2000].nunique() > 10
     )
     names = measured_features(problem) if shaded else problem.features
-    names = sorted(names, key=lambda name: (not problem.traits(name).is_measured, not is_varied[name]))
+    weights = result.settings.weights
+    names = sorted(
+        names, key=lambda name: (not problem.traits(name).is_measured, not is_varied[name], -weights[name].default)
+    )
     voters = table.index.get_indexer(found.matches.index[found.matches["voter"]])
     rows = np.union1d(sample_rows(len(table), SHOWN_POINTS), voters)
     case = result.answerable_case()

@@ -107,11 +107,8 @@ class Ranking:
             had, matches = (shown[name].astype(int).astype(str) for name in ("matches_with_outcome", "matches"))
             return pd.DataFrame({"reason": had + " of its " + matches + f" matches are {self.outcome.value}"})
         parts = zip(found["column"], found["value"], found["effect"], strict=True)
-        found["words"] = [f"{name} is {exact(value)} ({_points(effect)})" for name, value, effect in parts]
+        found["words"] = [
+            f"{'for' if effect > 0 else 'against'}: {name} is {exact(value)}" for name, value, effect in parts
+        ]
         found["number"] = found.groupby("place").cumcount() + 1
         return found.pivot(index="place", columns="number", values="words").add_prefix("reason ")
-
-
-def _points(effect: float) -> str:
-    """Of chance, in percentage points."""
-    return f"{100 * effect:+.{0 if abs(effect) >= 0.01 else 1}f} points"

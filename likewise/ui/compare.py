@@ -6,7 +6,7 @@ import streamlit as st
 from engine.validation import BASELINE
 from engine.words import brief, counted, exact, listing, quoted
 from likewise.analysis import Analysis, ComparisonResult, Facts
-from likewise.analysis.comparison import LEARNED_MATCHES
+from likewise.analysis.comparison import LEARNED_KNN
 from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
 from likewise.ui.case_form import case_form
@@ -36,7 +36,7 @@ class Compare(Story):
         for control in (self._trees.target, self._neighbors.k, self._trees.depth, self._trees.prune):
             control.draw()
         if not self.result.neighbors.learning.obstacle:
-            Toggle(self.result.with_learned, "Include learned matches").draw()
+            Toggle(self.result.with_learned, "Include learned kNN").draw()
         st.caption("Each method runs with the settings of its own page. kNN has Classify's Textbook settings.")
         trust.draw_checking(self.result.checking)
 
@@ -113,7 +113,7 @@ class Compare(Story):
         learned = self.result.learned
         lines = [
             "methods = {",
-            *([f"    {LEARNED_MATCHES!r}: {learned_model(learned)},"] if learned else []),
+            *([f"    {LEARNED_KNN!r}: {learned_model(learned)},"] if learned else []),
             *(f"    {name!r}: {call(method.__name__, **keywords)}," for name, (method, keywords) in entrants.items()),
             "}",
             f"result = compare(methods, {fit_arguments(self.problem, self.result.checking)})",

@@ -100,8 +100,9 @@ def uncertainty(validation: Validation) -> str:
 def rare_class(validation: Validation) -> str:
     if (rare := validation.rare) is None:
         return ""
+    rows = counted(rare.rows, "checked row" if validation.rows_scored < validation.rows_with_answers else "row")
     return (
-        f"Of the {counted(rare.rows, 'row')} of the rare class {quoted(rare.label)}, it found {rare.found:,}, "
+        f"Of the {rows} of the rare class {quoted(rare.label)}, it found {rare.found:,}, "
         f"with {counted(rare.false_alarms, 'false alarm')}."
     )
 

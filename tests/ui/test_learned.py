@@ -127,7 +127,7 @@ def test_the_ranked_list_says_what_its_top_holds():
     assert (int(found[1]), int(found[2])) == (has_left[:50].sum(), has_left.sum())
     assert has_left[:50].mean() > 2 * has_left.mean() and listed.frame["chance of left"].is_monotonic_decreasing
     assert list(listed.frame["above the cut-off"]) == ["yes"] * 50 + ["no"] * 350
-    assert listed.frame["reason 1"][0].startswith("calls is") and listed.cells["calls"].str.len().eq(4).all()
+    assert listed.frame["reason 1"][0].startswith("for: calls is") and listed.cells["calls"].str.len().eq(4).all()
 
     app = checked(labelled(app.selectbox, "Cut the list by").set_value("profit"))
     assert "for a profit of" in texts(app.markdown)
@@ -160,4 +160,4 @@ def test_compare_gives_the_learned_method_its_own_pages_figure():
     app = opened("classify", churn())
     right = float(re.search(r"([\d.]+)% right", texts(app.caption))[1])
     errors = go(app, "compare").dataframe[0].value.set_index("method")["share wrong"]
-    assert 100 - 100 * errors["Learned matches"] == pytest.approx(right, abs=0.051)
+    assert 100 - 100 * errors["Learned kNN"] == pytest.approx(right, abs=0.051)

@@ -109,6 +109,6 @@ def test_forgetting_removes_the_table():
 def test_compare_calls_a_tie_a_tie():
     rows = "".join(f"{value},{value > 100}\n" for value in [*range(20), *range(200, 220)])
     app = opened("compare", uploaded("apart", f"x,y\n{rows}"))
-    methods = "Learned matches, Best single match, kNN, ID3, C4.5 and CART"
+    methods = "Learned kNN, Best single match, kNN, ID3, C4.5 and CART"
     assert headline(app) == f"{methods} tie in predicting y: 100.0% right"
     assert "The lead" not in texts(app.markdown)

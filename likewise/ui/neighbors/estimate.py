@@ -1,5 +1,7 @@
 """How the matches give the answer: a vote, an average, or the grid of adjustments."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -45,6 +47,8 @@ def _average(result: NeighborResult) -> Blocks:
     if vote == "equal" and average == "mean" and found.voters <= _MOST_TERMS:
         offers = found.matches.loc[found.matches["voter"], "adjusted" if is_adjusted else "answer"]
         yield Code(f"({' + '.join(map(brief, offers))}) / {found.voters} = {answer_text(result)}")
+    elif is_adjusted and average == "mean":
+        yield from _totals(result, brief)
     yield _grid_table(result, "estimate")
     if is_adjusted:
         yield Text(
@@ -63,6 +67,7 @@ def _chance(result: NeighborResult) -> Blocks:
         f"The chance of {outcome}, {percent(found.chance, 1)}, is the mean adjusted chance of the "
         f"{counted(found.voters, 'nearest row')}{_WEIGHTINGS[result.settings.vote.value]}."
     )
+    yield from _totals(result, partial(percent, decimals=1))
     yield _grid_table(result, "chance")
     yield Text(
         f"A match starts at 1 if it was {outcome}, and otherwise at 0. One result is partly luck, which is taken off. "
@@ -70,6 +75,13 @@ def _chance(result: NeighborResult) -> Blocks:
         "note",
     )
     yield _class_bars(result, "chance")
+
+
+def _totals(result: NeighborResult, write: Callable[[float], str]) -> Blocks:
+    if (grid := Grid(result.explanation)).is_complete:
+        own, added, adjusted = grid.totals()
+        sign = "+" if added >= 0 else "−"
+        yield Code(f"the matches {write(own)} {sign} adjustments {write(abs(added))} = {write(adjusted)}")
 
 
 def _vote(result: NeighborResult) -> Blocks:
