@@ -9,8 +9,8 @@ from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
 def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not on the PATH")
-    with chromium() as launched:
-        # One profile, so that Streamlit's scripts are fetched and compiled once. Each tab is still its own visitor.
+    # One profile and one renderer, so that Streamlit's scripts are fetched and compiled once.
+    with chromium("--process-per-site", "--disable-gpu-compositing") as launched:
         yield launched.new_context()
 
 
@@ -22,6 +22,7 @@ def log(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(browser, log):
     with open(log, "w") as file, serving(log=file) as running:
+        Visitor(browser, running.url).open()  # It stays open, and keeps the renderer alive between tests.
         yield running
 
 

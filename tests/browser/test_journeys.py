@@ -18,7 +18,8 @@ def test_upload_then_move_the_sliders(arrive):
     visitor = arrive().open().upload(path.name, path)
     assert visitor.headline.startswith(path.name)
 
-    cells = visitor.go("Similar cases").page.get_by_test_id("stDataFrame").first.locator("td")
+    visitor.go("Similar cases").page.get_by_role("radio", name="Textbook").click()
+    cells = visitor.settle().page.get_by_test_id("stDataFrame").first.locator("td")
     cells.first.wait_for(state="attached")
     before = cells.all_text_contents()
     assert "★ best" in before
@@ -108,7 +109,8 @@ def test_two_visitors_are_kept_apart(arrive, log):
         visitors[secret] = arrive().open().upload("data.csv", f"x,y\n{rows}".encode())
     for secret, other in (("heron", "otter"), ("otter", "heron")):
         for title in ("Similar cases", "Tree", "Data"):
-            text = visitors[secret].go(title).text
+            visitors[secret].go(title).page.get_by_text(secret).first.wait_for(state="attached")
+            text = visitors[secret].text
             assert secret in text and other not in text and secret not in visitors[secret].page.url
     assert "heron" not in arrive().open("data").text + log.read_text()
 

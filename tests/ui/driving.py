@@ -1,5 +1,6 @@
 """Running pages without a browser."""
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from likewise.ui import session
@@ -9,6 +10,9 @@ from likewise.ui.neighbors.stories import Classify, SimilarCases
 from likewise.ui.segments.story import Segments
 from likewise.ui.trees.story import Trees
 from tests.conftest import ROOT
+
+# AppTest would search every installed package for components on each run, and the app uses none of theirs.
+BidiComponentManager.discover_and_register_components = lambda *given, **more: None
 
 STORIES = [SimilarCases, Classify, Segments, Trees, Compare]
 

@@ -83,12 +83,12 @@ JUNK += ['[{"name": 1, "members": [0], "size": 0, "branches": [-1], "column": []
 
 @pytest.mark.parametrize("junk", JUNK)
 def test_junk_in_a_link_falls_back_to_defaults(junk):
-    names = {".".join(path) for path in defaults_in_use(open_example("penguins"))}
-    names |= {"columns.target", "columns.roles.sex", "new_case.number", "neighbors.similarities.island"}
-    names |= {"tree.forced.species", "tree.size", "segments.names", "view.top_node", "view.node", "view.first_row"}
-    names |= {"tree.force", "tree.top", "tree.leaves.0", "segments.name.x", "alike.island"}  # Format 1's.
+    names = {".".join(path) for path in defaults_in_use(open_example("new_hire"))}
+    names |= {"columns.target", "columns.roles.age", "new_case.number", "neighbors.similarities.job_area"}
+    names |= {"tree.forced.income", "tree.size", "segments.names", "view.top_node", "view.node", "view.first_row"}
+    names |= {"tree.force", "tree.top", "tree.leaves.0", "segments.name.x", "alike.job_area"}  # Format 1's.
     for page in list(TITLES)[1:]:
-        app = opened(page, example="penguins", **dict.fromkeys(names, junk))
+        app = opened(page, example="new_hire", **dict.fromkeys(names, junk))
         assert len(app.header) or len(app.error)
 
 
