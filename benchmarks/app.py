@@ -176,6 +176,9 @@ def crowd() -> None:
     tables = [mixed(10_000, categories=3, seed=seed) for seed in range(10)]
     with serving() as server, chromium() as browser:
         visitors = [arrived(browser, server, table).go("Similar cases") for table in tables]
+        for visitor in visitors:
+            visitor.page.get_by_role("radio", name="Textbook").click()
+            visitor.settle()
         models = [Neighbors().fit(table.iloc[:, :-1]) for table in tables]
         began, moves, memory = time.perf_counter(), 0, []
         while time.perf_counter() - began < 120:

@@ -21,7 +21,8 @@ def numbers_of(grid: Grid) -> Floats:
     """By row and column, with NaN for other cells. Each column has the decimal mark that reads more of it."""
     point, comma = (grid.by_row(each) for each in read_numbers(grid.cells()).by_convention.values())
     more_read = np.isnan(comma).sum(axis=0) - np.isnan(point).sum(axis=0)
-    point, comma = point.clip(-_LARGEST, _LARGEST), comma.clip(-_LARGEST, _LARGEST)
+    point = point.clip(-_LARGEST, _LARGEST)
+    comma = comma.clip(-_LARGEST, _LARGEST)
     # 1.200 adds up with 950 only as thousands, and with others like itself either way.
     is_larger = np.nansum(np.abs(point), axis=0) >= np.nansum(np.abs(comma), axis=0)
     return np.where((more_read > 0) | ((more_read == 0) & is_larger), point, comma)
@@ -43,7 +44,8 @@ class Summary:
     def strength(self, row: Floats, has_signs: bool) -> float:
         """As a total or as an average. Without signs in the layout, a few rows in one column prove nothing."""
         compared = ~np.isnan(row) & (self.counts > 0) & ((row != 0) | (self.sums != 0))
-        is_sum, is_mean = self.is_sum(row) & compared, self.is_mean(row) & compared
+        is_sum = self.is_sum(row) & compared
+        is_mean = self.is_mean(row) & compared
         strength = 0.0
         if is_sum.any():
             digits = self._sum_digits(row, is_sum)
@@ -77,7 +79,8 @@ class Summary:
         compared = ~np.isnan(row) & (self.counts > 0) & ~(self.cases == row).all(axis=0)
         if not compared.any():
             return 0
-        cases, own = self.cases[:, compared], row[compared]
+        cases = self.cases[:, compared]
+        own = row[compared]
         others = [
             np.nanmin(cases, axis=0),
             np.nanmax(cases, axis=0),
@@ -96,7 +99,8 @@ class Summary:
         return self.cases[sample_rows(len(self.cases), _ROWS_SEEN)][:, columns]
 
     def _sum_digits(self, row: Floats, columns: Bools) -> Floats:
-        cases, own = np.nan_to_num(self._sample(columns)), row[columns]
+        cases = np.nan_to_num(self._sample(columns))
+        own = row[columns]
         precision = np.maximum(_step(cases), 4 * np.abs(own - self.sums[columns]))
         digits = np.log10(np.maximum(np.abs(own) / precision, 1))
         # A case seldom towers over all the others, unless they are few or are small counts.
@@ -107,9 +111,11 @@ class Summary:
         return _independent(np.where(height > 1, digits, digits / 2) * (terms > 1), cases)
 
     def _mean_digits(self, row: Floats, columns: Bools) -> Floats:
-        cases, own = self._sample(columns), row[columns]
+        cases = self._sample(columns)
+        own = row[columns]
         cases = np.where(np.isnan(cases), self.means[columns], cases)
-        step, own_step = _step(cases), _step(np.vstack([cases, own]))
+        step = _step(cases)
+        own_step = _step(np.vstack([cases, own]))
         precision = np.maximum(np.minimum(step, _last_place(own)), 2 * np.abs(own - self.means[columns]))
         is_finer = (own_step < step) & (_last_place(own) < _last_place(step))
         precision = np.where(is_finer, precision, np.maximum(precision, own_step))

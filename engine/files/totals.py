@@ -211,11 +211,13 @@ def _some(rows: Ints) -> Ints:
 def _running_totals(column: Floats) -> Ints:
     """The rows that equal the sum of two or more rows since the last such row."""
     rows: list[int] = []
-    total, start = 0.0, 0
+    total = 0.0
+    start = 0
     for row, value in enumerate(column.tolist()):
         if row - start > 1 and value and abs(value - total) <= 1e-9 * abs(value):
             rows.append(row)
-            total, start = 0.0, row + 1
+            total = 0.0
+            start = row + 1
         else:
             total += value
     return np.array(rows, np.int64)

@@ -125,7 +125,8 @@ class KMeans:
 
     def as_shares(self, new: Any = None) -> pd.DataFrame:
         """The stored or new rows, with the columns named by `shares` in percent of each row's total."""
-        table, space = self.prepared.table, self.prepared.space
+        table = self.prepared.table
+        space = self.prepared.space
         frame = table.decoded() if new is None else match_columns(new, table.names).copy()
         values = space.in_shares((table if new is None else table.conform(frame)).values)
         for at in np.flatnonzero(space.shared):

@@ -55,7 +55,11 @@ class Profile:
 def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
     table = encode(X)
     sizes = np.bincount(labels, minlength=k)
-    means, mean_dates, commonest, shares, strongest = {}, {}, {}, {}, {}
+    means = {}
+    mean_dates = {}
+    commonest = {}
+    shares = {}
+    strongest = {}
     for column, values in zip(table.columns, table.values, strict=True):
         strongest[column.name] = column_traits(column, values, labels, sizes)
         if column.is_amount:

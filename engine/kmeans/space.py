@@ -168,6 +168,9 @@ def _fill(
         for at in range(len(columns)):
             source = values[columns[at], first : min(first + 256, stop)]
             into = dense[first:, at]
-            floor, mean, shift, factor = floors[at], means[at], origin[at], factors[at]
+            floor = floors[at]
+            mean = means[at]
+            shift = origin[at]
+            factor = factors[at]
             for row in range(len(source)):
                 into[row] = ((source[row] if source[row] >= floor else mean) - shift) * factor

@@ -77,9 +77,11 @@ class Appraisal:
 
         A case needs one for each lane, unless a match has to lend it some values: then one for each match.
         """
-        worth, owners = self._worth, self._matches.owners
+        worth = self._worth
+        owners = self._matches.owners
         borrows = np.asarray(self._unknown.any(axis=1))[owners]
-        plain, lent = np.flatnonzero(~borrows), np.flatnonzero(borrows)
+        plain = np.flatnonzero(~borrows)
+        lent = np.flatnonzero(borrows)
         width = len(worth.fits) + 1  # With room for a case that has no lane.
         keys = owners[plain] * width + self._lanes[plain] + 1
         is_needed = np.bincount(keys) > 0

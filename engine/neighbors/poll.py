@@ -61,7 +61,8 @@ class Poll:
 
     def decisions(self, ks: Ints) -> tuple[Floats, Floats, Ints]:
         """The first three fields of `Answers`, with a column for each k."""
-        target, settings = self.target, self.settings
+        target = self.target
+        settings = self.settings
         values = shares = np.full((len(self.matches.sizes), len(ks)), np.nan)
         if target and target.classifies and self.appraisal:
             chances = self.chances(ks)
@@ -105,7 +106,8 @@ class Poll:
 
     def reliance(self, figures: Floats, outcomes: Floats | None) -> Reliance:
         """`figures` holds each case's estimate, or its chance of its class in `outcomes`."""
-        target, settings = self.target, self.settings
+        target = self.target
+        settings = self.settings
         assert target is not None
         stored = target.values[self.matches.rows]
         if outcomes is None:

@@ -54,7 +54,8 @@ class RankedList:
         )
 
     def _strongest(self, cases: Encoded, places: Ints, most: int) -> tuple[Ints, Ints, Floats]:
-        retrieval, worth = self._retrieval, self._retrieval.worth
+        retrieval = self._retrieval
+        worth = self._retrieval.worth
         if worth is None or not len(places):
             return places, places, np.empty(0)
         positions = self.table["position"].to_numpy()[places]
@@ -79,12 +80,16 @@ def rank_new(retrieval: Retrieval, outcome: Any, new: Encoded, progress: Progres
 
 def rank_stored(retrieval: Retrieval, outcome: Any, progress: Progress = quiet) -> RankedList:
     """A row with an answer gets its chance from the other folds, and one without gets it as a new case would."""
-    table, target, holdout = retrieval.table, retrieval.target, retrieval.base.holdout
+    table = retrieval.table
+    target = retrieval.target
+    holdout = retrieval.base.holdout
     code = target.class_code(outcome)
     holdout.require_rows()
     retrieval = retrieval.for_checking(stage(progress, 0, 0.1))
-    use, k = _chance_and_matches(code), retrieval.settings.k
-    rows, open_rows = holdout.answerable, np.flatnonzero(~target.known)
+    use = _chance_and_matches(code)
+    k = retrieval.settings.k
+    rows = holdout.answerable
+    open_rows = np.flatnonzero(~target.known)
     most = max(_FEWEST_MATCHED, 2 * k, int(_MOST_COMPARISONS / table.values.size))
     most = min(most, sample_for_crowds(retrieval, rows, k) or most)
     middle = 0.1 + 0.9 * len(rows) / len(table)

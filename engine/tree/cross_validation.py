@@ -21,7 +21,8 @@ def grow_and_validate(
     holdout: Holdout, entries: Ints, plan: Plan, progress: Progress = quiet
 ) -> tuple[PruningPath, Floats]:
     """The pruning path and its steps' errors, at the leaf size that validates best."""
-    table, target = holdout.table, holdout.target
+    table = holdout.table
+    target = holdout.target
     leaf_sizes = [plan.min_leaf]
     if entries.size <= _SMALL_TABLE:
         leaf_sizes += [size for size in _LEAF_SIZES if plan.min_leaf < size <= entries.shape[1] // 4]

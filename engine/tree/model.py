@@ -226,7 +226,8 @@ class DecisionTree:
         return to_sql(self.tree, dialect, table)
 
     def _fit(self, holdout: Holdout, entries: Ints, progress: Progress = quiet) -> Self:
-        table, target = holdout.table, holdout.target
+        table = holdout.table
+        target = holdout.target
         plan = Plan(
             multiway=self.algorithm != "cart",
             by_ratio=self.algorithm == "c45",

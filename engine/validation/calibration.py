@@ -14,7 +14,8 @@ _FEWEST_IN_A_BAND = 20
 def calibration_bands(chances: Floats, happened: Bools) -> pd.DataFrame:
     """For each band of chances: their mean, the share that happened with its 95% interval, and the rows."""
     given = ~np.isnan(chances)
-    chances, outcomes = chances[given], happened[given] * 1.0
+    chances = chances[given]
+    outcomes = happened[given] * 1.0
     bands = np.searchsorted(_EDGES, chances.round(9), side="right")
     bands = _joined(np.bincount(bands))[bands]
     rows = []

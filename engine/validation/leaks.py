@@ -142,7 +142,8 @@ class _NumberJudge:
 def _neighbours_agree(column: Column, values: Floats, target: Target, lag: int) -> bool:
     """Whether rows that are near in this column alone almost always have the same answer."""
     filled = ~np.isnan(values)
-    values, answers = values[filled], target.values[filled]
+    values = values[filled]
+    answers = target.values[filled]
     if filled.mean() < 0.5 or len(values) < _FEWEST_ROWS:
         return False
     order = np.argsort(values, kind="stable")
@@ -157,7 +158,8 @@ def _neighbours_agree(column: Column, values: Floats, target: Target, lag: int) 
 
 def _rank_alike(values: Floats, answers: Floats) -> bool:
     """Whether they put all but a few rows in nearly the same order, or its reverse."""
-    ranks, own = _ranks(answers), _ranks(values)
+    ranks = _ranks(answers)
+    own = _ranks(values)
     kept = int(0.95 * len(ranks))
     gap = min(np.partition(np.abs(ranks - each), kept)[:kept].mean() for each in (own, 1 - own))
     return bool(gap < _GIVEAWAY_ERROR * np.abs(ranks - 0.5).mean())

@@ -17,7 +17,8 @@ from likewise.analysis.segment_settings import SegmentSettings
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.state import Analysis, Fact, Facts
 from likewise.analysis.tables import PASTED, Upload
-from likewise.analysis.tree import TreeResult, TreeSettings
+from likewise.analysis.tree import TreeResult
+from likewise.analysis.tree_settings import TreeSettings
 from likewise.analysis.uploading import open_upload
 from likewise.analysis.workspace import UPLOADED, Workspace
 

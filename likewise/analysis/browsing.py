@@ -49,7 +49,8 @@ class RowWindow:
         self.first.set(1 if rows <= rows_in_view else rows - _ROWS_ABOVE_A_NEW_ONE)
 
     def _order(self) -> Ints:
-        name, descending = self.sort_by.value, self.descending.value
+        name = self.sort_by.value
+        descending = self.descending.value
         column = self._analysis.frame[name]
 
         def sort() -> Ints:

@@ -67,7 +67,8 @@ class Checking:
             self._kept_leaks.set([*self._kept_leaks.value, name])
 
     def _suggestions(self) -> tuple[str, str]:
-        frame, target = self._problem.frame, self._problem.target
+        frame = self._problem.frame
+        target = self._problem.target
 
         def suggest() -> tuple[str, str]:
             return str(suggest_groups(frame, target) or ""), str(suggest_time_order(frame, target) or "")

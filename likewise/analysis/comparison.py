@@ -15,7 +15,7 @@ from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbors import NeighborResult
 from likewise.analysis.settings import Switch
 from likewise.analysis.state import Analysis
-from likewise.analysis.tree import TreeSettings
+from likewise.analysis.tree_settings import TreeSettings
 from likewise.trees import DecisionTree
 
 BEST_MATCH = "Best single match"
@@ -82,7 +82,8 @@ class ComparisonResult:
 
     def disagreements(self, most: int | None = None) -> Sheet:
         """The rows that the methods answer differently, widest first, each after its true and predicted answers."""
-        comparison, problem = self.comparison, self.problem
+        comparison = self.comparison
+        problem = self.problem
         predictions = comparison.predictions.drop(columns=BASELINE).iloc[: comparison.disagreements][:most]
         others = [name for name in problem.version.names if name != problem.target]
         own = problem.version.sheet.take(predictions.index.to_numpy() - 1).select(others)
@@ -105,7 +106,8 @@ class ComparisonResult:
 
     def _compare(self) -> Comparison:
         """Each method is kept on its own, so that changing k grows no tree again."""
-        problem, results = self.problem, self.analysis.results
+        problem = self.problem
+        results = self.analysis.results
         target = problem.target_column()
         contest = results.quick(
             "contest",
@@ -121,7 +123,8 @@ class ComparisonResult:
         return contest.results(entries)
 
     def _grow_trees(self, progress: Progress) -> dict[str, DecisionTree]:
-        table, target = self.problem.encoded(), self.problem.target_column()
+        table = self.problem.encoded()
+        target = self.problem.target_column()
         trees = {}
         for done, name in enumerate(ALGORITHMS.values()):
             own_progress = stage(progress, done / len(ALGORITHMS), (done + 1) / len(ALGORITHMS))

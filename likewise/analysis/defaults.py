@@ -13,7 +13,7 @@ from likewise.analysis.problem import problem_of
 from likewise.analysis.segment_settings import SegmentSettings
 from likewise.analysis.settings import Choices, Setting
 from likewise.analysis.state import Analysis
-from likewise.analysis.tree import TreeSettings
+from likewise.analysis.tree_settings import TreeSettings
 
 # What a file meant that was saved before these settings existed. How rows are held out decides how a tree is pruned.
 _BEFORE_THEY_EXISTED: Choices = {GROUP_BY: "", TIME: "", MODE: TEXTBOOK, COMPARES_LEARNED: False}

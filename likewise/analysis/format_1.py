@@ -20,7 +20,7 @@ from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choices, Path
 from likewise.analysis.state import TARGET, Analysis, Fact, Facts
 from likewise.analysis.tables import CasesFile, Version
-from likewise.analysis.tree import TreeSettings
+from likewise.analysis.tree_settings import TreeSettings
 
 _PATHS: dict[str, Path] = {
     "target": TARGET,
@@ -206,7 +206,8 @@ def _restore_group_names(analysis: Analysis, names: dict[str, str]) -> None:
 
 
 def _suggested_names(groups: SegmentResult) -> list[str]:
-    profile, columns = groups.profile, groups.settings.columns.value
+    profile = groups.profile
+    columns = groups.settings.columns.value
     numbers = [name for name in columns if name in profile.deviations]
     names: list[str] = []
     for group, favourites in enumerate(profile.top_three("lift", columns)):

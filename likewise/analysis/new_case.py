@@ -121,7 +121,8 @@ class NewCase:
         assert file is not None
 
         def conform() -> ConformedCases:
-            sources, absent = self._derivation.sources, self.absent_columns
+            sources = self._derivation.sources
+            absent = self.absent_columns
             present = [name for name in sources if name not in absent]
             cases = conform_cases(file.sheet, self.analysis.version.sheet, present)
             frame = cases.frame.reindex(index=file.sheet.frame.index, columns=sources)

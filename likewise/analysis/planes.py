@@ -54,7 +54,9 @@ def measured_features(problem: Problem) -> list[str]:
 
 def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
     """`shaded` adds the decision map, which takes two measured features."""
-    problem, model, found = result.problem, result.model, result.explanation
+    problem = result.problem
+    model = result.model
+    found = result.explanation
     table = model.retrieval.table
     is_varied = result.analysis.results.quick(
         "varied", problem.version.serial, lambda: problem.frame.iloc[:2000].nunique() > 10
@@ -81,9 +83,11 @@ def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
 
 def tree_plane(result: TreeResult) -> Plane:
     """It takes two measured features."""
-    problem, model = result.problem, result.model
+    problem = result.problem
+    model = result.model
     names = [str(name) for name in model.importance().index if problem.traits(str(name)).is_measured]
-    table, case = model.tree.table, problem.encoded_case()
+    table = model.tree.table
+    case = problem.encoded_case()
     plane = _plane(problem, "tree_map", names, table, model.tree.target, sample_rows(len(table), SHOWN_POINTS), case)
     return replace(plane, regions=model.decision_map(case, plane.x.choice.value, plane.y.choice.value))
 

@@ -20,7 +20,8 @@ class Ranking:
 
     def __init__(self, result: NeighborResult) -> None:
         self._result = result
-        choices, target = result.analysis.choices, result.target
+        choices = result.analysis.choices
+        target = result.target
         self._classes = dict(zip(map(exact, target.classes), target.classes, strict=True))
         rarest = exact(target.classes[int(target.class_counts.argmin())])
         self.outcome = Choice(choices, ("ranking", "outcome"), rarest, self._classes)

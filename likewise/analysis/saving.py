@@ -28,7 +28,8 @@ SUFFIX = ".likewise"
 
 
 def save(analysis: Analysis) -> bytes:
-    version, cases = analysis.version, analysis.cases_file
+    version = analysis.version
+    cases = analysis.cases_file
     columns = [
         {"name": name, "kind": kind, "suggested": asdict(version.suggestions[name])}
         for name, kind in version.kinds.items()

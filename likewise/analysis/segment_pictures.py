@@ -33,7 +33,8 @@ class Scatter:
 class SegmentPictures:
     def __init__(self, result: SegmentResult) -> None:
         self._result = result
-        choices, settings = result.analysis.choices, result.settings
+        choices = result.analysis.choices
+        settings = result.settings
         names = settings.columns.value
         self.x = Choice(choices, ("view", "groups_x"), names[0] if len(names) <= 2 else PRINCIPAL, [PRINCIPAL, *names])
         other = next((name for name in names if name != self.x.value), names[0])
@@ -54,7 +55,8 @@ class SegmentPictures:
         )
 
     def scatter(self) -> Scatter:
-        model, rows = self._result.model, self.sample
+        model = self._result.model
+        rows = self.sample
         table = model.prepared.table
         labels = self._result.labels[rows]
         if self.x.value == PRINCIPAL:

@@ -19,8 +19,10 @@ _ROWS_IN_OPENING_SWEEP = 600
 class SegmentSettings:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
-        choices, version = analysis.choices, analysis.version
-        features, target = analysis.features(), analysis.target
+        choices = analysis.choices
+        version = analysis.version
+        features = analysis.features()
+        target = analysis.target
         roles = analysis.roles()
         self.usable = [name for name, role in roles.items() if role in (Role.FEATURE, Role.TARGET)]
         self.advice = advice = analysis.results.quick(
@@ -106,7 +108,8 @@ class SegmentSettings:
 
     def _opening_k(self, progress: Progress) -> int:
         """What a quick sweep of a sample suggests, under the advised preparation."""
-        advice, frame = self.advice, self.analysis.frame
+        advice = self.advice
+        frame = self.analysis.frame
         sample = frame.iloc[sample_rows(len(frame), _ROWS_IN_OPENING_SWEEP)][advice.columns]
         most = min(8, max(2, len(sample) // 3))
         try:

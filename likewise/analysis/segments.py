@@ -75,7 +75,8 @@ class SegmentResult:
 
     @property
     def profile(self) -> Profile:
-        usable, model = self.settings.usable, self.model
+        usable = self.settings.usable
+        model = self.model
         return self.kept(
             "profile", tuple(usable), lambda _: profile(self.analysis.frame[usable], model.labels_, model.k)
         )
@@ -83,7 +84,8 @@ class SegmentResult:
     @cached_property
     def names(self) -> list[str]:
         """The person's, or else those suggested."""
-        settings, kinds = self.settings, self.analysis.version.kinds
+        settings = self.settings
+        kinds = self.analysis.version.kinds
 
         def suggest(_: Progress) -> list[str]:
             return suggested_names(self.profile.traits(settings.columns.value, settings.is_basket), kinds)
@@ -119,7 +121,8 @@ class SegmentResult:
         return self.kept("distinctness", None, judge)
 
     def sweep(self) -> Sweep:
-        most, model = self.most_tried.value, self.model
+        most = self.most_tried.value
+        model = self.model
         key = (self.space_key, most, model.seed)
         return self.analysis.results.long("group sweep", key, lambda progress: model.sweep(most, progress))
 
@@ -132,13 +135,15 @@ class SegmentResult:
         return [names[at] for at in top_in_order(largest, most)]
 
     def rules(self) -> pd.DataFrame:
-        model, columns = self.model, self.settings.columns.value
+        model = self.model
+        columns = self.settings.columns.value
         return self.kept(
             "group rules", None, lambda _: group_rules(self.analysis.frame[columns], model.labels_, model.k)
         )
 
     def pairs(self) -> pd.DataFrame:
-        numbers, is_basket = self.settings.numbers, self.settings.is_basket
+        numbers = self.settings.numbers
+        is_basket = self.settings.is_basket
         return self.kept("pairs", is_basket, lambda _: go_together(self.analysis.frame[numbers], is_basket))
 
     def members(self, group: int) -> Ints:
@@ -166,7 +171,8 @@ class SegmentResult:
 
     def case_group(self) -> tuple[int, "pd.Series[float]"]:
         """The new case's group, and its distance from each centre."""
-        model, case = self.model, self.case.frame
+        model = self.model
+        case = self.case.frame
         if model.blank_rows(case).all():
             raise InputError(f"{ALL_BLANK} Fill in a column, or pick another case.")
         return int(model.predict(case)[0]), model.distances(case).iloc[0]
@@ -185,7 +191,8 @@ class SegmentResult:
         return self.analysis.results.long(task, (self.key, key), work)
 
     def _fit(self, progress: Progress) -> KMeans:
-        frame, settings = self.analysis.frame, self.settings
+        frame = self.analysis.frame
+        settings = self.settings
         if not settings.columns.value:
             raise InputError("No column forms the groups; choose at least one.")
         labels = frame[settings.labels.value] if settings.from_labels else None

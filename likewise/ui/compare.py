@@ -52,7 +52,8 @@ class Compare(Story):
         return f"Which method predicts {self.problem.target_column().name} best?"
 
     def answer(self) -> str:
-        leaders, target = self.result.leaders, self.problem.target
+        leaders = self.result.leaders
+        target = self.problem.target
         score = error_words(self.result.comparison.scores["error"].iloc[0], self.classifies)
         if BASELINE in leaders:
             return f"No method predicts {target} better than the baseline, which is {score}"
@@ -61,7 +62,8 @@ class Compare(Story):
         return f"{leaders[0]} predicts {target} best: {score}"
 
     def lead(self) -> Blocks:
-        comparison, leaders = self.result.comparison, self.result.leaders
+        comparison = self.result.comparison
+        leaders = self.result.leaders
         sentences = []
         if BASELINE in leaders and (level := [name for name in leaders if name != BASELINE]):
             sentences.append(f"It ties with {listing(level)}.")
@@ -76,7 +78,8 @@ class Compare(Story):
             yield Text("The splits that you forced on the Tree page are not used here.", "note")
 
     def sureness(self) -> str:
-        comparison, checking = self.result.comparison, self.result.checking
+        comparison = self.result.comparison
+        checking = self.result.checking
         leader = self.result.leaders[0]
         best = comparison.validations[leader]
         scored = f"Every method was scored on the same {trust.rows_scored(best)}."

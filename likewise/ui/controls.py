@@ -55,7 +55,8 @@ class Select(Control[Choice[Any]]):
         return self.names.get(self.setting.value, str(self.setting.value))
 
     def draw(self) -> None:
-        options, value = list(self.setting.options), self.setting.value
+        options = list(self.setting.options)
+        value = self.setting.value
         names = {option: self.names.get(option, str(option)) for option in options}
         bound = self._bind(value, appearance=names[value])
         st.selectbox(options=options, index=options.index(value), format_func=names.__getitem__, **bound)
@@ -64,7 +65,8 @@ class Select(Control[Choice[Any]]):
 @dataclass
 class Buttons(Select):
     def draw(self) -> None:
-        names, value = {option: markdown(name) for option, name in self.names.items()}, self.setting.value
+        names = {option: markdown(name) for option, name in self.names.items()}
+        value = self.setting.value
         st.segmented_control(
             options=list(names), default=value, required=True, format_func=names.__getitem__, **self._bind(value)
         )
@@ -75,7 +77,8 @@ class Stops(Control[Choice[int]]):
     """A slider that stops only at the setting's options."""
 
     def draw(self) -> None:
-        options, value = list(self.setting.options), self.setting.value
+        options = list(self.setting.options)
+        value = self.setting.value
         if len(options) > 1:
             st.select_slider(options=options, value=value, **self._bind(value, appearance=options))
 
@@ -105,7 +108,9 @@ class Counter(Control[Whole]):
         self._draw(st.number_input)
 
     def _draw(self, widget: Callable[..., Any]) -> None:
-        least, most, value = self.setting.least, self.setting.most, self.setting.value
+        least = self.setting.least
+        most = self.setting.most
+        value = self.setting.value
         if most > least:
             widget(min_value=least, max_value=most, value=value, step=1, **self._bind(value, appearance=(least, most)))
 

@@ -38,7 +38,9 @@ def plane_chart(plane: Plane) -> go.Figure:
 
 
 def _stored_rows(plane: Plane) -> list[Trace]:
-    x, y, answers = plane.x.positions, plane.y.positions, plane.answers
+    x = plane.x.positions
+    y = plane.y.positions
+    answers = plane.answers
     if plane.target.classifies:
         return charts.points_by_class(x, y, answers, list(plane.target.classes), plane.row_numbers)
     known = ~np.isnan(answers)

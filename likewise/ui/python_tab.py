@@ -48,9 +48,11 @@ def learned_model(result: NeighborResult) -> str:
 def _reading(analysis: Analysis) -> list[str]:
     """From the person's own file, where there is one."""
     if analysis.upload and analysis.upload.name != PASTED:
-        path, options = analysis.upload.name, dict(analysis.upload.options)
+        path = analysis.upload.name
+        options = dict(analysis.upload.options)
     elif analysis.example:
-        path, options = example_path(analysis.example), {}
+        path = example_path(analysis.example)
+        options = {}
     else:
         return []
     if analysis.recast:

@@ -43,9 +43,11 @@ def report(story: Story) -> str:
         yield Table("settings", pd.DataFrame(facts).set_axis(["setting", "value"], axis="columns"))
 
     try:
-        question, answer = story.question(), story.answer()
+        question = story.question()
+        answer = story.answer()
     except InputError as error:
-        question, answer = "No answer yet", str(error)
+        question = "No answer yet"
+        answer = str(error)
     sections = {"": _blocks_of(opening) + _blocks_of(story.all_cases)}
     sections |= {title: _blocks_of(view) for title, view in {"Settings": settings, **story.reported()}.items()}
     has_charts = any(isinstance(block, Chart) for blocks in sections.values() for block in blocks)

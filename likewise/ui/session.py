@@ -40,7 +40,8 @@ def limits() -> Limits:
 
 def arrive() -> bool:
     """Find this tab's visit, or begin one. Whether it is new to the session, whose address is then still unread."""
-    state, session = st.session_state, _session_id()
+    state = st.session_state
+    session = _session_id()
     state["held"] = set()
     if "token" in state and visits().find(state["token"]):
         return False

@@ -58,7 +58,8 @@ def offer(name: str, upload: Upload | None) -> None:
 def explain_refusal(name: str) -> None:
     """Why the box's last file was not taken, and what can be done about it."""
     intake = _intake(name)
-    upload, error = intake.waiting, intake.error
+    upload = intake.waiting
+    error = intake.error
     if upload is None or error is None:
         return
     if isinstance(error, AmbiguousError):

@@ -53,17 +53,6 @@ def show_progress_here(analysis: Analysis) -> None:
     supervisor.set(_Bar(st.empty(), needs_turn(analysis)))
 
 
-@contextmanager
-def progress_here(analysis: Analysis) -> Iterator[None]:
-    """As `show_progress_here`, for the work in the block alone."""
-    earlier = supervisor.get()
-    show_progress_here(analysis)
-    try:
-        yield
-    finally:
-        supervisor.set(earlier)
-
-
 def needs_turn(analysis: Analysis) -> bool:
     return session.visits().budget.is_tight and analysis.frame.size > _LARGE_TABLE
 

@@ -23,7 +23,9 @@ def start_once() -> None:
 
 def _compile() -> None:
     table = read_table(ROOT / "data" / "penguins.csv").frame
-    features, species, mass = table[["island", "bill_length_mm"]], table["species"], table["body_mass_g"]
+    features = table[["island", "bill_length_mm"]]
+    species = table["species"]
+    mass = table["body_mass_g"]
     for target in (mass, species):
         Neighbors().fit(features, target).explain(features[:1])
         Neighbors.tuned(features, target).explain(features[:1])

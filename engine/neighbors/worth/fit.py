@@ -50,7 +50,8 @@ def weighted_sum(fits: list[Fit], weights: Floats, offsets: Floats) -> Fit:
     """Rounded to the precision in which it is saved, so that a restored fit is this one exactly."""
     coefficients = np.einsum("fto,f->to", [fit.coefficients for fit in fits], weights)
     coefficients[-1] += offsets
-    forests, networks = [], []
+    forests = []
+    networks = []
     for fit, weight in zip(fits, weights.astype(np.float32), strict=True):
         for forest in fit.forests if weight else ():
             leaves = np.clip(forest.leaves * weight, -_LARGEST_LEAF, _LARGEST_LEAF)

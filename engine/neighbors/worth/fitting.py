@@ -26,7 +26,8 @@ _LEAST_BEND = 0.05
 
 def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Worth:
     """`used` says which columns it may read."""
-    table, target = holdout.table, holdout.target
+    table = holdout.table
+    target = holdout.target
     classes = len(target.classes)
     if target.classifies and not 2 <= classes <= MOST_CLASSES:
         raise InputError(
@@ -41,7 +42,8 @@ def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Wort
     first = np.arange(budget.additive_rows)
     fitter = AdditiveFitter(design, cells.take(first), lanes.take(first))
     progress(0.05)
-    link, loss = Link(), Loss(target.values[studied], classes)
+    link = Link()
+    loss = Loss(target.values[studied], classes)
     if not classes:
         link, loss = _choose_link(fitter, loss.answers, float(np.nanmin(target.values)))
     constants = np.zeros((design.terms, len(lanes), loss.outputs))
@@ -119,7 +121,8 @@ def _blended(parts: list[list[Fit]], cells: Cells, loss: Loss, lanes: Lanes, log
     for fits, rows in zip(parts, lanes.held_out, strict=True):
         tested = cells.take(rows)
         by_lane.append(np.stack([fit.scores(tested) for fit in fits], axis=1))
-    scores, judged = np.concatenate(by_lane), np.concatenate(lanes.held_out)
+    scores = np.concatenate(by_lane)
+    judged = np.concatenate(lanes.held_out)
     blended = []
     for lane, fits in enumerate(parts):
         others = lanes.judged_by[judged] != lane

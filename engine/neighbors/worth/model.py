@@ -74,7 +74,8 @@ class Worth:
         """[row, stage, output]: each stored row's scores as it is, and then as it takes each of the case's values."""
         columns = self.design.columns
         stored = self.holdout.table.values[:, rows]
-        starts, goal = self.design.cells(stored), self.design.cells(case[:, None])
+        starts = self.design.cells(stored)
+        goal = self.design.cells(case[:, None])
         agrees = (case == stored.T) | (np.isnan(stored.T) & np.isnan(case))
         differs = ~agrees & ~unknown & np.isin(np.arange(len(case)), columns)
         scores = np.empty((len(rows), len(case) + 1, self.outputs))

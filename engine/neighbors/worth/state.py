@@ -76,7 +76,8 @@ class StateReader:
 
 
 def worth_state(worth: Worth) -> dict[str, Any]:
-    design, link = worth.design, worth.link
+    design = worth.design
+    link = worth.link
     state: dict[str, Any] = {
         "holdout": _holdout_digest(worth.holdout) if worth.fits_holdout else "",
         "used": worth.used,
@@ -154,7 +155,8 @@ def _design(reader: StateReader, holdout: Holdout) -> Design:
 
 
 def _link(reader: StateReader, lowest: float) -> Link:
-    kind, spread = reader.value("link", str), reader.number("link.spread")
+    kind = reader.value("link", str)
+    spread = reader.number("link.spread")
     reader.require("link", kind in Link.kinds(lowest) and spread > 0)
     return Link(kind, reader.number("link.centre"), spread, lowest >= 0)
 

@@ -31,7 +31,8 @@ def to_sql(tree: Tree, dialect: str, table: WrittenTable | None = None) -> str:
     one_of("dialect", dialect, BY_IDENTIFIER)
     if table is not None:
         check_written(table)
-    lines, length = [], 0
+    lines = []
+    length = 0
     for line in _Writer(tree, BY_IDENTIFIER[dialect], table).lines():
         lines.append(line)
         length += len(line)
@@ -67,7 +68,8 @@ class _Writer:
 
     def _subtree(self, node: int, above: Conditions, depth: int, guards: list[str]) -> Iterator[str]:
         """The lines of a CASE that answer whatever reaches this node and passes the guards."""
-        tree, answers = self._tree, self._answers
+        tree = self._tree
+        answers = self._answers
         indent = _INDENT * depth
         has_lines = False
 

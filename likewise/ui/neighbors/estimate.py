@@ -38,8 +38,10 @@ def estimate(result: NeighborResult) -> Blocks:
 
 
 def _average(result: NeighborResult) -> Blocks:
-    found, settings = result.explanation, result.settings
-    vote, average = settings.vote.value, settings.average.value
+    found = result.explanation
+    settings = result.settings
+    vote = settings.vote.value
+    average = settings.average.value
     is_adjusted = "adjusted" in found.matches
     averaged = f"adjusted {result.target.name}" if is_adjusted else result.target.name
     rows = counted(found.voters, "nearest row")
@@ -116,7 +118,8 @@ def _grid_table(result: NeighborResult, name: str) -> Table:
 
 def _grid_frame(result: NeighborResult, grid: Grid) -> pd.DataFrame:
     """The row, its similarity and, if adjusted, its say; then its value, its adjustments and their sum."""
-    matches, name = grid.matches, result.target.name
+    matches = grid.matches
+    name = result.target.name
     if result.problem.estimates:
         own = pd.DataFrame({name: matches["answer"]})
     else:

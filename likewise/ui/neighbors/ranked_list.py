@@ -14,7 +14,8 @@ _CUTS = {"count": "A number of rows", "profit": "Cost and worth"}
 
 def ranked_list(result: NeighborResult, most: int = SHOWN_ROWS) -> Blocks:
     ranking = Ranking(result)
-    ranked, cutoff = ranking.ranked, ranking.cutoff()
+    ranked = ranking.ranked
+    cutoff = ranking.cutoff()
     yield Text(_summary(ranking, cutoff, result.target.name))
     if ranking.cut_by.value == "profit":
         limits = [AmountBox(ranking.cost, "Cost of a call"), AmountBox(ranking.worth, "Worth of a hit")]

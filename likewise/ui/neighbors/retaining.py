@@ -24,7 +24,8 @@ def retain(result: NeighborResult) -> Blocks:
 
 
 def _form(result: NeighborResult, row: int | None) -> None:
-    analysis, target = result.analysis, result.target
+    analysis = result.analysis
+    target = result.target
     label = markdown(f"True {target.name}")
     with st.form(f"retain:{analysis.version.serial}:{target.name}:{result.case.key}", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -56,7 +56,8 @@ class _FromNeighbours(Story):
         return file_answers(self.result.case, self.result.answers, formats)
 
     def program(self) -> Program:
-        problem, case = self.problem, self.result.case
+        problem = self.problem
+        case = self.result.case
         lines = []
         if problem.target and self.result.unanswered_rows:
             lines.append("# search also lists rows with a blank target, which the page and predict pass over.")
@@ -88,7 +89,8 @@ class _FromNeighbours(Story):
         return f"row {row} ({label} {exact(self.problem.frame[label].loc[row])})"
 
     def _verdict(self) -> str:
-        found, name = self.result.explanation, self.result.target.name
+        found = self.result.explanation
+        name = self.result.target.name
         answer = estimate.answer_text(self.result)
         if found.tally is None:
             adjusted = ", adjusted" if self.result.settings.adjust.value == "learned" else ""
@@ -112,7 +114,8 @@ class _FromNeighbours(Story):
             yield Text(" ".join(cautions), "warning")
 
     def _shared_workings(self) -> Views:
-        result, has_target = self.result, bool(self.problem.target)
+        result = self.result
+        has_target = bool(self.problem.target)
         views: Views = {"How sure": partial(sureness.how_sure, result)} if has_target else {}
         views[_WHAT_WOULD_CHANGE] = partial(what_if.what_would_change, result)
         if has_target and not self._opens_on_map():
@@ -133,7 +136,8 @@ class SimilarCases(_FromNeighbours):
         return "Which rows are most like the new case?"
 
     def answer(self) -> str:
-        matches, target = self.result.explanation.matches, self.problem.target
+        matches = self.result.explanation.matches
+        target = self.problem.target
         stored = f"{target} {exact(self.result.rows[target].iloc[0])}, " if target else ""
         similarity = matches["similarity"].iloc[0]
         return f"Most similar: {self._row_name(matches.index[0])}, {stored}similarity {similarity:.4f}"
@@ -166,7 +170,8 @@ class Classify(_FromNeighbours):
         return self._verdict()
 
     def lead(self) -> Blocks:
-        matches, tally = self.result.explanation.matches, self.result.explanation.tally
+        matches = self.result.explanation.matches
+        tally = self.result.explanation.tally
         sentences = []
         if tally is not None:
             votes = zip(tally["votes"], tally["class"], strict=True)
@@ -185,7 +190,7 @@ class Classify(_FromNeighbours):
             yield from why.similarity_table(self.result)
             yield from estimate.estimate(self.result)
 
-        views = {"Neighbours": neighbours, **self._ranked_list(), "Why": partial(why.why, self.result)}
+        views: Views = {"Neighbours": neighbours, **self._ranked_list(), "Why": partial(why.why, self.result)}
         return views | self._shared_workings()
 
     def workings_without_the_case(self) -> Views:

@@ -55,7 +55,8 @@ def _raised(limit: float, row: float) -> str:
 
 
 def _sweep(result: NeighborResult) -> Blocks:
-    target, features = result.target, result.problem.features
+    target = result.target
+    features = result.problem.features
     choice = Choice(result.analysis.choices, ("view", "swept"), features[0], features)
     name = choice.value
     yield Text(f"{target.name} as one input varies", "heading")

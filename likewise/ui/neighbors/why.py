@@ -19,7 +19,8 @@ _MOST_SIDE_BY_SIDE = 5
 
 
 def similarity_table(result: NeighborResult) -> Blocks:
-    found, features = result.explanation, result.problem.features
+    found = result.explanation
+    features = result.problem.features
     shown = result.heaviest_features(SHOWN_COLUMNS)
     frame = _listing(result, shown).frame
     measures = frame.columns[3:5]
@@ -75,7 +76,8 @@ def arithmetic(result: NeighborResult, place: int) -> str:
 
 def _listing(result: NeighborResult, names: list[str]) -> Sheet:
     """Five columns on each match, its labels and target, and each of these features followed by its difference."""
-    problem, found = result.problem, result.explanation
+    problem = result.problem
+    found = result.explanation
     matches = found.matches
     marks = np.where(matches["rank"] == 1, "★ best", np.where(matches["voter"], "✓ used", ""))
     first = {"match": marks, "rank": matches["rank"], "row": matches.index}

@@ -11,7 +11,8 @@ _TITLES = {"davies_bouldin": "Davies-Bouldin", "noise_silhouette": "silhouette o
 
 
 def choose_k(result: SegmentResult) -> Blocks:
-    settings, k = result.settings, result.model.k
+    settings = result.settings
+    k = result.model.k
     yield Controls([Counter(result.most_tried, "Try k up to")])
     found = result.sweep()
     suggested = found.suggested_k

@@ -19,7 +19,8 @@ _DIVERGING = [[0, "#4f9fd1"], [0.5, "#f4f4f4"], [1, "#e8853d"]]
 
 
 def groups(result: SegmentResult) -> Blocks:
-    profile, numbers = result.profile, result.settings.numbers
+    profile = result.profile
+    numbers = result.settings.numbers
     summary: dict[str, Any] = {"group": result.titles, "rows": result.sizes, "share": result.shares}
     for measure in ("lift", "mean") if numbers else ():
         summary[f"top three by {measure}"] = list(map(listing, profile.top_three(measure, numbers)))

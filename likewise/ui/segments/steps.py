@@ -58,8 +58,10 @@ def listed(result: SegmentResult) -> Blocks:
 
 
 def _player(pictures: SegmentPictures) -> None:
-    steps, step = pictures.steps(pictures.start.value), pictures.step()
-    now, last = step.value, step.most
+    steps = pictures.steps(pictures.start.value)
+    step = pictures.step()
+    now = step.value
+    last = step.most
     with st.container(horizontal=True):
         button("Back", partial(step.set, now - 1), icon=":material/skip_previous:", disabled=now == 0)
         button("Forward", partial(step.set, now + 1), icon=":material/skip_next:", disabled=now == last)

@@ -38,7 +38,8 @@ class Segments(Story):
         return "Which groups are in this table?"
 
     def answer(self) -> str:
-        names, shares = self.result.names, self.result.shares
+        names = self.result.names
+        shares = self.result.shares
         return f"{counted(len(names), 'group')}; the largest is “{names[0]}”, with {percent(shares[0])} of the rows"
 
     def lead(self) -> Blocks:

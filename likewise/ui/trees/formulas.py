@@ -11,7 +11,8 @@ _MOST_TERMS = 12
 
 
 def class_formulas(whole: Candidate, split: Candidate, figures: Any) -> str:
-    entropies, purities = split.entropies, split.purities
+    entropies = split.entropies
+    purities = split.purities
     lines = [f"entropy before = {_entropy(whole.counts[0])} = {figures['entropy']:.4f} bits", ""]
     for label, counts, bits, pure in list(zip(split.labels, split.counts, entropies, purities, strict=False))[
         :_MOST_TERMS

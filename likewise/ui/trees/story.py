@@ -47,7 +47,8 @@ class Trees(Story):
         return f"{answer}, because {reasons}" if 0 < len(reasons) <= _LONGEST_IN_HEADLINE else answer
 
     def lead(self) -> Blocks:
-        result, stop = self.result, self.result.stop
+        result = self.result
+        stop = self.result.stop
         reasons = stop.reasons()
         sentences = [f"That is because {reasons}."] if len(reasons) > _LONGEST_IN_HEADLINE else []
         if stop.size:
@@ -71,7 +72,8 @@ class Trees(Story):
             yield from self._forced_note()
 
     def sureness(self) -> str:
-        result, model = self.result, self.result.model
+        result = self.result
+        model = self.result.model
         shape = f"The tree has {counted(model.n_leaves_, 'leaf', 'leaves')} and depth {model.depth_}."
         if (validation := result.validation()) is None:
             return shape
@@ -110,7 +112,8 @@ class Trees(Story):
         }
 
     def program(self) -> Program:
-        problem, settings = self.result.problem, self.result.settings
+        problem = self.result.problem
+        settings = self.result.settings
         leaves = {"max_leaves": settings.chosen_leaves} if settings.chosen_leaves else {}
         lines = [
             f"tree = {call('DecisionTree', **settings.keywords, **leaves)}",

@@ -50,7 +50,8 @@ def all_cases(result: TreeResult) -> Blocks:
 
 
 def size(result: TreeResult) -> Blocks:
-    curve, leaves = result.pruning_curve(), result.leaves()
+    curve = result.pruning_curve()
+    leaves = result.leaves()
     yield Text(
         "A larger tree always fits its own rows better. Where the error on held-out rows stops falling, "
         "it has begun to overfit."
@@ -66,7 +67,8 @@ def size(result: TreeResult) -> Blocks:
 
 
 def rules(result: TreeResult, most: int = SHOWN_ROWS) -> Blocks:
-    shown, leaves = result.rules(most), result.model.n_leaves_
+    shown = result.rules(most)
+    leaves = result.model.n_leaves_
     yield Text("A rule for each leaf. Support is the number of stored rows that it covers.")
     if leaves > most:
         yield Text(f"The {most} with the most support are shown; the app's download has all {leaves:,}.", "note")

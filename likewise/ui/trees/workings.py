@@ -132,7 +132,8 @@ def _reason(workings: Workings) -> str:
 
 
 def _formulas(result: TreeResult, workings: Workings, name: str) -> Code:
-    split, figures = workings.candidates[name], workings.figures(name)
+    split = workings.candidates[name]
+    figures = workings.figures(name)
     return Code(
         class_formulas(workings.whole, split, figures) if result.classifies else number_formulas(split, figures)
     )
