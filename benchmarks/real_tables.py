@@ -42,7 +42,7 @@ DEVELOPMENT = [
     ("modeldata:scat", "Species", []),
     ("carData:Chile", "vote", []),
 ]
-# Never looked at while the methods were being developed. Each list has three with an outcome rarer than 1 in 10.
+# Never looked at while the methods were being developed.
 HELD_BACK = [
     ("ggplot2:diamonds", "price", []),
     ("Ecdat:Computers", "price", []),

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, Progress, quiet, stage
+from engine.compute import Array, Bools, Floats, Ints, Progress, quiet, stage
 from engine.neighbors.average import averages
 from engine.neighbors.held_out import ask_held_out
 from engine.neighbors.poll import Poll
@@ -16,7 +16,7 @@ from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.search import differences
 from engine.neighbors.settings import AVERAGES, Settings
 from engine.neighbors.worth import FOLDS
-from engine.validation import losses
+from engine.validation import Validation, losses
 
 _KS = np.array([1, 2, 3, 5, 7, 10, 15, 20, 30, 50])
 _VOTES = ("equal", "inverse")
@@ -24,9 +24,29 @@ _CREDIBILITIES = (0.05, 0.15, 0.3, 0.5, 0.75)
 _POWERS = (1.0, 0.5)  # The columns' importance is tried in full, and halfway back to equal.
 _SMALLEST_WEIGHT = 0.01
 _PAIRS = 200
-# Other settings have to beat the usual ones by this many standard errors.
-_USUAL = {"k": 30, "credibility": 0.15}
-_CAUTION = 1.0
+_FEWEST_RARE = 20
+_USUAL_K = 30
+_CAUTION = 1.0  # Other settings have to beat the usual ones by so many standard errors.
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """How the starting settings did. The arrays are [scored row], and are as those of `Trials`."""
+
+    errors: Floats
+    losses: Floats
+    is_rare: Bools  # The row is of a rare class.
+
+    def is_no_better(self, errors: Floats, losses: Floats, rows: Ints) -> Bools:
+        """Than each trial, on these rows.
+
+        With a rare class, a mistake or two either way is luck, and would cost the chances by which such cases are
+        found. So there a trial also passes if it is level within a standard error and its chances are clearly better.
+        """
+        extra, extra_noise = _mean_and_error(errors[:, rows] - self.errors[rows])
+        gain, gain_noise = _mean_and_error(self.losses[rows] - losses[:, rows])
+        is_level = (extra <= extra_noise) & (gain > 2 * gain_noise) & (self.is_rare[rows].sum() >= _FEWEST_RARE)
+        return np.asarray((extra <= 0) | is_level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +58,31 @@ class Trials:
     errors: Floats  # What is reported: a wrong class, or the distance from a number.
     losses: Floats  # What is chosen by. For classes it is the Brier score, which a rare class can move.
 
-    def best(self, rows: Ints, errors_to_beat: Floats, losses_to_beat: Floats) -> int:
+    def best(self, rows: Ints, start: Start) -> int:
         """The trial that does best on these rows, if possible among those that do no worse than the start."""
-        gaps = self.losses[:, rows] - self.losses[self._usual, rows]
-        merit = gaps.mean(axis=1) + _CAUTION * gaps.std(axis=1) / np.sqrt(len(rows))
-        does_no_worse = self.errors[:, rows].mean(axis=1) <= errors_to_beat[rows].mean()
-        does_no_worse &= self.losses[:, rows].mean(axis=1) <= losses_to_beat[rows].mean()
-        return int(np.lexsort((merit.round(12), ~does_no_worse))[0])
+        gaps, noise = _mean_and_error(self.losses[:, rows] - self.losses[self._usual, rows])
+        does_no_worse = start.is_no_better(self.errors, self.losses, rows)
+        does_no_worse &= self.losses[:, rows].mean(axis=1) <= start.losses[rows].mean()
+        return int(np.lexsort(((gaps + _CAUTION * noise).round(12), ~does_no_worse))[0])
 
     @property
     def _usual(self) -> int:
-        return int(
-            np.argmin(
-                [sum(abs(getattr(each, name) - value) for name, value in _USUAL.items()) for each in self.settings]
-            )
-        )
+        """The first trial of those nearest the usual settings."""
+        gaps = [abs(each.k - _USUAL_K) + abs(each.credibility - Settings.credibility) for each in self.settings]
+        return int(np.argmin(gaps))
+
+
+def try_start(retrieval: Retrieval) -> tuple[Validation, Start]:
+    holdout, target = retrieval.base.holdout, retrieval.target
+    k = retrieval.settings.k
+    found = ask_held_out(
+        retrieval, holdout.scored, k, lambda poll, rows: _judge(poll, np.array([k]), rows), thins_crowds=True
+    )
+    predicted, briers = (each[:, 0] for each in found)
+    validation = Validation(holdout, predicted)
+    score = validation.score
+    is_rare = target.is_rare[score.actual.astype(np.int64)] if target.classifies else np.zeros(len(predicted), bool)
+    return validation, Start(score.losses, np.where(np.isnan(briers), score.losses, briers), is_rare)
 
 
 def run_trials(start: Retrieval, importance: Floats, progress: Progress = quiet) -> Trials:
@@ -68,7 +98,7 @@ def run_trials(start: Retrieval, importance: Floats, progress: Progress = quiet)
     def try_all(poll: Poll, own_rows: Ints | None) -> list[Array]:
         """Predictions and losses, [row, way and k]."""
         polls = [replace(poll, settings=replace(poll.settings, **way)) for way in ways]
-        found = [judge(each, ks, own_rows) for each in polls]
+        found = [_judge(each, ks, own_rows) for each in polls]
         return [np.concatenate(each, axis=1) for each in zip(*found, strict=True)]
 
     settings: list[Settings] = []
@@ -84,7 +114,7 @@ def run_trials(start: Retrieval, importance: Floats, progress: Progress = quiet)
     return Trials(settings, predicted, errors, np.where(np.isnan(row_losses), errors, row_losses))
 
 
-def judge(poll: Poll, ks: Ints, own_rows: Ints | None) -> tuple[Floats, Floats]:
+def _judge(poll: Poll, ks: Ints, own_rows: Ints | None) -> tuple[Floats, Floats]:
     """[row, k]: held-out predictions, and for classes their Brier scores; NaN where the error has to serve."""
     target = poll.target
     assert target is not None and own_rows is not None
@@ -101,6 +131,11 @@ def judge(poll: Poll, ks: Ints, own_rows: Ints | None) -> tuple[Floats, Floats]:
     right = chances[np.arange(len(actual)), :, actual.astype(np.int64)]
     briers = np.einsum("rkc,rkc->rk", chances, chances) - 2 * right + 1
     return name_classes(target, chances, poll.settings.rare_from), briers
+
+
+def _mean_and_error(values: Floats) -> tuple[Floats, Floats]:
+    """For each row of `values`, its mean and the standard error of that."""
+    return values.mean(axis=1), values.std(axis=1) / np.sqrt(values.shape[1])
 
 
 def _ways(settings: Settings, classifies: bool) -> list[dict[str, Any]]:

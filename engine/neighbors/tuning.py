@@ -10,17 +10,16 @@ from engine.compute import Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError
 from engine.neighbors import leave_one_out
 from engine.neighbors.case_base import CaseBase
-from engine.neighbors.held_out import ask_held_out
 from engine.neighbors.rare_classes import OFF, choose_rare_from, name_classes
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.settings import Settings
-from engine.neighbors.trials import Trials, judge, run_trials
+from engine.neighbors.trials import Start, Trials, run_trials, try_start
 from engine.neighbors.worth import FOLDS, MOST_CLASSES, Worth, fit_worth
 from engine.ranking import top_in_order
 from engine.validation import Fold, Holdout, Validation, cross_validate
 
 FEWEST_TO_LEARN = 8
-MOST_ROWS_LEARNED_AGAIN = 300
+_MOST_ROWS_LEARNED_AGAIN = 300
 _CLASSES_FOR_WEIGHTS = 20
 
 
@@ -33,7 +32,7 @@ class Tuning:
 
     start: Settings
     settings: Settings  # The learned ones if `improved`, or else the starting ones.
-    improved: bool  # The learned settings differ from the starting ones, and did no worse.
+    improved: bool  # The learned settings differ from the starting ones, and did no worse, as `Start` judges that.
     error_before: float
     error_learned: float
     rows_tested: int
@@ -55,20 +54,19 @@ def tune(retrieval: Retrieval, progress: Progress = quiet) -> Tuning:
     worth, importance = _study(retrieval, stage(progress, 0, 0.8))
     opening = Retrieval(base, start, worth)
     trials = run_trials(opening, importance, stage(progress, 0.8, 0.95))
-    k = np.array([start.k])
-    found = ask_held_out(opening, holdout.scored, start.k, lambda poll, rows: judge(poll, k, rows), thins_crowds=True)
-    before = Validation(holdout, found[0][:, 0])
-    losses_before = np.where(np.isnan(found[1][:, 0]), before.score.losses, found[1][:, 0])
-    best = trials.best(np.arange(before.rows_scored), before.score.losses, losses_before)
+    before, to_beat = try_start(opening)
+    every_row = np.arange(before.rows_scored)
+    best = trials.best(every_row, to_beat)
     learned = trials.settings[best]
     after = leave_one_out.validate(opening.under(learned), stage(progress, 0.95, 1), thins_crowds=True)
-    impartial = _impartial(trials, before, losses_before)
+    impartial = _impartial(trials, before, to_beat)
     if worth and after.chances is not None:
         rare_from = choose_rare_from(retrieval.target, after.chances, before.score.actual, before.score.answers)
         learned = replace(learned, rare_from=rare_from)
         impartial = _with_rare_classes(impartial, after.chances, before)
         after = replace(after, predicted=name_classes(retrieval.target, after.chances, rare_from))
-    improved = after.error <= before.error and learned != start
+    [does_no_worse] = to_beat.is_no_better(after.score.losses[None], trials.losses[[best]], every_row)
+    improved = bool(does_no_worse) and learned != start
     kept = learned if improved else start
     return Tuning(start, kept, improved, before.error, after.error, before.rows_scored, worth, impartial)
 
@@ -81,7 +79,7 @@ def validate_learning(retrieval: Retrieval, tuning: Tuning, progress: Progress =
     """
     base = retrieval.base
     holdout = base.holdout
-    is_small = len(holdout.shuffled) <= MOST_ROWS_LEARNED_AGAIN
+    is_small = len(holdout.shuffled) <= _MOST_ROWS_LEARNED_AGAIN
     impartial = tuning.impartial
     is_of_these_rows = tuning.worth and tuning.worth.can_check(holdout)
     if is_small:
@@ -119,11 +117,11 @@ def _study(retrieval: Retrieval, progress: Progress) -> tuple[Worth | None, Floa
     return None, fit_worth(Holdout(retrieval.table, few), used, progress).importance
 
 
-def _impartial(trials: Trials, before: Validation, losses_before: Floats) -> Floats:
+def _impartial(trials: Trials, before: Validation, to_beat: Start) -> Floats:
     predicted = before.predicted.copy()
     for tested, others in _each_fold(before.holdout):
-        best = trials.best(others, before.score.losses, losses_before)
-        if trials.errors[best, others].mean() <= before.score.losses[others].mean():
+        best = trials.best(others, to_beat)
+        if to_beat.is_no_better(trials.errors[[best]], trials.losses[[best]], others)[0]:
             predicted[tested] = trials.predicted[best, tested]
     return predicted
 

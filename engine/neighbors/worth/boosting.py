@@ -14,7 +14,7 @@ from engine.neighbors.worth.loss import Loss
 _ROUND = 10  # Trees between looks at the held-out rows.
 _PATIENCE = 4
 _LUCK = 0.15  # The spread of the noise in each column's log gain, which makes the trees differ.
-_RIDGE_FOR_NUMBERS = 3.0
+_RIDGE_FOR_NUMBERS = 1.0
 _RIDGE_FOR_CLASSES = 0.5
 
 
