@@ -28,7 +28,9 @@ def _compile() -> None:
     mass = table["body_mass_g"]
     for target in (mass, species):
         Neighbors().fit(features, target).explain(features[:1])
-        Neighbors.tuned(features, target).explain(features[:1])
     KMeans().fit(features).silhouettes()
     DecisionTree(prune=True).fit(features, species).predict(features)
+    # Last, because only an upload needs it, and the examples should not wait.
+    for target in (mass, species):
+        Neighbors.tuned(features, target).explain(features[:1])
     _finished.set()

@@ -1,6 +1,7 @@
 """Learned settings on the pages: the switch, the grid, chances and the ranked list."""
 
 import re
+import threading
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -44,9 +45,16 @@ def switch(app, mode):
 
 @pytest.fixture
 def lessons(monkeypatch):
-    """Grows by one each time that a table is learned from."""
-    calls, learn = [], Neighbors.learn
-    monkeypatch.setattr(Neighbors, "learn", lambda *given, **more: calls.append(1) or learn(*given, **more))
+    """Grows by one each time that a table is learned from, the server's warm-up aside."""
+    calls = []
+    learn = Neighbors.learn
+
+    def counted(*given, **more):
+        if threading.current_thread().name != "warm-up":
+            calls.append(1)
+        return learn(*given, **more)
+
+    monkeypatch.setattr(Neighbors, "learn", counted)
     return calls
 
 
@@ -70,6 +78,12 @@ def test_the_switch_gives_the_plain_method_and_can_be_undone():
     checked(labelled(app.slider, "bill").set_value(3.0))
     assert (headline(press(app, "Undo the switch to Textbook")), sliders(app)) == learned
     assert sliders(switch(app, "textbook"))["bill"] == 3
+
+
+def test_a_learned_estimate_leads_and_the_best_match_follows():
+    app = opened("similar_cases", spend())
+    assert headline(app).startswith("Estimated spend") and "Most similar" in texts(app.markdown)
+    assert headline(switch(app, "textbook")).startswith("Most similar")
 
 
 def test_examples_and_small_tables_stay_plain():

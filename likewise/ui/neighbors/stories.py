@@ -133,22 +133,32 @@ class SimilarCases(_FromNeighbours):
     page = "similar_cases"
 
     def question(self) -> str:
+        if self._leads_with_estimate():
+            return f"What is the new case's {self.result.target.name}, going by the rows most like it?"
         return "Which rows are most like the new case?"
 
     def answer(self) -> str:
+        return self._verdict() if self._leads_with_estimate() else self._best_match()
+
+    def lead(self) -> Blocks:
+        sentences = [f"{self._best_match()}."] if self._leads_with_estimate() else []
+        if tied := self.result.best_rows[1:]:
+            sentences.append(f"Just as similar: row{'s' if len(tied) > 1 else ''} {listing(tied)}.")
+        if self.problem.target and not self._leads_with_estimate():
+            sentences.append(f"{self._verdict()}.")
+        yield Text(" ".join(sentences))
+        yield from self._cautions()
+
+    def _leads_with_estimate(self) -> bool:
+        """The best match's own figure, in a headline, would be taken for the estimate, and can be far from it."""
+        return self.result.is_learned and self.problem.estimates
+
+    def _best_match(self) -> str:
         matches = self.result.explanation.matches
         target = self.problem.target
         stored = f"{target} {exact(self.result.rows[target].iloc[0])}, " if target else ""
         similarity = matches["similarity"].iloc[0]
         return f"Most similar: {self._row_name(matches.index[0])}, {stored}similarity {similarity:.4f}"
-
-    def lead(self) -> Blocks:
-        tied = self.result.best_rows[1:]
-        sentences = [f"Just as similar: row{'s' if len(tied) > 1 else ''} {listing(tied)}."] if tied else []
-        if self.problem.target:
-            sentences.append(self._verdict() + ".")
-        yield Text(" ".join(sentences))
-        yield from self._cautions()
 
     def picture(self) -> Blocks:
         return why.similarity_table(self.result)
