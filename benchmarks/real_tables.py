@@ -42,7 +42,7 @@ DEVELOPMENT = [
     ("modeldata:scat", "Species", []),
     ("carData:Chile", "vote", []),
 ]
-# Never looked at while the methods were being developed.
+# No constant of any method was tuned on these.
 HELD_BACK = [
     ("ggplot2:diamonds", "price", []),
     ("Ecdat:Computers", "price", []),
