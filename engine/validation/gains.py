@@ -54,6 +54,12 @@ class Gains:
         lowest = self._chances[np.searchsorted(self._depths, rows) - 1] if rows else np.nan
         return Cutoff(rows, float(np.interp(rows, self._depths, self._hits)), rows * self._rate, float(lowest))
 
+    def tied_beyond(self, n: int) -> int:
+        """How many cases after the first n have the same chance as the last of those."""
+        whole_number("n", n, least=0)
+        rows = min(int(n), self.rows)
+        return int(self._depths[np.searchsorted(self._depths, rows)]) - rows
+
     def best_cutoff(self, cost: float, worth: float) -> Cutoff:
         """The least depth with the most profit, at `cost` for each case taken and `worth` for each hit."""
         for name, value in (("cost", cost), ("worth", worth)):

@@ -91,7 +91,8 @@ class ComparisonResult:
 
     def case_answers(self) -> dict[str, Any]:
         """Each method's answer for the new case."""
-        case = self.neighbors.answerable_case()
+        self.neighbors.answerable_case()
+        case = self.problem.case.frame
         nearest = self.neighbors.model
         target = self.neighbors.target
         answers = {

@@ -1,11 +1,14 @@
 """The appraiser's grid: from each match's own value, by its adjustments, to the answer."""
 
+from decimal import Decimal
+
 import pandas as pd
 
 from engine.neighbors import Explanation
 from engine.ranking import top
 
 OTHER_COLUMNS = "\0others"
+_DIGITS = 4
 
 
 class Grid:
@@ -27,9 +30,15 @@ class Grid:
         means = columns.mul(self.matches["weight"].to_numpy(), axis="index").sum()
         return pd.concat([columns, means.to_frame().T], ignore_index=True)
 
-    def totals(self) -> tuple[float, float, float]:
-        """The weighted means of the matches' own values, of all that is added to them, and of the adjusted values."""
+    def totals(self, scale: float = 1) -> tuple[Decimal, Decimal, Decimal]:
+        """The weighted means of the matches' own values, of all that is added to them, and of the adjusted values.
+
+        They are rounded to the same decimal place, and still add up.
+        """
         weights = self.matches["weight"]
         own = weights @ self.matches["value" if "value" in self.matches else "answer"]
         adjusted = weights @ self.matches["adjusted"]
-        return float(own), float(adjusted - own), float(adjusted)
+        magnitude = Decimal(scale * max(abs(own), abs(adjusted))).adjusted()
+        decimals = max(0, _DIGITS - 1 - magnitude)
+        start, end = (Decimal(f"{scale * total:.{decimals}f}") for total in (own, adjusted))
+        return start, end - start, end

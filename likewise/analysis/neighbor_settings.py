@@ -9,10 +9,10 @@ from engine.errors import between
 from engine.neighbors import Settings
 from likewise.analysis.problem import Problem
 from likewise.analysis.settings import Choice, Records, Setting, Several, Weight, Whole
-from likewise.analysis.state import MOVED_FROM_LEARNED
 
 Pair = tuple[str, str]
 
+MOVED_FROM_LEARNED = "learned"  # The section of the choices that override learned settings, by target.
 _MOST_K = 50
 _MOST_PAIRED_AT_ONCE = 15
 
@@ -26,20 +26,20 @@ class NeighborSettings:
         self._is_learned = learned is not None
         choices = problem.analysis.choices
         features = problem.features
-        section = MOVED_FROM_LEARNED if learned else "neighbors"
+        self._section = section = (MOVED_FROM_LEARNED, str(problem.target)) if learned else ("neighbors",)
         other_rows = len(problem.frame) - bool(problem.case.stored_row)
         most = max(1, min(_MOST_K, other_rows))
-        self.k = Whole(choices, (section, "k", page), min(int(start.k), most), 1, most)
+        self.k = Whole(choices, (*section, "k", page), min(int(start.k), most), 1, most)
         self.weights = {
-            name: Weight(choices, (section, "weights", name), float(start.weights.get(name, 1))) for name in features
+            name: Weight(choices, (*section, "weights", name), float(start.weights.get(name, 1))) for name in features
         }
-        self.metric = Choice(choices, (section, "metric"), start.metric, ("manhattan", "euclidean"))
-        self.scale = Choice(choices, (section, "scale"), start.scale, SCALES)
-        self.missing = Choice(choices, (section, "missing"), start.missing, ("worst", "skip"))
-        self.vote = Choice(choices, (section, "vote"), start.vote, ("equal", "similarity", "inverse"))
-        self.average = Choice(choices, (section, "average"), start.average, ("mean", "median"))
+        self.metric = Choice(choices, (*section, "metric"), start.metric, ("manhattan", "euclidean"))
+        self.scale = Choice(choices, (*section, "scale"), start.scale, SCALES)
+        self.missing = Choice(choices, (*section, "missing"), start.missing, ("worst", "skip"))
+        self.vote = Choice(choices, (*section, "vote"), start.vote, ("equal", "similarity", "inverse"))
+        self.average = Choice(choices, (*section, "average"), start.average, ("mean", "median"))
         adjustments = ("learned", "none") if start.adjust == "learned" else ("none", "amount", "percent")
-        self.adjust = Choice(choices, (section, "adjust"), start.adjust, adjustments)
+        self.adjust = Choice(choices, (*section, "adjust"), start.adjust, adjustments)
         self.same = Several(choices, ("neighbors", "same"), [], features)
         self.directions = {
             name: Choice(choices, ("neighbors", "directions", name), "", ("", "more", "less"))
@@ -68,7 +68,7 @@ class NeighborSettings:
 
     def forget_moves(self) -> None:
         with self.problem.analysis.change("going back to the learned settings"):
-            self.problem.analysis.forget_section(MOVED_FROM_LEARNED)
+            self.problem.analysis.forget_section(self._section)
 
     @property
     def all_settings(self) -> list[Setting[Any]]:

@@ -89,7 +89,7 @@ class NeighborResult:
         return self.model.retrieval.target
 
     def answerable_case(self) -> Encoded:
-        case = self.problem.encoded_case()
+        case = self.problem.encoded_case(self.model.retrieval.table)
         if self.model.blank_rows(case).all():
             raise InputError(f"{ALL_BLANK} Fill in a column, or pick another case.")
         return case

@@ -87,7 +87,7 @@ def tree_plane(result: TreeResult) -> Plane:
     model = result.model
     names = [str(name) for name in model.importance().index if problem.traits(str(name)).is_measured]
     table = model.tree.table
-    case = problem.encoded_case()
+    case = problem.encoded_case(table)
     plane = _plane(problem, "tree_map", names, table, model.tree.target, sample_rows(len(table), SHOWN_POINTS), case)
     return replace(plane, regions=model.decision_map(case, plane.x.choice.value, plane.y.choice.value))
 

@@ -12,7 +12,7 @@ from engine.words import unused_name
 from likewise.analysis.new_case import Derivation, NewCase
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choice, Switch
-from likewise.analysis.state import MOVED_FROM_LEARNED, PREDICTS_GROUPS, TARGET, Analysis
+from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
 from likewise.analysis.tables import Version
 
 THE_GROUPS = "\0groups"  # No column can have this name.
@@ -68,10 +68,9 @@ class Problem:
         key = (self.version.serial, tuple(self.features))
         return self.analysis.results.quick("encoded", key, lambda: encode(self.frame[self.features]))
 
-    def encoded_case(self) -> Encoded:
-        """Every model of the features takes this without converting it again."""
-        table = self.encoded()
-        key = (table, self.case.key)
+    def encoded_case(self, table: Encoded) -> Encoded:
+        """For a model of `table`. A kept model can hold an earlier encoding of the features than `encoded` does."""
+        key = (table.columns, self.case.key)
         return self.analysis.results.quick("encoded case", key, lambda: table.conform(self.case.frame))
 
 
@@ -108,7 +107,6 @@ def predict_groups(analysis: Analysis) -> None:
     """Make the groups the target. They are not copied into the table, so they are always the present ones."""
     with analysis.change("predicting the groups"):
         analysis.choices[PREDICTS_GROUPS] = True
-        analysis.forget_section(MOVED_FROM_LEARNED)
 
 
 def _predicts_groups(analysis: Analysis) -> bool:

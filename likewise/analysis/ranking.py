@@ -60,20 +60,26 @@ class Ranking:
     def listing(self, most: int) -> pd.DataFrame:
         """The top of the list, for reading: what was worked out comes first."""
         rows = self._sheet.take(self._positions()[:most])
-        number = {"case" if self.is_of_new_cases else "row": rows.frame.index}
-        added = self._added_columns(slice(most)).assign(**number)
-        return rows.beside(added[["rank", *number, *added.columns[1:-1]]], before=True).frame
+        added = self._added_columns(slice(most))
+        added.insert(1, self._number_title, rows.frame.index)
+        return rows.beside(added, before=True).frame
 
     def whole(self) -> Sheet:
         """Every row with its own cells as typed, best first; those without a rank come last."""
         ranked = self._positions()
         rest = np.setdiff1d(np.arange(len(self._sheet.frame)), ranked)
         added = self._added_columns(slice(None)).astype({"rank": "Int64"}).reindex(range(len(ranked) + len(rest)))
-        return self._sheet.take(np.concatenate([ranked, rest])).beside(added)
+        rows = self._sheet.take(np.concatenate([ranked, rest]))
+        added.insert(1, self._number_title, rows.frame.index)
+        return rows.beside(added)
 
     @property
     def chance_title(self) -> str:
         return f"chance of {self.outcome.value}"
+
+    @property
+    def _number_title(self) -> str:
+        return "case" if self.is_of_new_cases else "row"
 
     @property
     def _sheet(self) -> Sheet:

@@ -17,7 +17,6 @@ from likewise.analysis.tables import CasesFile, LearnedState, Upload, Version, n
 
 TARGET = ("columns", "target")  # Empty text for none.
 PREDICTS_GROUPS = ("columns", "predicts_groups")
-MOVED_FROM_LEARNED = "learned"  # The section of the choices that override learned settings, which suit one target.
 _ROLES = {role.value for role in Role} - {Role.TARGET.value}
 
 
@@ -81,10 +80,9 @@ class Analysis:
         with self.change("the change of target"):
             self.choices[TARGET] = name or ""
             self.choices.pop(PREDICTS_GROUPS, None)
-            self.forget_section(MOVED_FROM_LEARNED)
 
-    def forget_section(self, section: str) -> None:
-        for path in [path for path in self.choices if path[0] == section]:
+    def forget_section(self, section: Path) -> None:
+        for path in [path for path in self.choices if path[: len(section)] == section]:
             del self.choices[path]
 
     def set_role(self, name: str, role: Role) -> None:

@@ -58,7 +58,7 @@ class TreeResult:
 
     @cached_property
     def path(self) -> list[int]:
-        return self.model.decision_path(self.problem.encoded_case())
+        return self.model.decision_path(self.problem.encoded_case(self.model.tree.table))
 
     @property
     def stop(self) -> Node:
@@ -66,7 +66,7 @@ class TreeResult:
         return self.model.node(self.path[-1])
 
     def smallest_change(self) -> Change | None:
-        case = self.problem.encoded_case()
+        case = self.problem.encoded_case(self.model.tree.table)
         return self._kept("smallest change", self.case.key, lambda _: self.model.smallest_change(case))
 
     def validation(self) -> Validation | None:

@@ -10,8 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.words import exact, listing
 from likewise.analysis import Analysis, Fact, Facts
+from likewise.analysis.neighbor_settings import MOVED_FROM_LEARNED
 from likewise.analysis.settings import HEAVIEST, Amount, Choice, Setting, Several, Switch, Weight, Whole
-from likewise.analysis.state import MOVED_FROM_LEARNED
 from likewise.ui import binding, session
 from likewise.ui.text import markdown
 
@@ -188,5 +188,7 @@ def _round_above(weight: float, least: float) -> float:
 
 def _fact_name(setting: Setting[Any]) -> str:
     """A learned setting and its textbook twin are one fact, so that a pin shows them side by side."""
-    section, *rest = setting.path
-    return ".".join(["neighbors" if section == MOVED_FROM_LEARNED else section, *rest])
+    if setting.path[0] == MOVED_FROM_LEARNED:
+        _section, _target, *name = setting.path
+        return ".".join(["neighbors", *name])
+    return ".".join(setting.path)

@@ -3,6 +3,7 @@
 import re
 import threading
 from dataclasses import replace
+from decimal import Decimal
 from unittest.mock import patch
 
 import numpy as np
@@ -94,9 +95,30 @@ def test_examples_and_small_tables_stay_plain():
     assert "Too few rows to learn from" in texts(app.caption) and not app.error
 
 
-def test_moved_sliders_lapse_with_their_target():
+def predict(app, target):
+    return checked(labelled(app.selectbox, "Column to predict").set_value(target))
+
+
+def test_moved_sliders_stay_with_their_target():
     app = checked(labelled(opened("classify", spend()).slider, "noise").set_value(5.0))
-    assert sliders(checked(labelled(app.selectbox, "Column to predict").set_value("bill")))["noise"] < 1
+    moved = headline(app), sliders(app)
+    assert sliders(predict(app, "bill"))["noise"] < 1
+    assert (headline(predict(app, "spend")), sliders(app)) == moved
+    assert (headline(press(predict(app, "bill"), "Undo the change of target")), sliders(app)) == moved
+
+
+@pytest.mark.parametrize("page", ["similar_cases", "tree"])
+def test_a_model_kept_through_another_target_still_answers(page):
+    app = opened(page, spend())
+    before = headline(app)
+    predict(predict(go(app, "classify"), "bill"), "spend")
+    assert headline(go(app, page)) == before and not app.error
+
+
+def test_a_picked_row_shows_its_own_answer():
+    analysis = spend()
+    analysis.choices["new_case", "source"] = "row"
+    assert f"own spend is {analysis.frame['spend'].iloc[0]}" in texts(opened("classify", analysis).markdown)
 
 
 def test_learning_that_does_worse_is_not_applied():
@@ -118,7 +140,7 @@ def test_learning_that_does_worse_is_not_applied():
 @pytest.mark.parametrize(("make", "tab"), [(spend, "Estimate"), (churn, "Chance")])
 def test_the_grid_adds_up_across_and_down(make, tab):
     analysis = make()
-    analysis.choices["learned", "average"] = "mean"
+    analysis.choices["learned", analysis.target, "average"] = "mean"
     grid = opened("similar_cases", analysis, tab).dataframe[1].value
     figures, found = grid.iloc[:, 3:], NeighborResult(analysis, "similar_cases").explanation
     shown_precision = 0.1 if tab == "Estimate" else 1e-9
@@ -126,6 +148,25 @@ def test_the_grid_adds_up_across_and_down(make, tab):
     assert list(grid["say"][:-1] @ figures[:-1]) == pytest.approx(list(figures.iloc[-1]), abs=shown_precision)
     answer = found.answer if tab == "Estimate" else found.chance
     assert figures["adjusted"].iloc[-1] == pytest.approx(answer, abs=shown_precision)
+
+
+@pytest.mark.parametrize("make", [spend, churn])
+def test_the_grids_totals_add_up_as_they_are_written(make):
+    analysis = make()
+    analysis.choices["learned", analysis.target, "average"] = "mean"
+    line = opened("similar_cases", analysis, "Estimate" if make is spend else "Chance").code[0].value
+    own, added, adjusted = map(Decimal, re.findall(r"[\d.]+", line))
+    assert own + (-added if "−" in line else added) == adjusted
+
+
+def test_a_cut_among_tied_rows_says_how_many_it_leaves_out():
+    analysis = churn()
+    analysis.choices |= {("neighbors", "mode"): "textbook", ("ranking", "count"): 100}
+    listed = Ranking(NeighborResult(analysis, "classify")).whole().frame
+    chances = listed["chance of left"]
+    left_out = (chances.iloc[100:] == chances.iloc[99]).sum()
+    assert left_out and f"leaves out {left_out} rows" in texts(opened("classify", analysis, "Ranked list").markdown)
+    assert list(analysis.frame["calls"].loc[listed["row"]]) == list(listed["calls"])
 
 
 def test_the_chances_have_a_calibration_chart():
@@ -144,7 +185,7 @@ def test_the_ranked_list_says_what_its_top_holds():
     assert listed.frame["reason 1"][0].startswith("for: calls is") and listed.cells["calls"].str.len().eq(4).all()
 
     app = checked(labelled(app.selectbox, "Cut the list by").set_value("profit"))
-    assert "for a profit of" in texts(app.markdown)
+    assert "for a profit, with hindsight, of" in texts(app.markdown)
     assert "no call pays" in texts(checked(labelled(app.number_input, "Cost of a call").set_value(9.0)).markdown)
 
 
@@ -163,7 +204,7 @@ def test_new_cases_are_ranked_and_a_bad_one_comes_last(mode):
 @pytest.mark.parametrize("make", [spend, churn])
 def test_a_saved_analysis_keeps_its_answer_without_learning_again(make, lessons):
     analysis = make()
-    analysis.choices["learned", "weights", "noise"] = 2.0
+    analysis.choices["learned", analysis.target, "weights", "noise"] = 2.0
     raw, expected = save(analysis), NeighborResult(analysis, "classify").explanation
     lessons.clear()
     found = NeighborResult(reopen(raw, Limits()), "classify").explanation

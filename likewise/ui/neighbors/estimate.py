@@ -1,7 +1,5 @@
 """How the matches give the answer: a vote, an average, or the grid of adjustments."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,6 +15,11 @@ from likewise.ui.tables import around
 _MOST_BARS = 12
 _MOST_TERMS = 20
 _MOST_ADJUSTMENTS = 8
+_RATE = "Each adjustment is what that column's difference from the new case is worth, going by the whole table."
+_WORTH = (
+    f"{_RATE} It is not a fixed rate: a difference can be worth more at one level than at another, or beside the "
+    "match's other values."
+)
 _WEIGHTINGS = {"equal": "", "similarity": ", weighted by similarity", "inverse": ", weighted by 1 / distance"}
 
 
@@ -50,11 +53,11 @@ def _average(result: NeighborResult) -> Blocks:
         offers = found.matches.loc[found.matches["voter"], "adjusted" if is_adjusted else "answer"]
         yield Code(f"({' + '.join(map(brief, offers))}) / {found.voters} = {answer_text(result)}")
     elif is_adjusted and average == "mean":
-        yield from _totals(result, brief)
+        yield from _totals(result)
     yield _grid_table(result, "estimate")
     if is_adjusted:
         yield Text(
-            f"Each adjustment is what that column's difference from the new case is worth, going by the whole table. "
+            f"{_WORTH if settings.adjust.value == 'learned' else _RATE} "
             f"Unadjusted, the matches would say {brief(found.unadjusted)}.",
             "note",
         )
@@ -69,21 +72,22 @@ def _chance(result: NeighborResult) -> Blocks:
         f"The chance of {outcome}, {percent(found.chance, 1)}, is the mean adjusted chance of the "
         f"{counted(found.voters, 'nearest row')}{_WEIGHTINGS[result.settings.vote.value]}."
     )
-    yield from _totals(result, partial(percent, decimals=1))
+    yield from _totals(result)
     yield _grid_table(result, "chance")
     yield Text(
-        f"A match starts at 1 if it was {outcome}, and otherwise at 0. One result is partly luck, which is taken off. "
-        "Each adjustment is what that column's difference from the new case is worth, going by the whole table.",
+        f"A match starts at 1 if it was {outcome}, and otherwise at 0. Rows just like it do not all turn out that way, "
+        f"so “for luck” moves it towards the share of them that are {outcome}. {_WORTH}",
         "note",
     )
     yield _class_bars(result, "chance")
 
 
-def _totals(result: NeighborResult, write: Callable[[float], str]) -> Blocks:
+def _totals(result: NeighborResult) -> Blocks:
     if (grid := Grid(result.explanation)).is_complete:
-        own, added, adjusted = grid.totals()
+        own, added, adjusted = grid.totals(scale=1 if result.problem.estimates else 100)
+        unit = "" if result.problem.estimates else "%"
         sign = "+" if added >= 0 else "−"
-        yield Code(f"the matches {write(own)} {sign} adjustments {write(abs(added))} = {write(adjusted)}")
+        yield Code(f"the matches {own:,f}{unit} {sign} adjustments {abs(added):,f}{unit} = {adjusted:,f}{unit}")
 
 
 def _vote(result: NeighborResult) -> Blocks:
@@ -124,10 +128,10 @@ def _grid_frame(result: NeighborResult, grid: Grid) -> pd.DataFrame:
         own = pd.DataFrame({name: matches["answer"]})
     else:
         own = pd.DataFrame(
-            {f"was {exact(result.explanation.outcome)}": matches["value"], "+ for luck": matches["luck"]}
+            {f"was {exact(result.explanation.outcome)}": matches["value"], "± for luck": matches["luck"]}
         )
     after: dict[str, Any] = {
-        "+ for the rest" if column == OTHER_COLUMNS else f"+ for {column}": steps
+        "± for the rest" if column == OTHER_COLUMNS else f"± for {column}": steps
         for column, steps in grid.adjustments.items()
     }
     if "adjusted" in matches:

@@ -39,13 +39,22 @@ def _summary(ranking: Ranking, cutoff: Cutoff, target: str) -> str:
     gains = ranking.ranked.gains
     if not cutoff.rows:
         return "At this cost and worth, no call pays for itself."
-    hold = "should hold about" if gains.is_expected else "hold"
-    sentence = (
-        f"The first {cutoff.rows:,} of the {gains.rows:,} {hold} {cutoff.hits:,.0f} of the {gains.hits:,.0f} whose "
-        f"{target} is {quoted(ranking.outcome.value)}; {cutoff.rows:,} at random would hold {cutoff.at_random:,.0f}. "
-        f"That takes everyone with a chance of {percent(cutoff.lowest_chance)} or more"
-    )
-    return sentence + ("." if cutoff.profit is None else f", for a profit of {brief(cutoff.profit)}.")
+    outcome = f"whose {target} is {quoted(ranking.outcome.value)}"
+    if gains.is_expected:
+        holding = f"should hold about {cutoff.hits:,.0f} of an expected {gains.hits:,.0f} {outcome}"
+    else:
+        holding = f"hold {cutoff.hits:,.0f} of the {gains.hits:,.0f} {outcome}"
+    sentences = [
+        f"The first {cutoff.rows:,} of the {gains.rows:,} {holding}; "
+        f"{cutoff.rows:,} at random would hold {cutoff.at_random:,.0f}.",
+        f"The lowest chance among them is {percent(cutoff.lowest_chance)}.",
+    ]
+    if left_out := gains.tied_beyond(cutoff.rows):
+        sentences.append(f"The cut falls in a tie, and leaves out {counted(left_out, 'row')} with that same chance.")
+    if cutoff.profit is not None:
+        profit = "an expected profit" if gains.is_expected else "a profit, with hindsight,"
+        sentences.append(f"That is the best cut, for {profit} of {brief(cutoff.profit)}.")
+    return " ".join(sentences)
 
 
 def _notes(ranking: Ranking, most: int) -> list[str]:
@@ -54,7 +63,10 @@ def _notes(ranking: Ranking, most: int) -> list[str]:
         notes = ["These are the file's new cases, so the hits are those that their chances lead one to expect."]
         why_unranked = "that cannot be answered"
     else:
-        notes = ["Each stored row's chance comes from other rows only. To rank new cases, upload a file of them above."]
+        notes = [
+            "Each stored row's chance comes from a part of the other rows, so it can differ a little from the one "
+            "that it gets when picked. To rank new cases, upload a file of them above."
+        ]
         why_unranked = "with no earlier rows to go by"
     if ranking.unranked:
         notes.append(f"Last in the download, with no rank: {counted(ranking.unranked, 'row')} {why_unranked}.")

@@ -105,6 +105,9 @@ class _FromNeighbours(Story):
 
     def _cautions(self) -> Blocks:
         result = self.result
+        if self.problem.target and (row := result.case.stored_row):
+            actual = self.problem.target_column().iloc[row - 1]
+            yield Text(f"Row {row}'s own {self.problem.target} is {exact(actual)}.")
         if result.explanation.tie_break:
             yield Text(result.explanation.tie_break)
         if self.problem.target and result.unanswered_rows:
