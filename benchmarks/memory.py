@@ -1,10 +1,16 @@
 """The peak memory of a shared server, under the repository's own config, which has to stay below 690 MB.
 
+It starts with nothing compiled, as a new deployment does, and the process that compiles is counted with it.
+
 python -m benchmarks.memory [replacing] [crowd]
 """
 
+import os
 import sys
-from contextlib import contextmanager
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import psutil
@@ -26,9 +32,24 @@ def large_file(seed: int) -> bytes:
     return to_csv(table)
 
 
+def watch_with_children(process: psutil.Process, megabytes: list[float]) -> None:
+    while process.is_running():
+        with suppress(psutil.NoSuchProcess):
+            megabytes.append(sum(each.memory_info().rss for each in [process, *process.children()]) / 2**20)
+        time.sleep(0.1)
+
+
 @contextmanager
 def shared_server():
-    with serving(command=SHARED_SERVER) as server, chromium() as browser:
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        serving(command=SHARED_SERVER, env=os.environ | {"NUMBA_CACHE_DIR": cache}) as server,
+        chromium() as browser,
+    ):
+        sampled = [0.0]
+        threading.Thread(
+            target=watch_with_children, args=(psutil.Process(server.process.pid), sampled), daemon=True
+        ).start()
 
         def arrive() -> Visitor:
             visitor = Visitor(browser, server.url, viewport={"width": 1280, "height": 900})
@@ -37,7 +58,7 @@ def shared_server():
 
         def report(moment: str) -> None:
             now = psutil.Process(server.process.pid).memory_info().rss / 2**20
-            print(f"| {moment} | {now:.0f} | {peak_megabytes(server):.0f} |", flush=True)
+            print(f"| {moment} | {now:.0f} | {max(peak_megabytes(server), *sampled):.0f} |", flush=True)
 
         yield arrive, report
 

@@ -104,7 +104,7 @@ def test_the_views_use_at_most_eight_engine_modules_and_fit_nothing():
     assert 0 < len([name for name in imported_by(*VIEWS) if is_in(name, "engine")]) <= 8
     calculations = {"fit", "learn", "tuned", "predict", "validate", "explain", "search", "encode", "compare"}
     for module, tree in syntax_trees().items():
-        if is_in(module, *VIEWS) and module != "likewise.ui.warm_up":
+        if is_in(module, *VIEWS):
             calls = [node.func for node in ast.walk(tree) if isinstance(node, ast.Call)]
             on_models = [
                 call.attr for call in calls if isinstance(call, ast.Attribute) and "model" in ast.unparse(call)

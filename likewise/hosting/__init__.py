@@ -1,6 +1,7 @@
 """Keeping many people's work in one server's memory, within a budget. Nothing here imports Streamlit."""
 
 from likewise.hosting.budget import PERSONAL_SERVER, Budget
+from likewise.hosting.kernels import compile_kernels, fill_kernel_cache
 from likewise.hosting.memory import release_free_memory, return_memory_promptly
 from likewise.hosting.visits import Intake, NoRoomError, Visit, Visits
 
@@ -11,6 +12,8 @@ __all__ = [
     "NoRoomError",
     "Visit",
     "Visits",
+    "compile_kernels",
+    "fill_kernel_cache",
     "release_free_memory",
     "return_memory_promptly",
 ]

@@ -10,8 +10,8 @@ from engine.files import MEGABYTE, Limits
 PERSONAL_SERVER = "LIKEWISE_PERSONAL_SERVER"
 _SHARED_LIFETIME = 30 * 60
 # For each MB that one upload may be. At 15 MB, these leave room under 690 MB for the libraries and one calculation.
-_WORK_PER_UPLOAD = 9
-_TOTAL_PER_UPLOAD = 11
+_WORK_PER_UPLOAD = 8
+_TOTAL_PER_UPLOAD = 10
 
 
 @dataclass(frozen=True)

@@ -37,9 +37,7 @@ class Compare(Story):
             control.draw()
         if not self.result.neighbors.learning.obstacle:
             Toggle(self.result.with_learned, "Include learned kNN").draw()
-        st.caption(
-            "Each method has the settings of its own page. This k is for kNN, on Textbook settings."
-        )
+        st.caption("Each method has the settings of its own page. This k is for kNN, on Textbook settings.")
         trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
@@ -79,9 +77,7 @@ class Compare(Story):
         if self.result.trees.forced:
             yield Text("The splits that you forced on the Tree page are not used here.", "note")
         if self.result.learned and self.result.learned.settings.has_moved:
-            yield Text(
-                f"{LEARNED_KNN} began from settings learned on these rows, so its figure may flatter.", "note"
-            )
+            yield Text(f"{LEARNED_KNN} began from settings learned on these rows, so its figure may flatter.", "note")
 
     def sureness(self) -> str:
         comparison = self.result.comparison

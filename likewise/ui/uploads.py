@@ -12,7 +12,7 @@ from engine.errors import AmbiguousError, InputError
 from engine.files import NotATableError
 from likewise.analysis import PASTED, UPLOADED, Upload, is_saved_analysis, open_upload
 from likewise.hosting import Intake, NoRoomError, release_free_memory
-from likewise.ui import session
+from likewise.ui import session, warm_up
 from likewise.ui.controls import button
 from likewise.ui.reading_options import reading_options
 from likewise.ui.text import markdown
@@ -91,7 +91,7 @@ def _paste_box(name: str) -> None:
 
 
 def _read(intake: Intake, upload: Upload, accept: Callable[[Upload], None]) -> None:
-    with st.spinner("Reading…"), turn(session.visits().budget.is_tight):
+    with warm_up.notice(), st.spinner("Reading…"), turn(session.visits().budget.is_tight):
         try:
             accept(upload)
             intake.waiting = None

@@ -1,12 +1,13 @@
-"""Compiling every method's kernels in the background, so that the next page does not wait for them."""
+"""Getting the kernels ready in the background, so that the next page does not wait for them."""
 
 import threading
 from contextlib import AbstractContextManager, nullcontext
 
 import streamlit as st
 
-from likewise import DecisionTree, KMeans, Neighbors, read_table
-from likewise.locations import ROOT
+from likewise.hosting import compile_kernels, fill_kernel_cache
+from likewise.ui import session
+from likewise.ui.waiting import turn
 
 _finished = threading.Event()
 
@@ -18,19 +19,13 @@ def notice() -> AbstractContextManager[object]:
 
 @st.cache_resource(show_spinner=False)
 def start_once() -> None:
-    threading.Thread(target=_compile, name="warm-up", daemon=True).start()
+    is_tight = session.visits().budget.is_tight
+    threading.Thread(target=_warm_up, args=(is_tight,), name="warm-up", daemon=True).start()
 
 
-def _compile() -> None:
-    table = read_table(ROOT / "data" / "penguins.csv").frame
-    features = table[["island", "bill_length_mm"]]
-    species = table["species"]
-    mass = table["body_mass_g"]
-    for target in (mass, species):
-        Neighbors().fit(features, target).explain(features[:1])
-    KMeans().fit(features).silhouettes()
-    DecisionTree(prune=True).fit(features, species).predict(features)
-    # Last, because only an upload needs it, and the examples should not wait.
-    for target in (mass, species):
-        Neighbors.tuned(features, target).explain(features[:1])
+def _warm_up(is_short_of_memory: bool) -> None:
+    if is_short_of_memory:
+        with turn(is_needed=True):
+            fill_kernel_cache()
+    compile_kernels()
     _finished.set()

@@ -1,0 +1,34 @@
+"""Compiling the methods' kernels before anyone asks for them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from likewise import DecisionTree, KMeans, Neighbors, read_table
+from likewise.locations import ROOT
+
+
+def compile_kernels() -> None:
+    """Use each method once, which compiles its kernels or loads them from numba's cache."""
+    table = read_table(ROOT / "data" / "penguins.csv").frame
+    features = table[["island", "bill_length_mm"]]
+    species = table["species"]
+    mass = table["body_mass_g"]
+    for target in (mass, species):
+        Neighbors().fit(features, target).explain(features[:1])
+    KMeans().fit(features).silhouettes()
+    for target in (species, mass):
+        tree = DecisionTree(prune=True).fit(features, target)
+        tree.validate()
+        tree.predict(features)
+    # Last, because only an upload needs it, and the examples should not wait.
+    for target in (mass, species):
+        learned = Neighbors.tuned(features, target)
+        learned.explain(features[:1])
+    learned.rank(species.iloc[0]).reasons()
+
+
+def fill_kernel_cache() -> None:
+    """Compile in another process. The one that compiles keeps over 100 MB more than one that loads the result."""
+    program = f"import {__name__} as kernels; kernels.compile_kernels()"
+    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2], check=False)
