@@ -19,7 +19,8 @@ from engine.ranking import top_in_order
 from engine.validation import Fold, Holdout, Validation, cross_validate
 
 FEWEST_TO_LEARN = 8
-_MOST_ROWS_LEARNED_AGAIN = 300
+_MOST_UNITS_LEARNED_AGAIN = 1000
+_MOST_ROWS_LEARNED_AGAIN = 5000
 _CLASSES_FOR_WEIGHTS = 20
 
 
@@ -79,10 +80,9 @@ def validate_learning(retrieval: Retrieval, tuning: Tuning, progress: Progress =
     """
     base = retrieval.base
     holdout = base.holdout
-    is_small = len(holdout.shuffled) <= _MOST_ROWS_LEARNED_AGAIN
     impartial = tuning.impartial
     is_of_these_rows = tuning.worth and tuning.worth.can_check(holdout)
-    if is_small:
+    if _is_small(holdout):
         impartial = cross_validate(
             holdout, FOLDS, partial(_learn_and_answer, base, tuning.start), stage(progress, 0, 0.9)
         )
@@ -92,6 +92,13 @@ def validate_learning(retrieval: Retrieval, tuning: Tuning, progress: Progress =
     assert impartial is not None
     flattered = leave_one_out.validate(retrieval, stage(progress, 0.9, 1), thins_crowds=True)
     return replace(flattered, predicted=impartial, by_ratio=flattered.by_ratio and not (impartial <= 0).any())
+
+
+def _is_small(holdout: Holdout) -> bool:
+    """Choosing flatters by how few independent cases there are, however many rows each of them has."""
+    rows = len(holdout.shuffled)
+    units = rows if holdout.clusters is None else int(holdout.clusters.max()) + 1
+    return units <= _MOST_UNITS_LEARNED_AGAIN and rows <= _MOST_ROWS_LEARNED_AGAIN
 
 
 def _learn_and_answer(base: CaseBase, start: Settings, fold: Fold, progress: Progress) -> Floats:

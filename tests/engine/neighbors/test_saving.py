@@ -34,6 +34,8 @@ def through_files(state):
 @pytest.mark.parametrize("kind", TARGETS)
 @pytest.mark.parametrize("keys", [{}, {"order": X["age"], "groups": X["area"] // 5}])
 def test_a_restored_model_answers_exactly_as_before_without_learning(kind, keys, monkeypatch):
+    # As for a large table. A small one's figure comes from learning again without each fold.
+    monkeypatch.setattr("engine.neighbors.tuning._MOST_ROWS_LEARNED_AGAIN", 0)
     model = Neighbors.tuned(X, TARGETS[kind], **keys)
     state = through_files(model.learned_state())
     monkeypatch.delattr("engine.neighbors.case_base.fit_worth")

@@ -90,9 +90,10 @@ def test_learning_that_does_worse_is_not_applied():
 def test_a_slider_learns_nothing_again(monkeypatch):
     X, y = sales(400)
     model = Neighbors.tuned(X, y)
+    learned_error = model.validate().error
     monkeypatch.delattr("engine.neighbors.case_base.fit_worth")
     moved = model.with_settings(k=7, weights={"area": 0}, adjust="none").with_settings(adjust="learned")
-    assert moved.validate().error > 1.5 * model.validate().error
+    assert moved.validate().error > 1.5 * learned_error
     assert moved.predict(X[:5]).tolist() == moved.predict(X[:5].assign(area=1.0)).tolist()
 
 

@@ -38,6 +38,13 @@ def test_choosing_settings_on_noise_earns_no_credit(name):
     assert np.mean(errors) == pytest.approx(0.5, abs=0.04)
 
 
+def test_a_table_of_few_cases_in_many_rows_is_judged_by_learning_again(monkeypatch):
+    X, y = noise(0, 100, 3)
+    model = Neighbors.tuned(pd.concat([X] * 12), np.tile(y, 12))
+    monkeypatch.setattr("engine.neighbors.tuning._learn_and_answer", lambda *given: np.zeros(len(given[2].tested)))
+    assert not model.validate().predicted.any()
+
+
 def test_a_random_walk_gets_the_error_of_later_rows_and_no_range():
     claimed, fresh = [], []
     for seed in range(20):
