@@ -35,7 +35,9 @@ def large_file(seed: int) -> bytes:
 def watch_with_children(process: psutil.Process, megabytes: list[float]) -> None:
     while process.is_running():
         with suppress(psutil.NoSuchProcess):
-            megabytes.append(sum(each.memory_info().rss for each in [process, *process.children()]) / 2**20)
+            # The libraries that a child shares with the server are in memory once.
+            children = sum(child.memory_full_info().uss for child in process.children())
+            megabytes.append((process.memory_info().rss + children) / 2**20)
         time.sleep(0.1)
 
 

@@ -16,7 +16,9 @@ def compile_kernels() -> None:
     mass = table["body_mass_g"]
     for target in (mass, species):
         Neighbors().fit(features, target).explain(features[:1])
-    KMeans().fit(features).silhouettes()
+    groups = KMeans().fit(features)
+    groups.silhouettes()
+    groups.beats_noise()
     for target in (species, mass):
         tree = DecisionTree(prune=True).fit(features, target)
         tree.validate()

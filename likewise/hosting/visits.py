@@ -116,17 +116,30 @@ class Visits:
         if dropped or visit.total_bytes < before - _WORTH_RELEASING:
             release_free_memory()
 
+    def clear_way(self, visit: Visit) -> None:
+        """Before a large calculation. What its page has worked out so far counts, though the run is not over."""
+        visit.count()
+        with self._lock:
+            dropped = self._drop_results_of_others(visit)
+        if dropped:
+            release_free_memory()
+
     def _drop_results(self, active: Visit) -> bool:
         """Those of others, and then those that the active visitor's page does not use. Whether any were dropped."""
-        dropped = False
-        for visit in sorted(self._oldest_first(), key=lambda each: each is active):
-            if sum(each.total_bytes for each in self._by_token.values()) <= self.budget.total:
-                break
-            before = visit.total_bytes
-            visit.workspace.drop_results(keep_in_use=visit is active)
-            visit.count()
-            dropped |= visit.total_bytes < before
-        return dropped
+        dropped = self._drop_results_of_others(active)
+        return self._drop_if_over_budget(active, keep_in_use=True) or dropped
+
+    def _drop_results_of_others(self, active: Visit) -> bool:
+        dropped = [self._drop_if_over_budget(visit) for visit in self._oldest_first() if visit is not active]
+        return any(dropped)
+
+    def _drop_if_over_budget(self, visit: Visit, keep_in_use: bool = False) -> bool:
+        if sum(each.total_bytes for each in self._by_token.values()) <= self.budget.total:
+            return False
+        before = visit.total_bytes
+        visit.workspace.drop_results(keep_in_use=keep_in_use)
+        visit.count()
+        return visit.total_bytes < before
 
     def _shorten_history(self, visit: Visit, is_needed: Callable[[], bool]) -> None:
         while is_needed() and visit.workspace.shed():

@@ -104,6 +104,8 @@ class _Bar:
         try:
             waiting = partial(report, 0, "Waiting for another visitor's calculation")
             _turns_taken.get().enter_context(turn(self.takes_turns, waiting))
+            if self.takes_turns:
+                session.visits().clear_way(session.visit())
             return work(report)
         finally:
             if is_shown and self.takes_turns:

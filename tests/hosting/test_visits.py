@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -84,6 +85,17 @@ def test_results_go_before_any_work():
     assert model() is not None
     server.arrive("b")
     assert model() is None and len(first.workspace.show("data").frame) == 5000
+
+
+def test_the_results_of_others_make_way_before_a_page_has_finished():
+    server = Server(40)
+    first, second = server.arrive("a"), server.arrive("b")
+    others = weakref.ref(NeighborResult(first.workspace.show("classify"), "classify").model)
+    server.visits.keep_within_budget(first)
+    server.visits.budget = replace(server.visits.budget, total=first.total_bytes + second.total_bytes)
+    own = weakref.ref(NeighborResult(second.workspace.show("classify"), "classify").model)
+    server.visits.clear_way(second)
+    assert others() is None and own() is not None
 
 
 def test_replaced_uploads_are_freed_but_the_last_can_be_undone():
