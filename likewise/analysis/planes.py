@@ -17,6 +17,7 @@ from likewise.analysis.tree import TreeResult
 SHOWN_POINTS = 600
 _UPRIGHT_NAMES = ("y", "lat", "latitude", "위도", "緯度")
 _MOST_OBLONG = 4
+_TWINS_CORRELATION = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,7 @@ def _plane(
     problem: Problem, view: str, names: Sequence[str], table: Encoded, target: Target, rows: Ints, case: Encoded
 ) -> Plane:
     """`names` in order of preference. A map reads best with longitude across."""
-    first = sorted(names[:2], key=lambda name: name.casefold() in _UPRIGHT_NAMES)
+    first = sorted(_opening_pair(names, table), key=lambda name: name.casefold() in _UPRIGHT_NAMES)
 
     def axis(letter: str, default: str, seed: int) -> Axis:
         choice = Choice(problem.analysis.choices, ("view", f"{view}_{letter}"), default, names)
@@ -107,6 +108,20 @@ def _plane(
     x = axis("x", first[0], seed=0)
     y = axis("y", first[-1], seed=1)
     return Plane(x, y, target, target.values[rows], table.index[rows].to_numpy(), len(table) > SHOWN_POINTS)
+
+
+def _opening_pair(names: Sequence[str], table: Encoded) -> Sequence[str]:
+    """The first, and the next that is not the same thing in other units, which would draw only a line."""
+    rows = sample_rows(len(table), SHOWN_POINTS)
+
+    def sampled(name: str) -> "pd.Series[float]":
+        return pd.Series(table.values[table.names.index(name), rows])
+
+    with np.errstate(all="ignore"):  # A constant has no correlation.
+        for name in names[1:]:
+            if not abs(sampled(names[0]).corr(sampled(name), min_periods=3)) > _TWINS_CORRELATION:
+                return [names[0], name]
+    return names[:2]
 
 
 def _aspect(regions: DecisionMap, x_scale: float, y_scale: float) -> float | None:
