@@ -91,8 +91,8 @@ class ComparisonResult:
 
     def case_answers(self) -> dict[str, Any]:
         """Each method's answer for the new case."""
-        self.neighbors.answerable_case()
-        case = self.problem.case.frame
+        self.neighbors.answerable_case()  # Refuses a case that is all blank.
+        case = self.problem.case.frame  # Not encoded, since the kept models may not share an encoding.
         nearest = self.neighbors.model
         target = self.neighbors.target
         answers = {

@@ -117,9 +117,10 @@ def _opening_pair(names: Sequence[str], table: Encoded) -> Sequence[str]:
     def sampled(name: str) -> "pd.Series[float]":
         return pd.Series(table.values[table.names.index(name), rows])
 
+    first = sampled(names[0])
     with np.errstate(all="ignore"):  # A constant has no correlation.
         for name in names[1:]:
-            if not abs(sampled(names[0]).corr(sampled(name), min_periods=3)) > _TWINS_CORRELATION:
+            if not abs(first.corr(sampled(name), min_periods=3)) > _TWINS_CORRELATION:
                 return [names[0], name]
     return names[:2]
 
