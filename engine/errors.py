@@ -13,6 +13,10 @@ class InputError(ValueError):
     """A file, table or setting that cannot be used. The message says what to do about it."""
 
 
+class AbsentError(InputError, AttributeError):
+    """Something that a model lacks, such as classes before it is fitted, so that `hasattr` can ask for it."""
+
+
 class AmbiguousError(InputError):
     """A file with two honest readings. `choices` maps each value of `option` to what it means."""
 
@@ -50,5 +54,5 @@ def between(value: object, least: float, most: float) -> bool:
 
 def fitted(state: T | None) -> T:
     if state is None:
-        raise InputError("This model has no table yet; call fit first.")
+        raise AbsentError("This model has no table yet; call fit first.")
     return state

@@ -2,9 +2,7 @@
 
 from engine.errors import InputError
 from engine.files import read_table
-from engine.kmeans import KMeans
-from engine.neighbors import Neighbors
 from engine.validation import compare
-from likewise.trees import DecisionTree
+from likewise.models import DecisionTree, KMeans, Neighbors
 
 __all__ = ["DecisionTree", "InputError", "KMeans", "Neighbors", "compare", "read_table"]

@@ -62,7 +62,10 @@ VIEWS = ("app", "pages", "likewise.ui")
 LAYERS = [
     *(f"engine.{name}" for name in ("words", "errors", "compute", "ranking", "cells", "columns", "decision_map")),
     *(f"engine.{name}" for name in ("files", "prepare", "validation", "tree", "neighbors", "kmeans")),
-    *(f"likewise.{name}" for name in ("locations", "drawing", "trees", "analysis", "hosting", "ui", "cli", "__main__")),
+    *(
+        f"likewise.{name}"
+        for name in ("locations", "drawing", "models", "analysis", "hosting", "ui", "cli", "__main__")
+    ),
 ]
 
 

@@ -16,7 +16,7 @@ from engine.columns.kinds import kind_of
 from engine.columns.measured import NumberColumn
 from engine.columns.storage import plain_cells
 from engine.compute import Array, Bools, Floats, Ints
-from engine.errors import InputError, one_of
+from engine.errors import AbsentError, InputError, one_of
 from engine.words import quoted
 
 TASKS = {"classification": True, "classify": True, "regression": False, "estimate": False}
@@ -62,7 +62,7 @@ class Target:
 
     def require_classes(self) -> None:
         if not self.classifies:
-            raise InputError(
+            raise AbsentError(
                 f'{quoted(self.name)} is estimated as a number, which has no classes; try task="classify".'
             )
 

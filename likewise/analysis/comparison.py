@@ -16,7 +16,7 @@ from likewise.analysis.neighbors import NeighborResult
 from likewise.analysis.settings import Switch
 from likewise.analysis.state import Analysis
 from likewise.analysis.tree_settings import TreeSettings
-from likewise.trees import DecisionTree
+from likewise.models import DecisionTree
 
 BEST_MATCH = "Best single match"
 KNN = "kNN"

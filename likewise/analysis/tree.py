@@ -21,7 +21,7 @@ from likewise.analysis.settings import Branches, Choice
 from likewise.analysis.state import Analysis
 from likewise.analysis.tree_settings import TreeSettings
 from likewise.drawing import legible_splits
-from likewise.trees import DecisionTree
+from likewise.models import DecisionTree
 
 T = TypeVar("T")
 
