@@ -8,11 +8,12 @@ from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
+from engine.columns.naming import naming_columns
 from engine.columns.orders import suggest_order
 from engine.columns.roles import Role, RoleReason, Suggestion, identifiers_like, suggest_kind, suggest_roles
 from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order, row_digests
-from engine.columns.summaries import commonest_levels, overview, typical_row
+from engine.columns.summaries import commonest_levels, ordinary_position, overview, typical_row
 from engine.columns.target import TASKS, Target, encode_target, is_estimated
 from engine.columns.weights import all_blank, check_weights, column_weights
 
@@ -54,7 +55,9 @@ __all__ = [
     "match_columns",
     "name_key",
     "name_words",
+    "naming_columns",
     "narrowed",
+    "ordinary_position",
     "overview",
     "read_values",
     "row_digests",

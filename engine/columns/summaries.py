@@ -12,6 +12,8 @@ from engine.compute import sample_rows
 from engine.ranking import top_in_order
 
 _SAMPLED_ROWS = 50_000
+_ROWS_CONSIDERED = 200
+_ODDNESS_OF_A_BLANK = 2
 
 
 def overview(frame: pd.DataFrame) -> pd.DataFrame:
@@ -26,6 +28,19 @@ def typical_row(frame: pd.DataFrame) -> dict[str, Any]:
         present = cells.dropna()
         row[str(name)] = column_class(kind_of(cells)).typical(present) if len(present) else None
     return row
+
+
+def ordinary_position(frame: pd.DataFrame) -> int:
+    """Where a row stands that has few blanks, middling numbers and common categories."""
+    rows = sample_rows(len(frame), _ROWS_CONSIDERED)
+    oddness = np.zeros(len(rows))
+    for _, cells in frame.iloc[rows].items():
+        if column_class(kind_of(cells)).is_measured:
+            own = 2 * (cells.rank(pct=True) - 0.5).abs()
+        else:
+            own = 1 - cells.groupby(cells).transform("size") / len(cells)
+        oddness += own.to_numpy(np.float64, na_value=_ODDNESS_OF_A_BLANK)
+    return int(rows[oddness.argmin()])
 
 
 def commonest_levels(cells: "pd.Series[Any]", most: int) -> list[Any]:

@@ -1,7 +1,9 @@
 """Similar cases and k nearest neighbours: one search serves retrieval, votes and validation."""
 
+from engine.neighbors.closeness import Closeness
 from engine.neighbors.diagnostics import input_flags, match_flags
 from engine.neighbors.explanation import Explanation
+from engine.neighbors.goals import Route
 from engine.neighbors.model import Neighbors
 from engine.neighbors.ranked_list import RankedList
 from engine.neighbors.settings import Settings
@@ -9,9 +11,11 @@ from engine.neighbors.tuning import FEWEST_TO_LEARN, Tuning
 
 __all__ = [
     "FEWEST_TO_LEARN",
+    "Closeness",
     "Explanation",
     "Neighbors",
     "RankedList",
+    "Route",
     "Settings",
     "Tuning",
     "input_flags",

@@ -5,6 +5,7 @@ from engine.validation.gains import Cutoff, Gains
 from engine.validation.holdout import Check, Fold, Holdout
 from engine.validation.leaks import Leak, LeakKind, find_leaks
 from engine.validation.ranges import COVERAGE, FEWEST_GROUPS, FEWEST_ROWS, NoRange
+from engine.validation.relevance import by_relevance
 from engine.validation.result import Detection, Validation, cross_validate, later_is_worse
 from engine.validation.scores import Score, baseline_error, losses, naive_answer, score_new_cases
 from engine.validation.suggestions import suggest_groups, suggest_time_order
@@ -29,6 +30,7 @@ __all__ = [
     "Score",
     "Validation",
     "baseline_error",
+    "by_relevance",
     "compare",
     "cross_validate",
     "find_leaks",

@@ -119,7 +119,24 @@ class Branches(Setting[list[int]]):
 
 
 @dataclass(frozen=True, eq=False)
-class NumberCell(Setting[float | None]):
+class Words(Setting[str]):
+    def allows(self, value: Any) -> bool:
+        return isinstance(value, str)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell(Setting[T]):
+    """A field of the new case. Cleared, or put back to a picked row's value, it is no longer a choice."""
+
+    def set(self, value: T) -> None:
+        if value == self.default:
+            self.reset()
+        else:
+            super().set(value)
+
+
+@dataclass(frozen=True, eq=False)
+class NumberCell(Cell[float | None]):
     step: float
 
     def allows(self, value: Any) -> bool:
@@ -127,7 +144,7 @@ class NumberCell(Setting[float | None]):
 
 
 @dataclass(frozen=True, eq=False)
-class CategoryCell(Setting[str | None]):
+class CategoryCell(Cell[str | None]):
     """Any text; `options` are the stored categories to offer."""
 
     options: Sequence[str]
@@ -137,7 +154,7 @@ class CategoryCell(Setting[str | None]):
 
 
 @dataclass(frozen=True, eq=False)
-class DateCell(Setting[str | None]):
+class DateCell(Cell[str | None]):
     """Held as ISO text."""
 
     has_times: bool

@@ -74,5 +74,14 @@ class Interactive:
     draw: Callable[[], None]
 
 
-Block = Text | Code | Table | Chart | Drawing | Controls | Downloads | Interactive
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """A view that is worked out only while it is open. A full report has it under a heading, if it is `reported`."""
+
+    title: str
+    view: Callable[[], "Blocks"]
+    reported: bool = True
+
+
+Block = Text | Code | Table | Chart | Drawing | Controls | Downloads | Interactive | Fold
 Blocks = Iterator[Block]

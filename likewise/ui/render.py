@@ -14,7 +14,21 @@ from engine.words import exact
 from likewise.analysis import Analysis, excel_refusal
 from likewise.drawing import INK, to_dot
 from likewise.ui import binding, session
-from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Downloads, Drawing, Interactive, Table, Text, Whole
+from likewise.ui.blocks import (
+    Block,
+    Blocks,
+    Chart,
+    Code,
+    Controls,
+    Downloads,
+    Drawing,
+    Fold,
+    Interactive,
+    Table,
+    Text,
+    Whole,
+)
+from likewise.ui.controls import fold
 from likewise.ui.tables import as_text, rounded
 from likewise.ui.text import file_stem, markdown
 from likewise.ui.waiting import needs_turn, show_progress_here, turn
@@ -112,6 +126,10 @@ def _draw(block: Block) -> None:
                     download_button(label, make, name)
         case Interactive(draw):
             draw()
+        case Fold(title, view):
+            if opened := fold(session.analysis(), title):
+                with opened:
+                    show(view)
 
 
 def _draw_table(table: Table) -> None:

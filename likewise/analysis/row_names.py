@@ -1,0 +1,61 @@
+"""What to call a stored row, and finding one by a part of that."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import Role, column_class, naming_columns
+from engine.compute import Bools
+from likewise.analysis.state import Analysis
+
+_LONGEST_NAME = 60
+
+
+class RowNames:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._version = version = analysis.version
+        self._labels = labels = analysis.with_role(Role.LABEL)
+        self.columns = analysis.results.quick(
+            "naming columns", (version.serial, tuple(labels)), lambda: naming_columns(version.frame, labels)
+        )
+
+    def name(self, row: int) -> str:
+        """Such as `14 Elm Street` or `Order 1461`; or `row 14` where it has no name."""
+        return self._own_name(row) or f"row {row}"
+
+    def in_full(self, row: int) -> str:
+        """With its number too, since two rows can share a name."""
+        own = self._own_name(row)
+        return f"{own} (row {row})" if own else f"row {row}"
+
+    def find(self, words: str) -> list[int]:
+        """The rows whose labels hold every word, in any case. A number also finds the row of that number, first."""
+        key = (self._version.serial, tuple(self._labels), words)
+        return self._analysis.results.quick("found rows", key, lambda: self._find(words))
+
+    def _find(self, words: str) -> list[int]:
+        frame = self._version.frame
+        worded = [name for name, kind in self._version.kinds.items() if not column_class(kind).is_measured]
+        searched = [
+            self._version.sheet.text(name) for name in dict.fromkeys([*self.columns, *(self._labels or worded)])
+        ]
+        holds_all = np.ones(len(frame), bool)
+        for word in words.split():
+            holds_all &= np.any([_holds(cells, word) for cells in searched], axis=0)
+        digits = words.casefold().removeprefix("row").strip()
+        numbered = [int(digits)] if digits.isdecimal() and len(digits) < 10 and 0 < int(digits) <= len(frame) else []
+        return list(dict.fromkeys([*numbered, *frame.index[holds_all].tolist()]))
+
+    def _own_name(self, row: int) -> str:
+        own = self._version.sheet.select(self.columns).take([row - 1])
+        cells = own.texts().iloc[0].dropna()
+        name = " ".join(" ".join(cells).split())
+        if name and not any(map(str.isalpha, name)):
+            name = f"{cells.index[0]} {name}"
+        return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
+def _holds(cells: "pd.Series[Any]", word: str) -> Bools:
+    return np.asarray(cells.str.contains(word, case=False, regex=False, na=False), bool)
