@@ -2,7 +2,7 @@
 
 from engine.cells import Conventions
 from engine.columns.column import Column
-from engine.columns.conform import UNSEEN, as_cells, as_kind, find_column, level_codes, match_columns
+from engine.columns.conform import UNSEEN, as_cells, as_frame, as_kind, find_column, level_codes, match_columns
 from engine.columns.encoding import Encoded, column_class, encode
 from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
@@ -33,6 +33,7 @@ __all__ = [
     "Target",
     "all_blank",
     "as_cells",
+    "as_frame",
     "as_kind",
     "check_weights",
     "column_class",

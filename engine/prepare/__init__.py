@@ -1,20 +1,56 @@
 """Steps from one table to another."""
 
+from engine.prepare.bring_in import REPEATS, BringIn
 from engine.prepare.cases import ConformedCases, conform_cases
+from engine.prepare.computing import Compute
+from engine.prepare.filters import Filter, KeepBlank, KeepRange, KeepRecent, KeepText, KeepValues
+from engine.prepare.formulas import FUNCTIONS, LONGEST, FormulaError, reference
 from engine.prepare.kinds import change_kind
-from engine.prepare.pivot import PivotColumns, pivot, suggest_pivot
+from engine.prepare.logs import suggest_pivot, suggest_rfm
+from engine.prepare.pivot import Pivot, pivot
+from engine.prepare.rfm import RFM
 from engine.prepare.rows import add_rows, edit_cells
 from engine.prepare.spellings import merge_spellings, near_duplicates
+from engine.prepare.step import ColumnStep, Outcome, Reshape, Step, apply_steps
+from engine.prepare.step_data import step_arguments, step_as_data, step_from_data
+from engine.prepare.summarise import MEASURES, ROWS, Summarise, measure_title
 
 __all__ = [
+    "FUNCTIONS",
+    "LONGEST",
+    "MEASURES",
+    "REPEATS",
+    "RFM",
+    "ROWS",
+    "BringIn",
+    "ColumnStep",
+    "Compute",
     "ConformedCases",
-    "PivotColumns",
+    "Filter",
+    "FormulaError",
+    "KeepBlank",
+    "KeepRange",
+    "KeepRecent",
+    "KeepText",
+    "KeepValues",
+    "Outcome",
+    "Pivot",
+    "Reshape",
+    "Step",
+    "Summarise",
     "add_rows",
+    "apply_steps",
     "change_kind",
     "conform_cases",
     "edit_cells",
+    "measure_title",
     "merge_spellings",
     "near_duplicates",
     "pivot",
+    "reference",
+    "step_arguments",
+    "step_as_data",
+    "step_from_data",
     "suggest_pivot",
+    "suggest_rfm",
 ]

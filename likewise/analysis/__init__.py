@@ -16,10 +16,10 @@ from likewise.analysis.saving import SUFFIX, is_saved_analysis, reopen, save
 from likewise.analysis.segment_settings import SegmentSettings
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.state import Analysis, Fact, Facts
-from likewise.analysis.tables import PASTED, Upload
+from likewise.analysis.tables import PASTED, SecondTable, Upload
 from likewise.analysis.tree import TreeResult
 from likewise.analysis.tree_settings import TreeSettings
-from likewise.analysis.uploading import open_upload
+from likewise.analysis.uploading import open_upload, read_second_table
 from likewise.analysis.workspace import UPLOADED, Workspace
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "Progress",
     "Results",
     "RowWindow",
+    "SecondTable",
     "SegmentResult",
     "SegmentSettings",
     "TargetChoice",
@@ -59,6 +60,7 @@ __all__ = [
     "open_example",
     "open_upload",
     "predict_groups",
+    "read_second_table",
     "reopen",
     "save",
     "supervisor",

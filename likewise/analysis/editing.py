@@ -8,7 +8,7 @@ from engine import prepare
 from engine.columns import Kind, Role, Suggestion
 from engine.errors import InputError
 from engine.files import Limits, Sheet
-from engine.prepare import PivotColumns
+from engine.prepare import Pivot
 from engine.words import listing, quoted
 from likewise.analysis.group_names import GROUP_NAMES
 from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
@@ -60,7 +60,7 @@ def merge_spellings(analysis: Analysis, name: str, spellings: Mapping[str, str])
         _replace_sheet(analysis, sheet, notes=(*analysis.version.notes, note))
 
 
-def suggested_pivot(analysis: Analysis) -> PivotColumns | None:
+def suggested_pivot(analysis: Analysis) -> Pivot | None:
     return analysis.results.quick("pivot", analysis.version.serial, lambda: prepare.suggest_pivot(analysis.frame))
 
 

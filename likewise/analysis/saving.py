@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from engine.columns import Role, RoleReason, Suggestion
 from engine.errors import InputError
-from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits
+from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits, Sheet
 from likewise.analysis import format_1
 from likewise.analysis.archive import MANIFEST, Archive, conventions_of, write_archive
 from likewise.analysis.checking import Checking
@@ -21,7 +21,7 @@ from likewise.analysis.learning import LEARNED, Learning
 from likewise.analysis.problem import problem_of
 from likewise.analysis.settings import Choices, Path
 from likewise.analysis.state import Analysis, Fact
-from likewise.analysis.tables import CasesFile, LearnedState, Version
+from likewise.analysis.tables import CasesFile, LearnedState, SecondTable, Version
 
 FORMAT_VERSION = 2
 SUFFIX = ".likewise"
@@ -50,6 +50,9 @@ def save(analysis: Analysis) -> bytes:
             "notes": cases.notes,
         }
         sheets["new_cases"] = cases.sheet
+    manifest["second_tables"] = {
+        purpose: _store_second_table(table, sheets) for purpose, table in analysis.second_tables.items()
+    }
     arrays = {}
     if learned := _learned_state(analysis):
         names = [name for name, value in learned.values.items() if isinstance(value, np.ndarray)]
@@ -91,6 +94,8 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
     if cases := manifest.get("new_cases"):
         cases_sheet = archive.sheet("new_cases", conventions_of(cases["conventions"]))
         analysis.cases_file = CasesFile(cases_sheet, str(cases["name"]), tuple(map(str, cases["notes"])))
+    for purpose, entry in manifest.get("second_tables", {}).items():
+        analysis.keep_second_table(purpose, _second_table(archive, entry))
     for page, pin in manifest["pins"].items():
         analysis.pins[page] = {name: Fact(str(fact["label"]), str(fact["text"])) for name, fact in pin.items()}
     if learned := manifest.get("learned"):
@@ -98,6 +103,18 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
         analysis.saved_learning = LearnedState(learned["from"], learned["values"] | arrays)
     restore_defaults(analysis, dict(_flat(manifest["defaults"])))
     return analysis
+
+
+def _store_second_table(table: SecondTable, sheets: dict[str, Sheet]) -> dict[str, Any]:
+    """It joins `sheets`, and the result is its entry in the manifest."""
+    member = f"second_tables/{len(sheets)}"
+    sheets[member] = table.sheet
+    return {"member": member, "name": table.name, "conventions": asdict(table.sheet.conventions), "notes": table.notes}
+
+
+def _second_table(archive: Archive, entry: Any) -> SecondTable:
+    sheet = archive.sheet(entry["member"], conventions_of(entry["conventions"]))
+    return SecondTable(str(entry["name"]), sheet, tuple(map(str, entry["notes"])))
 
 
 def _learned_state(analysis: Analysis) -> LearnedState | None:

@@ -1,6 +1,6 @@
 """One person's work on one table: the table, what was chosen, and the results kept for reuse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from engine.files import Table
 from likewise.analysis.history import History
 from likewise.analysis.results import Results
 from likewise.analysis.settings import Choices, Path
-from likewise.analysis.tables import CasesFile, LearnedState, Upload, Version, next_serial
+from likewise.analysis.tables import CasesFile, LearnedState, SecondTable, Upload, Version, next_serial
 
 TARGET = ("columns", "target")  # Empty text for none.
 PREDICTS_GROUPS = ("columns", "predicts_groups")
@@ -42,6 +42,7 @@ class Analysis:
     history: History = field(default_factory=History)
     open_parts: dict[str, Any] = field(default_factory=dict)  # Which tab and which folds each page has open.
     saved_learning: LearnedState | None = None  # From the file that it was opened from.
+    second_tables: Mapping[str, SecondTable] = field(default_factory=dict)  # By purpose. Replaced, never changed.
     results: Results = field(default_factory=Results, init=False)
     serial: int = field(default_factory=next_serial, init=False)
 
@@ -53,7 +54,7 @@ class Analysis:
     def has_own_data(self) -> bool:
         """Whether it holds cells that did not come with the app."""
         has_own_cases = self.cases_file is not None and bool(self.cases_file.name)
-        return self.example is None or not self.version.is_as_read or has_own_cases
+        return self.example is None or not self.version.is_as_read or has_own_cases or bool(self.second_tables)
 
     @property
     def target(self) -> str | None:
@@ -94,19 +95,27 @@ class Analysis:
                 self.choices[TARGET] = ""
             self.choices["columns", "roles", name] = role.value
 
+    def keep_second_table(self, purpose: str, table: SecondTable | None) -> None:
+        """None takes it away. Inside `change`, this can be undone."""
+        others = {key: kept for key, kept in self.second_tables.items() if key != purpose}
+        self.second_tables = others | ({purpose: table} if table else {})
+
     @contextmanager
     def change(self, what: str) -> Iterator[None]:
-        """Whatever the block does to the table, the new cases and the choices becomes one step to undo."""
+        """Whatever the block does to the tables, the new cases and the choices becomes one step to undo."""
         version = self.version
         cases_file = self.cases_file
+        second_tables = self.second_tables
         before = dict(self.choices)
         yield
         after = dict(self.choices)
         touched = {path for path in before | after if before.get(path, ...) != after.get(path, ...)}
         if self.version is not version:
             self.results.drop()
-        if touched or self.version is not version or self.cases_file is not cases_file:
-            self.history.record(_Change(what, self, version, cases_file, touched, _part(before, touched)))
+        has_other_files = self.cases_file is not cases_file or self.second_tables != second_tables
+        if touched or self.version is not version or has_other_files:
+            earlier = _part(before, touched)
+            self.history.record(_Change(what, self, version, cases_file, second_tables, touched, earlier))
 
     def compact(self) -> None:
         """Hold the same table in less memory, which takes a moment."""
@@ -137,6 +146,7 @@ class _Change:
     analysis: Analysis
     version: Version
     cases_file: CasesFile | None
+    second_tables: Mapping[str, SecondTable]
     touched: set[Path]
     choices: Choices
 
@@ -149,6 +159,7 @@ class _Change:
             analysis.results.drop()
         analysis.version, self.version = self.version, analysis.version
         analysis.cases_file, self.cases_file = self.cases_file, analysis.cases_file
+        analysis.second_tables, self.second_tables = self.second_tables, analysis.second_tables
         present = _part(analysis.choices, self.touched)
         for path in present:
             del analysis.choices[path]

@@ -71,6 +71,16 @@ class CasesFile:
 
 
 @dataclass(frozen=True, eq=False)
+class SecondTable:
+    """A typed table that is kept beside the analysis's own, such as a list to match it with. Rows count from 1."""
+
+    name: str
+    sheet: Sheet
+    notes: tuple[str, ...] = ()  # On how it was read.
+    serial: int = field(default_factory=next_serial, init=False)
+
+
+@dataclass(frozen=True, eq=False)
 class LearnedState:
     """What learning left, in a form that can be saved."""
 

@@ -1,11 +1,12 @@
 """An uploaded file as an analysis, whether it is a table or a saved one."""
 
+from engine.errors import InputError
 from engine.files import Limits, read_table
 from likewise.analysis.opening import analysis_of
 from likewise.analysis.saving import is_saved_analysis, reopen
 from likewise.analysis.segments import carry_group_names
 from likewise.analysis.state import Analysis
-from likewise.analysis.tables import Upload
+from likewise.analysis.tables import SecondTable, Upload
 
 
 def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None) -> Analysis:
@@ -17,9 +18,18 @@ def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None
     if previous is not None and _is_same_table(analysis, previous):
         analysis.choices = dict(previous.choices)
         analysis.cases_file = previous.cases_file
+        analysis.second_tables = previous.second_tables
         analysis.pins = dict(previous.pins)
         carry_group_names(previous, analysis)
     return analysis
+
+
+def read_second_table(upload: Upload, limits: Limits) -> SecondTable:
+    """Read and typed as an analysis's own table is."""
+    if is_saved_analysis(upload.name, upload.raw):
+        raise InputError("This is a saved analysis; choose a table, such as a CSV or Excel file.")
+    version = open_upload(upload, limits).version
+    return SecondTable(upload.name, version.sheet.compact(), version.notes)
 
 
 def _is_same_table(analysis: Analysis, previous: Analysis) -> bool:

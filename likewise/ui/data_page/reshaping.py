@@ -17,7 +17,7 @@ def pivot_form(analysis: Analysis) -> None:
     version = analysis.version
     names = version.names
     suggested = editing.suggested_pivot(analysis)
-    customer, item, amount = suggested or (names[0], names[-1], None)
+    customer, item, amount = vars(suggested).values() if suggested else (names[0], names[-1], None)
     amounts = [*(name for name, kind in version.kinds.items() if column_class(kind).is_amount), _COUNT_ROWS]
     with st.expander("Pivot a long table", bool(suggested)), st.form(f"pivot:{version.serial}", border=False):
         st.caption("Turns a row for each purchase into a row for each customer, with a column for each item.")

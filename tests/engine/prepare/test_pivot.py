@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.files import Limits, Sheet
-from engine.prepare import pivot, suggest_pivot
+from engine.prepare import Pivot, pivot, suggest_pivot
 from tests.conftest import example, frame
 from tests.engine.sheets import sheet_of
 
@@ -31,7 +31,7 @@ def purchases():
 
 @pytest.mark.parametrize(("dropped", "amount"), [([], "paid"), (["paid"], "quantity"), (["paid", "quantity"], None)])
 def test_the_amount_is_one_that_can_be_added_up(dropped, amount):
-    assert suggest_pivot(purchases().drop(columns=dropped)) == ("customer", "shop", amount)
+    assert suggest_pivot(purchases().drop(columns=dropped)) == Pivot("customer", "shop", amount)
 
 
 def test_an_ordinary_table_needs_no_pivot():
