@@ -4,6 +4,7 @@ from engine.cells.categories import category_keys, read_categories
 from engine.cells.conventions import Conventions, meanings_at, settle
 from engine.cells.dates import DATE_ORDERS, read_dates
 from engine.cells.durations import read_durations
+from engine.cells.folding import HANGUL, IDEOGRAPHS, UNSPACED_LETTERS, folded, word_spans, words_in
 from engine.cells.formats import FIRST_SPREADSHEET_DAY, SPREADSHEET_DIGITS, date_format, shown_number
 from engine.cells.numbers import DECIMAL_MARKS, HOURS, bounds, code_like, look_like_numbers, percent_signs, read_numbers
 from engine.cells.readings import Readings, stray_words
@@ -17,9 +18,12 @@ __all__ = [
     "DECIMAL_MARKS",
     "FIRST_SPREADSHEET_DAY",
     "FORMULA_START",
+    "HANGUL",
     "HOURS",
+    "IDEOGRAPHS",
     "SPREADSHEET_DIGITS",
     "UNIT",
+    "UNSPACED_LETTERS",
     "Cells",
     "Conventions",
     "Readings",
@@ -30,6 +34,7 @@ __all__ = [
     "date_format",
     "distinct",
     "filled",
+    "folded",
     "glimpse",
     "look_like_numbers",
     "matches",
@@ -45,5 +50,7 @@ __all__ = [
     "stray_words",
     "text_series",
     "trimmed",
+    "word_spans",
+    "words_in",
     "write_cells",
 ]

@@ -2,35 +2,50 @@
 
 from engine.cells import Conventions
 from engine.columns.column import Column
+from engine.columns.compound import CompoundColumn
 from engine.columns.conform import UNSEEN, as_cells, as_frame, as_kind, find_column, level_codes, match_columns
-from engine.columns.encoding import Encoded, column_class, encode
+from engine.columns.declared import Declared
+from engine.columns.encoding import Encoded, column_class, encode, encode_column
 from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
 from engine.columns.naming import naming_columns
 from engine.columns.orders import suggest_order
+from engine.columns.place import PlaceColumn
 from engine.columns.roles import Role, RoleReason, Suggestion, identifiers_like, suggest_kind, suggest_roles
 from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order, row_digests
+from engine.columns.sphere import EARTH_KM, flattened
 from engine.columns.summaries import commonest_levels, ordinary_position, overview, typical_row
+from engine.columns.tags import TagsColumn
 from engine.columns.target import TASKS, Target, encode_target, is_estimated
+from engine.columns.text import TextColumn
 from engine.columns.weights import all_blank, check_weights, column_weights
+from engine.columns.written import LONGEST_CELL, WrittenColumn
 
 __all__ = [
+    "EARTH_KM",
+    "LONGEST_CELL",
     "SCALES",
     "TASKS",
     "UNSEEN",
     "Column",
+    "CompoundColumn",
     "Conventions",
+    "Declared",
     "Encoded",
     "Extent",
     "Kind",
+    "PlaceColumn",
     "Role",
     "RoleReason",
     "Spread",
     "Suggestion",
+    "TagsColumn",
     "Target",
+    "TextColumn",
+    "WrittenColumn",
     "all_blank",
     "as_cells",
     "as_frame",
@@ -41,10 +56,12 @@ __all__ = [
     "commonest_levels",
     "content_order",
     "encode",
+    "encode_column",
     "encode_target",
     "evidence_in",
     "few_strays",
     "find_column",
+    "flattened",
     "group_means",
     "group_modes",
     "holds_values",

@@ -13,6 +13,7 @@ from engine.compute import Array, Bools, Floats
 from engine.words import exact
 
 BARS = 16
+NO_LEVELS = pd.Index([], dtype=object)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,8 @@ class Column(ABC):
     is_amount: ClassVar[bool] = False  # Sums, shares and logarithms of it mean something.
     is_time: ClassVar[bool] = False  # Its values are moments, which can put rows in order of time.
     can_be_partly_alike: ClassVar[bool] = False  # Two of its values can be given a similarity.
+    is_compound: ClassVar[bool] = False  # A cell is more than one number; see `compound.py`.
+    has_terms: ClassVar[bool] = False  # A cell holds words or tags; see `written.py`.
 
     name: Hashable
     levels: "pd.Index[Any]"  # Empty unless `has_levels`.
@@ -44,6 +47,26 @@ class Column(ABC):
     @abstractmethod
     def encode(self, cells: "pd.Series[Any]") -> Floats:
         """New cells in this encoding. Text is read as it would be in a file."""
+
+    @property
+    def sources(self) -> tuple[Hashable, ...]:
+        """The columns of a frame that it is read from."""
+        return (self.name,)
+
+    def cells_in(self, frame: pd.DataFrame) -> "pd.Series[Any]":
+        return frame[self.name]
+
+    def admit(self, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
+        """New cells in this encoding, and the column that can read those values back."""
+        return self, self.encode(cells)
+
+    def among(self, values: Floats) -> Self:
+        """This column in a table of these stored values alone. Every value keeps its meaning."""
+        return self
+
+    def reads(self, other: "Column") -> bool:
+        """Whether the other's values are in this encoding."""
+        return other is self
 
     @abstractmethod
     def decode(self, values: Floats) -> "pd.Index[Any]": ...

@@ -14,6 +14,10 @@ class Kind(StrEnum):
     DATE = "date"
     ORDERED = "ordered category"
     CATEGORY = "category"
+    # No dtype gives these, so they are declared.
+    TEXT = "text"
+    TAGS = "tags"
+    PLACE = "place"
 
 
 def kind_of(column: "pd.Series[Any]") -> Kind:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.cells import matches, read_durations
-from engine.columns.column import BARS, Column
+from engine.columns.column import BARS, NO_LEVELS, Column
 from engine.columns.conform import as_cells, as_kind
 from engine.columns.grouping import group_means
 from engine.columns.kinds import Kind, kind_of
@@ -16,7 +16,6 @@ from engine.compute import Array, Bools, Floats
 from engine.errors import InputError
 from engine.words import brief, exact, quoted
 
-_NO_LEVELS = pd.Index([], dtype=object)
 _GRID_POINTS = 60
 _HOURS_A_DAY = 24
 _SECONDS_A_DAY = 86_400
@@ -65,7 +64,7 @@ class NumberColumn(MeasuredColumn):
 
     @classmethod
     def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
-        return cls(cells.name, _NO_LEVELS, cells.dtype.kind == "m"), _as_floats(cells)
+        return cls(cells.name, NO_LEVELS, cells.dtype.kind == "m"), _as_floats(cells)
 
     def encode(self, cells: "pd.Series[Any]") -> Floats:
         if self.holds_durations and kind_of(cells) != self.kind:
@@ -98,7 +97,7 @@ class DateColumn(MeasuredColumn):
 
     @classmethod
     def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
-        return cls(cells.name, _NO_LEVELS, _zone_of(cells)), _as_days(cells)
+        return cls(cells.name, NO_LEVELS, _zone_of(cells)), _as_days(cells)
 
     def encode(self, cells: "pd.Series[Any]") -> Floats:
         """A time that names no zone is what the clocks showed in the column's own."""

@@ -5,11 +5,13 @@ classes, its outcome is first blended with the chances that f gave it, since one
 chances are then moved in log-odds by f(case) - f(match i).
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.columns import Column
 from engine.compute import Bools, Floats, Ints, kernel
 from engine.neighbors.search import Matches
 from engine.neighbors.worth import Worth, log_chances
@@ -24,9 +26,18 @@ class Walk(NamedTuple):
 
 
 class Appraisal:
-    def __init__(self, worth: Worth, counted: Bools, cases: Floats, matches: Matches, own_rows: Ints | None) -> None:
-        """`cases` are those of `matches`; with `own_rows`, they are these stored rows, held out."""
+    def __init__(
+        self,
+        worth: Worth,
+        counted: Bools,
+        asked: Sequence[Column],
+        cases: Floats,
+        matches: Matches,
+        own_rows: Ints | None,
+    ) -> None:
+        """`cases` are those of `matches`, read by `asked`; with `own_rows`, they are these stored rows, held out."""
         self._worth = worth
+        self._asked = asked
         self._cases = cases
         self._matches = matches
         self._unknown = worth.unknown(cases, counted)
@@ -58,7 +69,9 @@ class Appraisal:
         """For the first matches of a single case. `outcome` is the class to follow, if there are classes."""
         worth = self._worth
         stored = self._stored[:count, None]
-        scores = worth.walk(self._cases[0], self._unknown[0], self._matches.rows[:count], self._lanes[:count])
+        scores = worth.walk(
+            self._cases[0], self._unknown[0], self._matches.rows[:count], self._lanes[:count], self._asked
+        )
         if worth.holdout.target.classifies:
             logs = log_chances(scores)
             own = logs[np.arange(count), :, stored[:, 0].astype(np.int64)]
@@ -91,8 +104,8 @@ class Appraisal:
         score_of = np.empty(len(owners), np.int64)
         score_of[plain] = (np.cumsum(is_needed) - 1)[keys]
         score_of[lent] = len(cases) + np.arange(len(lent))
-        by_lane = worth.scores(self._cases.T, cases, lanes - 1)
-        by_match = worth.scores(completed, np.arange(len(lent)), self._lanes[lent])
+        by_lane = worth.scores(self._cases.T, cases, lanes - 1, self._asked)
+        by_match = worth.scores(completed, np.arange(len(lent)), self._lanes[lent], self._asked)
         return np.concatenate([by_lane, by_match]), score_of
 
 

@@ -50,7 +50,7 @@ def choose_bases(table: Encoded, rows: Ints, columns: Ints) -> list[Basis]:
         values = table.values[at, rows]
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         bends = table.columns[at].has_direction
-        if len(distinct) < 2:
+        if len(distinct) < 2 or table.columns[at].is_compound:
             continue
         if not bends:
             knots = distinct[top_in_order(counts, min(100, 3 * allowance))]

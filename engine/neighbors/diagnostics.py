@@ -6,7 +6,7 @@ from engine.compute import Bools, Floats
 from engine.neighbors.leave_one_out import PRECEDENT_SHARE
 from engine.neighbors.poll import Answers
 from engine.neighbors.retrieval import Retrieval
-from engine.neighbors.search import differences
+from engine.neighbors.search import paired_differences
 from engine.neighbors.vote import UNBROKEN_TIE
 from engine.validation import FEWEST_ROWS, Validation
 from engine.words import listing, percent, quoted
@@ -20,7 +20,7 @@ def input_flags(retrieval: Retrieval, cases: Floats) -> list[list[str]]:
     spread = retrieval.spread
     used = retrieval.distance.weights > 0
     unseen, outside = np.empty((2, *cases.shape), bool)
-    for at, column in enumerate(table.columns):
+    for at, column in enumerate(retrieval.asked):
         unseen[:, at] = column.is_unseen(cases[:, at])
         outside[:, at] = column.is_outside(cases[:, at], spread.low[at], spread.high[at])
     flags: list[list[str]] = [[] for _ in cases]
@@ -79,8 +79,7 @@ def dominance_flags(retrieval: Retrieval) -> list[str]:
     if len(rows) < FEWEST_ROWS:
         return []
     # Each of some shuffled rows against the next.
-    query = retrieval.distance.query(table.values[:, rows[:-1]].T)
-    parts = differences(table.values, query, rows[1:, None])[:, : len(table.columns), 0].sum(axis=0)
+    parts = paired_differences(table.values, retrieval.distance, rows[:-1], rows[1:]).sum(axis=0)
     if retrieval.used.sum() <= 2 or parts.max() <= _DOMINANT_SHARE * parts.sum():
         return []
     return [

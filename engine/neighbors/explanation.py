@@ -73,7 +73,7 @@ def explain(retrieval: Retrieval, case: Floats, listed: int, outcome: Any = None
         differences=pd.DataFrame(_plain_differences(retrieval, case, rows), index, names),
         contributions=pd.DataFrame(_contributions(retrieval, case, rows, distances), index, names),
         adjustments=pd.DataFrame(index=index) if grid.steps is None else pd.DataFrame(grid.steps, index, names),
-        scales=pd.Series(retrieval.spread.extent(settings.scale).scale, names),
+        scales=pd.Series(retrieval.distance.scales, names),
         voters=voters,
         radius=float(matches.distances[voters - 1]),
         answers=answers,

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import all_blank, encode, encode_target
+from engine.columns import Declared, all_blank, encode, encode_target
 from engine.compute import Array, Bools, Floats, Progress, quiet, stage
 from engine.decision_map import DecisionMap
 from engine.errors import InputError, fitted, whole_number
@@ -45,6 +45,9 @@ class Neighbors:
         same: Sequence[Hashable] = (),
         directions: Mapping[Any, str] | None = None,
         similarities: Mapping[Any, Mapping[tuple[Any, Any], float]] | None = None,
+        within: Mapping[Any, float] | None = None,
+        kinds: Mapping[Any, str] | None = None,
+        places: Mapping[Any, Sequence[Hashable]] | None = None,
         credibility: float = Settings.credibility,
         rare_from: float = Settings.rare_from,
         task: str | None = None,
@@ -61,9 +64,11 @@ class Neighbors:
             same=same,
             directions=directions or {},
             similarities=similarities or {},
+            within=within or {},
             credibility=credibility,
             rare_from=rare_from,
         )
+        self._declared = Declared.of(kinds, places)
         self.task = task
         self.tuning_: Tuning | None = None
         self._retrieval: Retrieval | None = None
@@ -72,7 +77,7 @@ class Neighbors:
     @classmethod
     def tuned(cls, X: Any, y: Any, *, groups: Any = None, order: Any = None, **settings: Any) -> Self:
         """A fitted model whose adjustments, weights, k and vote are learned from the data."""
-        table = encode(X)
+        table = encode(X, Declared.of(settings.get("kinds"), settings.get("places")))
         return cls(**{"k": min(5, len(table)), **settings}).fit(table, y, groups=groups, order=order).learn()
 
     @property
@@ -94,7 +99,7 @@ class Neighbors:
 
     def fit(self, X: Any, y: Any = None, *, groups: Any = None, order: Any = None) -> Self:
         """`groups` and `order` change no answer, only how rows are held out to check and to learn."""
-        table = encode(X)
+        table = encode(X, self._declared)
         if y is None and (groups is not None or order is not None):
             raise InputError("groups and order say how answers are checked, so they need a target; give y too.")
         target = None if y is None else encode_target(y, len(table), self.task)
@@ -161,21 +166,22 @@ class Neighbors:
             found = matches.owners + matches.queries.start, matches.ranks(), matches.rows, matches.distances
             return found if kept.all() else tuple(column[kept] for column in found)
 
-        parts = retrieval.base.index.search(retrieval.distance, cases.values.T, self.k, first_k)
+        parts = retrieval.base.index.search(retrieval.distance.about(cases), cases.values.T, self.k, first_k)
         queries, ranks, rows, distances = map(np.concatenate, zip(*parts, strict=True))
         labels = {"query": cases.index[queries], "rank": ranks, "case": retrieval.table.index[rows]}
         return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
 
     def predict(self, new: Any) -> Array:
         target = self.retrieval.target
-        cases = self.retrieval.table.conform(new).values.T
-        return target.decode(self.retrieval.answers(cases).values[:, 0])
+        cases = self.retrieval.table.conform(new)
+        return target.decode(self.retrieval.about(cases).answers(cases.values.T).values[:, 0])
 
     def predict_proba(self, new: Any) -> Floats:
         """[case, class]: calibrated chances under learned adjustment, and otherwise shares of the vote."""
         retrieval = self.retrieval
         retrieval.target.require_classes()
-        [chances] = retrieval.ask(retrieval.table.conform(new).values.T, lambda poll, _: [poll.chances()[:, 0]])
+        cases = retrieval.table.conform(new)
+        [chances] = retrieval.about(cases).ask(cases.values.T, lambda poll, _: [poll.chances()[:, 0]])
         return chances
 
     def rank(self, outcome: Any, new: Any = None, progress: Progress = quiet) -> RankedList:
@@ -186,8 +192,8 @@ class Neighbors:
 
     def answers(self, new: Any, progress: Progress = quiet) -> pd.DataFrame:
         """A row for each new case: its answer with a vote share or a range, its best match, and flags."""
-        retrieval = self.retrieval
-        table = retrieval.table.conform(new)
+        table = self.retrieval.table.conform(new)
+        retrieval = self.retrieval.about(table)
         cases = table.values.T
         target = retrieval.base.optional_target
         checked = None
@@ -222,7 +228,7 @@ class Neighbors:
 
     def explain(self, case: Any, listed: int = 1, outcome: Any = None) -> Explanation:
         """One case's matches, column by column, with the vote or the adjustments. `outcome` is the class to follow."""
-        return explain(self.retrieval, self.retrieval.table.one_case(case), listed, outcome)
+        return explain(*self.retrieval.asking(case), listed, outcome)
 
     def validate(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Validation:
         """How these settings do on held-out rows. Learned ones get no credit for having been chosen."""
@@ -261,19 +267,19 @@ class Neighbors:
         return dominance_flags(self.retrieval)
 
     def weight_ranges(self, case: Any, progress: Progress = quiet) -> pd.DataFrame:
-        return weight_ranges(self.retrieval, self.retrieval.table.one_case(case), progress)
+        return weight_ranges(*self.retrieval.asking(case), progress)
 
     def sweep(self, case: Any, column: Hashable, progress: Progress = quiet) -> pd.DataFrame:
         [at] = self._positions(column)
-        return what_if.sweep(self.retrieval, self.retrieval.table.one_case(case), at, progress)
+        return what_if.sweep(*self.retrieval.asking(case), at, progress)
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> DecisionMap:
         across, up = self._positions(x, y)
-        return what_if.decision_map(self.retrieval, self.retrieval.table.one_case(case), across, up, progress)
+        return what_if.decision_map(*self.retrieval.asking(case), across, up, progress)
 
     def neighbourhood(self, case: Any, x: Hashable, y: Hashable, radius: float) -> pd.DataFrame:
         across, up = self._positions(x, y)
-        return what_if.neighbourhood(self.retrieval, self.retrieval.table.one_case(case), across, up, radius)
+        return what_if.neighbourhood(*self.retrieval.asking(case), across, up, radius)
 
     def _with(self, base: CaseBase, settings: Settings, tuning: Tuning | None, worth: Worth | None) -> Self:
         other = copy(self)

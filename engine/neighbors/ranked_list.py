@@ -61,7 +61,7 @@ class RankedList:
         positions = self.table["position"].to_numpy()[places]
         values = cases.values[:, positions].T
         lanes = worth.lanes.as_case[positions] if self._new is None else np.full(len(places), -1)
-        log_odds = worth.effects(values, lanes, retrieval.target.class_code(self.outcome))
+        log_odds = worth.effects(values, lanes, retrieval.target.class_code(self.outcome), cases.columns)
         log_odds[worth.unknown(values, retrieval.used)] = 0
         columns = np.argsort(-np.abs(log_odds), axis=1, kind="stable")[:, :most]
         factors = np.exp(np.clip(-np.take_along_axis(log_odds, columns, axis=1), -200, 200))
@@ -73,7 +73,7 @@ class RankedList:
 
 def rank_new(retrieval: Retrieval, outcome: Any, new: Encoded, progress: Progress = quiet) -> RankedList:
     code = retrieval.target.class_code(outcome)
-    found = retrieval.ask(new.values.T, _chance_and_matches(code), progress)
+    found = retrieval.about(new).ask(new.values.T, _chance_and_matches(code), progress)
     table = _in_order(retrieval, new, np.arange(len(new)), found)
     return RankedList(retrieval.target.classes[code], table, Gains(table["chance"].to_numpy()), None, retrieval, new)
 

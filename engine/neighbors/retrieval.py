@@ -1,11 +1,13 @@
 """Settings at work on a case base: the answers for new cases, and for stored rows left out in turn."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from engine.columns import Target
+from engine.columns import Encoded, Target
 from engine.compute import Array, Floats, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.neighbors.appraisal import Appraisal
@@ -29,6 +31,7 @@ class Retrieval:
         self.base = base
         self.settings = settings
         self.table = base.table
+        self.asked = base.table.columns  # They read the cases' values.
         self.spread = base.index.spread
         self.has_target = base.optional_target is not None
         self.distance = Distance(
@@ -41,6 +44,7 @@ class Retrieval:
             same=settings.same,
             directions=settings.directions,
             similarities=settings.similarities,
+            within=settings.within,
         )
         if settings.k > len(self.table):
             raise InputError(f"k is {settings.k:,} but the table has {counted(len(self.table), 'row')}; lower k.")
@@ -66,6 +70,18 @@ class Retrieval:
         kind = self.worth.link.kind if self.worth and self.is_learned else self.settings.adjust
         return kind == "percent"
 
+    def about(self, cases: Encoded) -> "Retrieval":
+        """This retrieval, able to read the texts, tags and places of these new cases."""
+        other = copy(self)
+        other.asked = cases.columns
+        other.distance = self.distance.about(cases)
+        return other
+
+    def asking(self, case: Any) -> tuple["Retrieval", Floats]:
+        """The same for one case in any form, with its values [1, column]."""
+        cases = self.table.conform_one(case)
+        return self.about(cases), cases.values.T
+
     def under(self, settings: Settings) -> "Retrieval":
         return Retrieval(self.base, settings, self.worth)
 
@@ -87,7 +103,7 @@ class Retrieval:
         offers = target.values[matches.rows] if target else np.full(len(matches.rows), np.nan)
         appraisal = None
         if self.worth and self.is_learned:
-            appraisal = Appraisal(self.worth, self.used, cases, matches, own_rows)
+            appraisal = Appraisal(self.worth, self.used, self.asked, cases, matches, own_rows)
             offers = offers if self.target.classifies else appraisal.numbers()
         elif self.adjuster and own_rows is not None and self.base.holdout.check != Check.ROWS:
             adjusters = self.base.fold_adjusters(self.settings.adjust, self.used)

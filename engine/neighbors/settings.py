@@ -1,5 +1,6 @@
 """Everything that can be chosen about a neighbour search, checked once."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -30,6 +31,7 @@ class Settings:
     same: Sequence[Hashable] = ()
     directions: Mapping[Hashable, str] = field(default_factory=dict)
     similarities: Mapping[Hashable, Mapping[tuple[Any, Any], float]] = field(default_factory=dict)
+    within: Mapping[Hashable, float] = field(default_factory=dict)  # For a place, the most km to a match.
     credibility: float = 0.15  # Under learned adjustment, how much of a match's class is not put down to luck.
     rare_from: float = 1.0  # Under learned adjustment, the chance from which a rare class is named; 1 for no favour.
 
@@ -48,6 +50,10 @@ class Settings:
         column_list("same", self.same)
         by_name("directions", self.directions, '{"age": "more"}')
         by_name("similarities", self.similarities, _SIMILARITIES)
+        by_name("within", self.within, '{"at": 5}')
+        for name, limit in self.within.items():
+            if isinstance(limit, bool) or not between(limit, 0, math.inf):
+                raise InputError(f"within gives {quoted(name)} {limit!r}; give a number of km, 0 or more.")
         for name, direction in self.directions.items():
             one_of(f"The direction of {quoted(name)}", direction, DIRECTIONS)
         for name, pairs in self.similarities.items():

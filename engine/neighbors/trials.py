@@ -13,7 +13,7 @@ from engine.neighbors.held_out import ask_held_out
 from engine.neighbors.poll import Poll
 from engine.neighbors.rare_classes import OFF, name_classes
 from engine.neighbors.retrieval import Retrieval
-from engine.neighbors.search import differences
+from engine.neighbors.search import paired_differences
 from engine.neighbors.settings import AVERAGES, Settings
 from engine.neighbors.worth import FOLDS
 from engine.validation import Validation, losses
@@ -149,8 +149,7 @@ def _weights(retrieval: Retrieval, importance: Floats) -> dict[Hashable, float]:
     """Weights under which each column's part of a typical distance is as its importance. Only a zero stays zero."""
     table, used = retrieval.table, retrieval.used
     rows = retrieval.base.shuffled[: _PAIRS + 1]
-    query = retrieval.distance.unweighted_query(table.values[:, rows[:-1]].T)._replace(squared=False)
-    typical = differences(table.values, query, rows[1:, None])[:, : len(used), 0].mean(axis=0)
+    typical = paired_differences(table.values, retrieval.distance, rows[:-1], rows[1:], plain=True).mean(axis=0)
     # A column that is nearly constant would get a weight so great that its few other rows had no match.
     is_comparable = retrieval.settings.scale in ("range", "standard")
     floor = 0.1 * typical[used].mean() if is_comparable else 0

@@ -20,6 +20,7 @@ R = TypeVar("R")
 _NO_SHORTLISTS = np.empty((0, LANES), np.int64)
 _NO_FENCE = np.empty(0, np.int64)
 _PROBES = 8
+_MOST_LOOKED_UP = 1_000_000  # Differences in the tables of one run of queries.
 
 
 class SearchIndex:
@@ -28,7 +29,9 @@ class SearchIndex:
         self._table = table
         self.spread = Spread(table.values)
         has_direction = table.which(lambda column: column.has_direction)
-        rates = np.array([has_direction / self.spread.extent("range").scale, ~has_direction])
+        # A box says nothing about text, tags or places, so tiles are not cut along them.
+        by_equality = table.which(lambda column: not (column.has_direction or column.is_compound))
+        rates = np.array([has_direction / self.spread.extent("range").scale, by_equality])
         self._tiles = tiles.lay_out(table.values, rates if weights is None else rates * weights)
         self._boxes: dict[bool, tiles.Boxes] = {}  # By whether blanks are skipped.
         self._has_every_row = True
@@ -84,7 +87,10 @@ class SearchIndex:
         cells = self._table.values.size
         # Runs short enough to report progress and fit in the cache, and one at least for each thread.
         size = 16 + min(2 * 10**9 // cells, 100_000 // (k + len(distance.weights)), len(cases) // THREADS)
-        parts = in_threads(matches_of, chunks(len(cases), size), progress, worthwhile=cells * len(cases) > 1e7)
+        looked_up = distance.look_up_size(cases)
+        size = min(size, 1 + _MOST_LOOKED_UP // max(looked_up, 1))
+        is_long = (cells + 10 * looked_up) * len(cases) > 1e7
+        parts = in_threads(matches_of, chunks(len(cases), size), progress, worthwhile=is_long)
         return [result for part in parts for result in part]
 
     def _nearest(self, query: Query, k: int, excluded: Ints, shortlists: Ints, first: int) -> Matches:
@@ -121,10 +127,12 @@ class SearchIndex:
         table = self._table
         if not distance.squared or len(cases) < 200 or len(table) < 5000 or k + SPARE > LANES:
             return None
+        if not all(column.is_measured for column in table.columns):
+            return None
         probes = distance.query(cases[:: len(cases) // _PROBES])
         is_plain = np.array_equal(probes.terms["mode"][0], np.where(distance.weights, NUMBER, LEFT_OUT))
         has_blanks = np.isnan(cases).any() or (self.spread.counts < len(table)).any()
-        if not is_plain or has_blanks or not all(column.is_measured for column in table.columns):
+        if not is_plain or has_blanks:
             return None
         trial = self._nearest(probes, k, np.full(len(probes.terms), -1), _NO_SHORTLISTS, 0)
         share_measured = trial.tiles_measured / len(trial.sizes) / len(self._tiles.rows)
@@ -141,6 +149,12 @@ def differences(values: Floats, query: Query, rows: Ints) -> Floats:
     values.flags.writeable = False  # One compiled signature serves stored and made-up rows.
     scan.differences(values, np.array(rows, order="C"), query, _scratch(len(values)), out)
     return out
+
+
+def paired_differences(values: Floats, distance: Distance, rows: Ints, partners: Ints, plain: bool = False) -> Floats:
+    """[pair, column]: the same for pairs of stored rows. If `plain`, before any weight or square."""
+    query = distance.paired_query(values[:, rows].T, values[:, partners].T, weighted=not plain)
+    return differences(values, query._replace(squared=query.squared and not plain), partners[:, None])[:, :, 0]
 
 
 def _scratch(columns: int) -> scan.Scratch:

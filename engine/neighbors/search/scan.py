@@ -64,7 +64,7 @@ def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared
         for lane in range(LANES):
             if cells[lane] == cells[lane]:
                 gap = tables[term["look_up"] + int(cells[lane])]
-                total[lane] += weight * (gap * gap if squared else gap)
+                total[lane] += weight * (gap * gap if squared else gap) if gap > 0 else 0.0
             else:
                 total[lane] += blank
 

@@ -19,7 +19,7 @@ TERM = np.dtype(
         ("above", np.float64),  # The difference for each unit that a stored value is above the query's.
         ("below", np.float64),
         ("blank", np.float64),  # The difference from a stored blank.
-        ("look_up", np.int64),  # Where the differences from each category start in `Query.tables`.
+        ("look_up", np.int64),  # Where the differences from each stored code start in `Query.tables`.
     ]
 )
 

@@ -38,7 +38,7 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Each field has an entry for each column that is used and not constant."""
+    """Each field has an entry for each column that is used, and is neither constant nor compound."""
 
     columns: Ints  # Positions in the table.
     bends: Bools  # Whether its values have an order.
@@ -51,7 +51,7 @@ class Design:
     @classmethod
     def of(cls, table: Encoded, rows: Ints, used: Bools) -> Self:
         present = {}
-        for at in np.flatnonzero(used).tolist():
+        for at in np.flatnonzero(used & ~table.which(lambda column: column.is_compound)).tolist():
             values = table.values[at, rows]
             filled = values[~np.isnan(values)]
             if len(filled) and (np.ptp(filled) or len(filled) < len(rows)):

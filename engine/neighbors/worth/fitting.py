@@ -1,5 +1,7 @@
 """Fitting the worth: an additive fit, trees on what it misses, deeper trees and a network, and then their blend."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.columns import Target
@@ -12,6 +14,7 @@ from engine.neighbors.worth.budget import Budget, most_rows
 from engine.neighbors.worth.design import Cells, Design
 from engine.neighbors.worth.fit import Fit, weighted_sum
 from engine.neighbors.worth.lanes import Lanes, assign_lanes
+from engine.neighbors.worth.linear import LinearFit, affordable_rows, fit_linear
 from engine.neighbors.worth.link import Link
 from engine.neighbors.worth.loss import Loss
 from engine.neighbors.worth.model import BACKGROUND_ROWS, Worth
@@ -35,9 +38,15 @@ def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Wort
         )
     holdout.require_rows()
     studied, log_rates = _study(target, holdout.shuffled, most_rows(int(used.sum()), max(classes - 1, 1)))
-    assignment, lanes = assign_lanes(holdout, studied)
+    # The linear fit may afford more rows than the others, or fewer.
+    linear_rows = affordable_rows(table, used, holdout.shuffled, max(classes - 1, 1))
+    others = holdout.shuffled[:linear_rows]
+    every_row = np.append(studied, others[~np.isin(others, studied)])
+    assignment, all_lanes = assign_lanes(holdout, every_row)
+    lanes = all_lanes.take(np.arange(len(studied)))
     design = Design.of(table, studied, used)
-    cells = design.cells(table.values.take(studied, axis=1))
+    values = table.values.take(studied, axis=1)
+    cells = design.cells(values)
     budget = Budget(len(studied), len(design.columns), classes if classes > 2 else 1)
     first = np.arange(budget.additive_rows)
     fitter = AdditiveFitter(design, cells.take(first), lanes.take(first))
@@ -49,12 +58,27 @@ def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Wort
     constants = np.zeros((design.terms, len(lanes), loss.outputs))
     constants[-1] = [loss.take(rows).constant() for rows in lanes.trained]
     parts = [[Fit(constants[:, lane].copy())] for lane in range(len(lanes))]
+    coefficients = constants
+    middle = 0.6 if linear_rows else 0.95
     if len(design.columns) and all(map(len, lanes.trained)):
         coefficients = fitter.best(loss.take(first), stage(progress, 0.1, 0.25)).coefficients
-        parts = _parts(design, cells, loss, lanes, budget, coefficients, constants, stage(progress, 0.25, 0.95))
-    fits = _blended(parts, cells, loss, lanes, log_rates)
+        parts = _parts(design, cells, loss, lanes, budget, coefficients, constants, stage(progress, 0.25, middle))
+    linear = []
+    if len(rows := every_row[:linear_rows]):
+        answers = target.values[rows] if classes else link.scores(target.values[rows])
+        own_cells = design.cells(table.values.take(rows, axis=1))
+        linear = fit_linear(
+            table,
+            used,
+            rows,
+            replace(loss, answers=answers),
+            all_lanes.take(np.arange(len(rows))),
+            [additive_scores(own_cells, coefficients[:, lane]).astype(np.float32) for lane in range(len(lanes))],
+            stage(progress, middle, 0.95),
+        )
+    fits, linear = _blended(parts, linear, cells, values, loss, lanes, log_rates)
     progress(1)
-    return Worth(holdout, used, design, link, fits, assignment)
+    return Worth(holdout, used, design, link, fits, assignment, linear)
 
 
 def _study(target: Target, shuffled: Ints, most: int) -> tuple[Ints, Floats]:
@@ -115,17 +139,28 @@ def _parts(
     return [list(fits) for fits in zip(plain, shallow, deep, smooth, strict=True)]
 
 
-def _blended(parts: list[list[Fit]], cells: Cells, loss: Loss, lanes: Lanes, log_rates: Floats) -> list[Fit]:
-    """Each lane's parts, weighted as the other lanes' held-out rows advise."""
+def _blended(
+    parts: list[list[Fit]],
+    linear: list[LinearFit],
+    cells: Cells,
+    values: Floats,
+    loss: Loss,
+    lanes: Lanes,
+    log_rates: Floats,
+) -> tuple[list[Fit], list[LinearFit]]:
+    """Each lane's parts, weighted as the other lanes' held-out rows advise. The linear fits go with every part."""
     by_lane = []
     for fits, rows in zip(parts, lanes.held_out, strict=True):
         tested = cells.take(rows)
-        by_lane.append(np.stack([fit.scores(tested) for fit in fits], axis=1))
+        shared = sum(each.scores(values[each.at, rows], lanes.judged_by[rows]) for each in linear)
+        by_lane.append(np.stack([fit.scores(tested) + shared for fit in fits], axis=1))
     scores = np.concatenate(by_lane)
     judged = np.concatenate(lanes.held_out)
     blended = []
+    totals = np.empty(len(parts))
     for lane, fits in enumerate(parts):
         others = lanes.judged_by[judged] != lane
         weights, offsets = blend(scores[others], loss.take(judged[others]))
         blended.append(weighted_sum(fits, weights, offsets - log_rates))
-    return blended
+        totals[lane] = weights.sum()
+    return blended, [each.scaled(totals) for each in linear]

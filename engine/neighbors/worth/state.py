@@ -7,12 +7,14 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
+from engine.columns import CompoundColumn
 from engine.compute import Array, Floats
 from engine.errors import InputError
 from engine.neighbors.worth.design import BINS, Design
 from engine.neighbors.worth.fit import Fit
 from engine.neighbors.worth.forest import Forest
 from engine.neighbors.worth.lanes import Assignment
+from engine.neighbors.worth.linear import LinearFit, compound_columns
 from engine.neighbors.worth.link import Link
 from engine.neighbors.worth.model import Worth
 from engine.neighbors.worth.network import Network
@@ -108,6 +110,9 @@ def worth_state(worth: Worth) -> dict[str, Any]:
         for at, network in enumerate(fit.networks):
             state[f"{lane}.networks.{at}.inner"] = network.inner
             state[f"{lane}.networks.{at}.outer"] = network.outer
+    for linear in worth.linear:
+        state[f"linear.{linear.at}.kept"] = linear.kept
+        state[f"linear.{linear.at}.coefficients"] = linear.coefficients.astype(np.float16)
     return {key: value.copy() if isinstance(value, np.ndarray) else value for key, value in state.items()}
 
 
@@ -118,13 +123,15 @@ def worth_from_state(reader: StateReader, holdout: Holdout) -> Worth:
     only_lane = reader.count("lanes.only", -1, lanes - 1)
     used = reader.array("used", np.bool_, len(holdout.table.columns))
     reader.require("used", used.any())
+    outputs = classes if classes > 2 else 1
     return Worth(
         holdout=holdout,
         used=used,
         design=design,
         link=_link(reader, -math.inf if classes else float(np.nanmin(holdout.target.values))),
-        fits=[_fit(reader, lane, design, classes if classes > 2 else 1) for lane in range(lanes)],
+        fits=[_fit(reader, lane, design, outputs) for lane in range(lanes)],
         lanes=_assignment(reader, holdout, lanes),
+        linear=[_linear(reader, *each, lanes, outputs) for each in compound_columns(holdout.table, used).items()],
         fits_holdout=reader.value("holdout", str) == _holdout_digest(holdout),
         only_lane=None if only_lane < 0 else only_lane,
     )
@@ -189,8 +196,17 @@ def _fit(reader: StateReader, lane: int, design: Design, outputs: int) -> Fit:
     return Fit(coefficients, tuple(map(forest, keys("forests"))), tuple(map(network, keys("networks"))))
 
 
+def _linear(reader: StateReader, at: int, column: CompoundColumn, lanes: int, outputs: int) -> LinearFit:
+    kept = reader.positions(f"linear.{at}.kept", np.int64, 0, column.feature_count, None)
+    coefficients = reader.array(f"linear.{at}.coefficients", np.float16, lanes, len(kept) + 1, outputs)
+    return LinearFit(at, column, kept, coefficients.astype(np.float32))
+
+
 def table_digest(holdout: Holdout) -> str:
-    return _digest([*holdout.table.values, holdout.target.values], f"{len(holdout.target.classes)} classes")
+    table = holdout.table
+    # A compound column's values say only how its cells sort, so the cells go in too.
+    cells = "".join(each.digest for each in table.columns if isinstance(each, CompoundColumn))
+    return _digest([*table.values, holdout.target.values], f"{len(holdout.target.classes)} classes{cells}")
 
 
 def _holdout_digest(holdout: Holdout) -> str:

@@ -1,0 +1,55 @@
+"""`kinds` and `places`: what a caller says about columns, where their dtypes cannot."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from engine.columns.kinds import Kind
+from engine.errors import InputError, by_name, one_of
+from engine.words import quoted
+
+_PLACES = '{"at": ("lat", "lon")}'
+_DECLARABLE = (Kind.TEXT, Kind.TAGS, Kind.CATEGORY, Kind.NUMBER, Kind.DATE)
+
+
+@dataclass(frozen=True)
+class Declared:
+    kinds: Mapping[Hashable, Kind] = field(default_factory=dict)
+    places: Mapping[Hashable, tuple[Hashable, Hashable]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, kinds: Mapping[Any, str] | None, places: Mapping[Any, Sequence[Hashable]] | None) -> Self:
+        """The two arguments as a caller gives them, checked."""
+        kinds = {} if kinds is None else kinds
+        places = {} if places is None else places
+        by_name("kinds", kinds, '{"note": "text"}')
+        by_name("places", places, _PLACES)
+        for name, kind in kinds.items():
+            if isinstance(kind, str) and kind == Kind.PLACE:
+                raise InputError(f"A place is two columns; give them as in places={_PLACES}.")
+            one_of(f"The kind of {quoted(name)}", kind, _DECLARABLE)
+        pairs = {name: _pair(name, pair) for name, pair in places.items()}
+        taken = list(kinds)
+        for source in (source for pair in pairs.values() for source in pair):
+            if source in taken:
+                raise InputError(f"{quoted(source)} is named twice in kinds and places; a column has one kind.")
+            taken.append(source)
+        return cls({name: Kind(kind) for name, kind in kinds.items()}, pairs)
+
+    def names_in(self, columns: Sequence[Hashable]) -> list[Hashable]:
+        """The columns as they are compared: a place stands where the first of its two did."""
+        place_of = {source: name for name, pair in self.places.items() for source in pair}
+        for setting, named in (("kinds", self.kinds), ("places", place_of)):
+            for name in named:
+                if name not in columns:
+                    raise InputError(f"{setting} names {quoted(name)}, which is not a column; check the spelling.")
+        for name in self.places:
+            if name in columns and name not in self.places[name]:
+                raise InputError(f"The table already has a column {quoted(name)}; give the place another name.")
+        return list(dict.fromkeys(place_of.get(name, name) for name in columns))
+
+
+def _pair(name: Hashable, pair: Any) -> tuple[Hashable, Hashable]:
+    if not isinstance(pair, tuple | list) or len(pair) != 2 or not all(isinstance(each, Hashable) for each in pair):
+        raise InputError(f"The place {quoted(name)} takes the columns of its latitude and longitude, as in {_PLACES}.")
+    return pair[0], pair[1]
