@@ -15,9 +15,9 @@ from engine.words import exact
 def write_cells(column: "pd.Series[Any]", decimal: str | None = ".") -> Cells:
     """Numbers in full with the given decimal mark, dates with the year first, and a blank as null."""
     if isinstance(column.dtype, pd.StringDtype):
-        return pa.chunked_array([pa.array(column, pa.large_string())]).cast(pa.string()).combine_chunks()
+        return pa.chunked_array(pa.array(column, pa.large_string())).cast(pa.string()).combine_chunks()
     if types.is_integer_dtype(column.dtype) or types.is_float_dtype(column.dtype):
-        texts = _write_numbers(pa.chunked_array([pa.array(column, from_pandas=True)]).combine_chunks())
+        texts = _write_numbers(pa.chunked_array(pa.array(column, from_pandas=True)).combine_chunks())
         return pc.replace_substring(texts, ".", ",") if decimal == "," else texts
     if types.is_datetime64_dtype(column.dtype):
         return _write_dates(column)

@@ -78,7 +78,7 @@ def match_columns(new: Any, names: Sequence[Hashable]) -> pd.DataFrame:
 def as_cells(values: "pd.Series[Any] | pd.Index[Any]") -> Cells:
     """Any values as the text that a person would type for them."""
     if isinstance(values.dtype, pd.StringDtype):
-        return trimmed(pa.chunked_array([pa.array(values, pa.large_string())]).cast(pa.string()).combine_chunks())
+        return trimmed(pa.chunked_array(pa.array(values, pa.large_string())).cast(pa.string()).combine_chunks())
     codes, distinct = pd.factorize(values)
     texts = pa.array([exact(value) for value in distinct], pa.string())
     return trimmed(texts.take(pa.array(codes, mask=codes < 0)))

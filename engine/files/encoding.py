@@ -3,6 +3,7 @@
 import codecs
 import io
 from itertools import islice
+from typing import IO
 
 import chardetng_py
 
@@ -40,19 +41,27 @@ _BLOCKS_SEEN = 4
 
 def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
     """The text of a file, the name of its encoding, and a note if that is a guess that could be wrong."""
-    codec = encoding or next((name for mark, name in WIDE_MARKS.items() if raw.startswith(mark)), None) or _guess(raw)
+    codec = encoding or codec_of(io.BytesIO(raw))
     try:
         text = raw.decode(codec, "strict" if encoding else "replace").removeprefix("\ufeff")
     except (LookupError, ValueError) as error:
         raise InputError(f"The file cannot be read as {codec}; choose another encoding.") from error
-    if encoding or (codec.startswith("utf") and "\ufffd" not in text):
-        return text, codec, []
-    return text, codec, [f"Read as {ENCODINGS.get(codec, codec)}; if words look garbled, choose another encoding."]
+    return text, codec, [] if encoding else notes_on_guess(codec, text)
 
 
-def _guess(raw: bytes) -> str:
+def notes_on_guess(codec: str, text: str) -> list[str]:
+    if codec.startswith("utf") and "\ufffd" not in text:
+        return []
+    return [f"Read as {ENCODINGS.get(codec, codec)}; if words look garbled, choose another encoding."]
+
+
+def codec_of(file: IO[bytes]) -> str:
+    """By its byte-order mark, or else a guess."""
+    start = file.read(4)
+    if marked := next((name for mark, name in WIDE_MARKS.items() if start.startswith(mark)), None):
+        return marked
+    file.seek(0)
     # The detector is slow, so it gets the first few runs of whole lines that have something to tell.
-    file = io.BytesIO(raw)
     blocks = iter(lambda: file.read(_BLOCK) + file.readline(), b"")
     sample = b"".join(islice((block for block in blocks if not block.isascii()), _BLOCKS_SEEN))
     name: str = chardetng_py.detect(sample, allow_utf8=True, tld=_COUNTRY)

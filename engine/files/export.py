@@ -1,7 +1,7 @@
 """Tables as files that mean the same in a spreadsheet, where no cell of text can become a formula."""
 
 import io
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
@@ -19,15 +19,21 @@ _LIKE_THOUSANDS = r"^-?[1-9]\d{0,2},\d{3}$"
 
 def to_csv(table: Sheet | pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs, and with semicolons if the decimal mark is a comma."""
-    sheet = table if isinstance(table, Sheet) else Sheet(table)
+    file = io.BytesIO()
+    write_csv(table if isinstance(table, Sheet) else Sheet(table), file)
+    return file.getvalue()
+
+
+def write_csv(sheet: Sheet, file: IO[bytes], rows: slice = slice(None)) -> None:
+    """Adds these rows to the file, after the names if it is empty. All the rows decide how a column is written."""
     decimal_comma = sheet.conventions.decimal == ","
     names = _guarded(pa.array(map(str, sheet.frame.columns), pa.string())).to_pylist()
     columns = [_csv_column(sheet.cells.get(name, column), decimal_comma) for name, column in sheet.frame.items()]
-    file = io.BytesIO()
-    file.write("\ufeff".encode())
-    options = pyarrow.csv.WriteOptions(delimiter=";" if decimal_comma else ",")
-    pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names), file, options)
-    return file.getvalue()
+    is_start = file.tell() == 0
+    if is_start:
+        file.write("\ufeff".encode())
+    options = pyarrow.csv.WriteOptions(include_header=is_start, delimiter=";" if decimal_comma else ",")
+    pyarrow.csv.write_csv(pa.Table.from_arrays(columns, names)[rows], file, options)
 
 
 def to_parquet(frame: pd.DataFrame) -> bytes:

@@ -1,6 +1,8 @@
 """Parquet, whose columns arrive with their types."""
 
 import json
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,9 +28,7 @@ def load_parquet(raw: bytes, limits: Limits) -> pa.Table:
         facts = file.metadata
         limits.check_shape(facts.num_rows, facts.num_columns)
         limits.check_unpacked(sum(facts.row_group(at).total_byte_size for at in range(facts.num_row_groups)))
-        for field in file.schema_arrow:
-            if pa.types.is_nested(field.type):
-                raise InputError(f"{quoted(field.name)} holds lists or records; flatten it or leave it out.")
+        _refuse_nested(file.schema_arrow)
         # Text stays in its dictionary, since one long value repeated can unpack to any size.
         texts = [field.name for field in file.schema_arrow if _is_text(field.type)]
         table = pq.ParquetFile(pa.BufferReader(raw), read_dictionary=texts).read()
@@ -43,7 +43,35 @@ def load_parquet(raw: bytes, limits: Limits) -> pa.Table:
 
 def read_parquet(raw: bytes, limits: Limits) -> list[tuple[str, "Cells | pd.Series[Any]"]]:
     """Each column under its name: numbers, dates and categories as they are, the rest as text."""
-    table = load_parquet(raw, limits)
+    return _named_columns(load_parquet(raw, limits))
+
+
+def parquet_in_parts(path: Path, rows: int) -> Iterator[tuple[list[tuple[str, "Cells | pd.Series[Any]"]], float]]:
+    """What `read_parquet` gives, for so many rows at a time, each with the share of the file that has been read."""
+    with pq.ParquetFile(path) as file:
+        _refuse_nested(file.schema_arrow)
+        # One long number makes text of its whole column.
+        exact = [each.name for each in file.schema_arrow if _is_exact(each.type)]
+        batches = file.iter_batches(rows, columns=exact)
+        long = {name for batch in batches for name in exact if _has_long_integers(batch[name])}
+        schema = pa.schema(each.with_type(pa.string()) if each.name in long else each for each in file.schema_arrow)
+        done = 0
+        for batch in file.iter_batches(rows):
+            done += len(batch)
+            yield _named_columns(pa.table(batch).cast(schema)), done / file.metadata.num_rows
+
+
+def _refuse_nested(schema: pa.Schema) -> None:
+    for field in schema:
+        if pa.types.is_nested(field.type):
+            raise InputError(f"{quoted(field.name)} holds lists or records; flatten it or leave it out.")
+
+
+def _is_exact(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_decimal(kind))
+
+
+def _named_columns(table: pa.Table) -> list[tuple[str, "Cells | pd.Series[Any]"]]:
     columns = []
     for field, column in zip(table.schema, table.columns, strict=True):
         name = field.name

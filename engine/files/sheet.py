@@ -29,9 +29,9 @@ class Sheet:
         decimal = table.decimal or ("," if table.separator == ";" else ".")
         return cls(table.frame, table.cells, Conventions(decimal, table.date_order, table.separator))
 
-    def numbered(self) -> "Sheet":
+    def numbered(self, first: int = 1) -> "Sheet":
         """With rows labelled from 1, as a person counts them."""
-        labels = pd.RangeIndex(1, len(self.frame) + 1)
+        labels = pd.RangeIndex(first, first + len(self.frame))
         return replace(self, frame=self.frame.set_axis(labels), cells=self.cells.set_axis(labels))
 
     def text(self, name: str) -> "pd.Series[str]":

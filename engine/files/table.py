@@ -49,20 +49,26 @@ class Table:
 
 
 @dataclass(frozen=True)
-class _Options:
+class Options:
     """What the user has said about a file's layout, in place of a guess."""
 
-    encoding: str | None
-    separator: str | None
-    header_row: int | None
-    decimal: str | None
-    sheet: str | int | None
-    drop_totals: bool | None
-    limits: Limits
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    decimal: str | None = None
+    sheet: str | int | None = None
+    drop_totals: bool | None = None
+    limits: Limits = field(default_factory=Limits)
+
+    def __post_init__(self) -> None:
+        if self.header_row is not None:
+            whole_number("header_row", self.header_row, least=0)
+        if self.decimal is not None:
+            one_of("decimal", self.decimal, DECIMAL_MARKS)
 
 
 # Each column under its name, as text unless the file gave it a type.
-_Columns = dict[str, "Cells | pd.Series[Any]"]
+Columns = dict[str, "Cells | pd.Series[Any]"]
 
 
 def read_table(
@@ -85,7 +91,7 @@ def read_table(
     file of new cases in the light of a stored table: by its kinds, decimal mark and date order.
     """
     _check_typing_options(date_order, kinds or {})
-    options = _Options(encoding, separator, header_row, decimal, sheet, drop_totals, limits or Limits())
+    options = Options(encoding, separator, header_row, decimal, sheet, drop_totals, limits or Limits())
     table, texts = _read_untyped(source, options)
     # A sheet's own numbers are as sure of their point as those between commas.
     separator = "," if table.sheet is not None and table.decimal == "." else table.separator
@@ -114,46 +120,46 @@ def read_cells(
     limits: Limits | None = None,
 ) -> Table:
     """The table that `read_table` finds, with its text left as text, so that no cell's value is an error."""
-    options = _Options(encoding, separator, header_row, decimal, sheet, drop_totals, limits or Limits())
+    options = Options(encoding, separator, header_row, decimal, sheet, drop_totals, limits or Limits())
     return _read_untyped(source, options)[0]
 
 
-def _read_untyped(source: Source, options: _Options) -> tuple[Table, dict[str, Cells]]:
+def _read_untyped(source: Source, options: Options) -> tuple[Table, dict[str, Cells]]:
     """The table, and its columns of text as the readers of values take them."""
-    if options.header_row is not None:
-        whole_number("header_row", options.header_row, least=0)
-    if options.decimal is not None:
-        one_of("decimal", options.decimal, DECIMAL_MARKS)
-    raw = _bytes_of(source, options.limits)
+    raw = bytes_of(source, options.limits)
     read = {Format.TEXT: _from_text, Format.WORKBOOK: _from_workbook, Format.PARQUET: _from_parquet}[format_of(raw)]
     table, columns = read(raw, options)
     if not len(table.lines) or not columns:
         raise InputError("The file has column names but no rows; add at least one row of data.")
     options.limits.check_shape(len(table.lines), len(columns))
+    return with_columns(table, columns)
 
+
+def with_columns(table: Table, columns: Columns) -> tuple[Table, dict[str, Cells]]:
+    """The table with these as its frame, and those of them that are text."""
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, pd.Series)}
     written = {name: pd.array(cells, dtype="str") for name, cells in texts.items()}
     frame = pd.DataFrame(columns | written, copy=False)
     return replace(table, frame=frame, cells=pd.DataFrame(written, frame.index, copy=False)), texts
 
 
-def _from_text(raw: bytes, options: _Options) -> tuple[Table, _Columns]:
+def _from_text(raw: bytes, options: Options) -> tuple[Table, Columns]:
     options.limits.check_shape(count_lines(raw) - _ROOM_FOR_TITLES, 1)
     text, encoding, encoding_notes = decode(raw, options.encoding)
     refuse_other_text(text, layout_is_given=options.separator is not None or options.header_row is not None)
     grid, separator, quoting_notes = read_delimited(text, options.separator, options.limits)
     del text
-    table, columns = _from_grid(grid.without_empty_rows(), options)
+    table, columns = from_grid(grid.without_empty_rows(), options)
     notes = encoding_notes + quoting_notes + table.notes
     return replace(table, notes=notes, encoding=encoding, separator=separator), columns
 
 
-def _from_workbook(raw: bytes, options: _Options) -> tuple[Table, _Columns]:
+def _from_workbook(raw: bytes, options: Options) -> tuple[Table, Columns]:
     sheet = read_workbook(raw, options.sheet, options.decimal, options.limits)
     grid = sheet.grid.without_empty_rows()
     if sheet.uncalculated and not len(grid):
         raise _never_calculated(sheet.uncalculated[0])
-    table, columns = _from_grid(grid, options)
+    table, columns = from_grid(grid, options)
     # A title or a total is skipped whatever it would have come to.
     needed = np.setdiff1d(sheet.uncalculated, np.setdiff1d(grid.lines, table.lines))
     needed = needed[needed > (table.header_row or 0)]
@@ -174,15 +180,18 @@ def _never_calculated(line: int) -> InputError:
     )
 
 
-def _from_parquet(raw: bytes, options: _Options) -> tuple[Table, _Columns]:
-    found = read_parquet(raw, options.limits)
+def _from_parquet(raw: bytes, options: Options) -> tuple[Table, Columns]:
+    return from_named_columns(read_parquet(raw, options.limits), options)
+
+
+def from_named_columns(found: list[tuple[str, "Cells | pd.Series[Any]"]], options: Options) -> tuple[Table, Columns]:
     names, notes = distinct_names([name for name, _ in found])
     columns = {name: column for name, (_, column) in zip(names, found, strict=True)}
     lines = np.arange(len(found[0][1]) if found else 0) + 1
     return Table(pd.DataFrame(), notes, decimal=options.decimal, lines=lines), columns
 
 
-def _from_grid(grid: Grid, options: _Options) -> tuple[Table, _Columns]:
+def from_grid(grid: Grid, options: Options) -> tuple[Table, Columns]:
     if not len(grid):
         raise InputError(_EMPTY_FILE)
     header = find_header(grid, options.header_row)
@@ -202,12 +211,12 @@ def _check_typing_options(date_order: str | None, kinds: Mapping[str, str]) -> N
         one_of(f"The kind of {quoted(name)}", kind, [Kind.NUMBER, Kind.DATE, Kind.CATEGORY])
 
 
-def _bytes_of(source: Source, limits: Limits) -> bytes:
+def bytes_of(source: Source, limits: Limits) -> bytes:
     if isinstance(source, str | os.PathLike):
         try:
             limits.check_file(os.path.getsize(source))
             with open(source, "rb") as file:
-                return _bytes_of(file, limits)
+                return bytes_of(file, limits)
         except OSError as error:
             raise InputError(f"{quoted(source)} cannot be opened ({error.strerror}); check the path.") from error
     raw = source.read(int(limits.file_mb * MEGABYTE) + 1) if hasattr(source, "read") else source

@@ -57,6 +57,13 @@ def find_totals(body: Grid) -> Totals:
     return Totals(proven, possible & ~proven & ~footer, footer)
 
 
+def may_have_totals(part: Grid, has_both_ends: bool) -> bool:
+    """For some rows of a long table, whose totals would add up only over all of it."""
+    totals = find_totals(part)
+    ends_stand_out = has_both_ends and _numbers(part, is_suspected=False) is not None
+    return bool(totals.proven.any() or totals.possible.any() or ends_stand_out)
+
+
 def _numbers(body: Grid, is_suspected: bool) -> Floats | None:
     """The columns of numbers. None for a long table in which a sample shows that no total stands at either end."""
     outer = np.r_[:_MOST_ON_TOP, len(body) - _MOST_AT_FOOT : len(body)]

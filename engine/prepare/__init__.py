@@ -14,6 +14,7 @@ from engine.prepare.spellings import merge_spellings, near_duplicates
 from engine.prepare.step import ColumnStep, Outcome, Reshape, Step, apply_steps
 from engine.prepare.step_data import step_arguments, step_as_data, step_from_data
 from engine.prepare.summarise import MEASURES, ROWS, Summarise, measure_title
+from engine.prepare.witnesses import together, witnesses
 
 __all__ = [
     "FUNCTIONS",
@@ -53,4 +54,6 @@ __all__ = [
     "step_from_data",
     "suggest_pivot",
     "suggest_rfm",
+    "together",
+    "witnesses",
 ]

@@ -1,6 +1,6 @@
 """A file of new cases in a stored table's terms, where one bad cell costs only its own row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +36,11 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
     others = [name for name in cases.cells.columns if name not in own_names.values()]
     conventions = _conventions(cases, stored, [readings[name] for name in as_text], others)
 
+    def in_row(position: int) -> str:
+        """By its number in the whole file, of which the cases may be a part."""
+        labels = cases.frame.index
+        return f"in row {position + 1 if labels[0] == 0 else labels[position]:,}"
+
     columns: dict[str, Any] = {}
     problems = np.full(len(cases.frame), "", object)
     notes: list[str] = []
@@ -44,8 +49,8 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
             columns[name] = _as_stored_categories(cells[name], stored, name)
             continue
         written_by = conventions if name in as_text else Conventions(".", separator=",")
-        values, settling = settle(own, cells[name], readings[name], written_by, _in_row, guess=False)
-        values, scaling = _on_stored_scale(values, cells[name], stored, name)
+        values, settling = settle(own, cells[name], readings[name], written_by, in_row, guess=False)
+        values, scaling = _on_stored_scale(values, cells[name], stored, name, in_row)
         columns[name] = narrowed(values)
         notes += settling + scaling
         if remark := readings[name].remark:
@@ -55,10 +60,6 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
             problems[at] = f"{quoted(cells[name][at].as_py())} in {quoted(own)} is not a {kind}."
     index = cases.frame.index
     return ConformedCases(pd.DataFrame(columns, index), pd.Series(problems, index, "str"), notes, conventions)
-
-
-def _in_row(position: int) -> str:
-    return f"in row {position + 1:,}"
 
 
 def _is_text(cases: Sheet, name: str) -> bool:
@@ -98,7 +99,9 @@ def _as_stored_categories(cells: Cells, stored: Sheet, name: str) -> pd.Categori
     return pd.Categorical.from_codes(np.append(places, -1)[given.codes], levels, known.ordered)
 
 
-def _on_stored_scale(values: Array, cells: Cells, stored: Sheet, name: str) -> tuple[Array, list[str]]:
+def _on_stored_scale(
+    values: Array, cells: Cells, stored: Sheet, name: str, in_row: Callable[[int], str]
+) -> tuple[Array, list[str]]:
     if values.dtype.kind != "f":
         return values, []
     for where, power, held in (
@@ -108,6 +111,6 @@ def _on_stored_scale(values: Array, cells: Cells, stored: Sheet, name: str) -> t
         if (where := where & ~np.isnan(values)).any():
             values = rescaled(values, where, power)
             at = int(where.argmax())
-            example = f"{quoted(cells[at].as_py())} {_in_row(at)} is read as {exact(values[at])}"
+            example = f"{quoted(cells[at].as_py())} {in_row(at)} is read as {exact(values[at])}"
             return values, [f"The table holds {quoted(name)} as {held}, so {example}, and others like it the same way."]
     return values, []

@@ -45,8 +45,11 @@ def cases_sheet(upload: Upload, limits: Limits) -> tuple[Sheet, list[str]]:
     options = dict(upload.options)
     date_order = options.pop("date_order", None)
     table = read_cells(upload.raw, limits=limits, **options)
-    conventions = Conventions(table.decimal, date_order, table.separator)
-    return Sheet(table.frame, table.cells, conventions).numbered(), table.notes
+    return sheet_of_cases(table, date_order), table.notes
+
+
+def sheet_of_cases(table: Table, date_order: str | None) -> Sheet:
+    return Sheet(table.frame, table.cells, Conventions(table.decimal, date_order, table.separator)).numbered()
 
 
 def _suggested_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:

@@ -37,6 +37,7 @@ def save(analysis: Analysis) -> bytes:
     manifest: dict[str, Any] = {
         "format": FORMAT_VERSION,
         "name": analysis.name,
+        "pages_seen": analysis.pages_seen,
         "table": {"conventions": asdict(version.sheet.conventions), "notes": version.notes, "columns": columns},
         "choices": _nested(dict(analysis.choices)),
         "defaults": _nested(defaults_in_use(analysis)),
@@ -91,6 +92,7 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
     if version.kinds != {column["name"]: column["kind"] for column in table["columns"]}:
         raise ValueError("columns")
     analysis = Analysis(str(manifest["name"]), version, dict(_flat(manifest["choices"])))
+    analysis.pages_seen = tuple(map(str, manifest.get("pages_seen", ())))
     if cases := manifest.get("new_cases"):
         cases_sheet = archive.sheet("new_cases", conventions_of(cases["conventions"]))
         analysis.cases_file = CasesFile(cases_sheet, str(cases["name"]), tuple(map(str, cases["notes"])))

@@ -41,6 +41,7 @@ class Analysis:
     example: str | None = None
     history: History = field(default_factory=History)
     open_parts: dict[str, Any] = field(default_factory=dict)  # Which tab and which folds each page has open.
+    pages_seen: tuple[str, ...] = ()  # Each once, the latest last.
     saved_learning: LearnedState | None = None  # From the file that it was opened from.
     second_tables: Mapping[str, SecondTable] = field(default_factory=dict)  # By purpose. Replaced, never changed.
     results: Results = field(default_factory=Results, init=False)
