@@ -64,7 +64,18 @@ LAYERS = [
     *(f"engine.{name}" for name in ("files", "prepare", "validation", "tree", "neighbors", "kmeans")),
     *(
         f"likewise.{name}"
-        for name in ("locations", "drawing", "models", "analysis", "hosting", "ui", "cli", "__main__")
+        for name in (
+            "locations",
+            "drawing",
+            "models",
+            "analysis",
+            "hosting",
+            "ui",
+            "saved",
+            "score_command",
+            "cli",
+            "__main__",
+        )
     ),
 ]
 
