@@ -18,6 +18,7 @@ from engine.kmeans.lloyd import nearest_two, squared_distances
 from engine.kmeans.points import Points, group_centres
 from engine.kmeans.scores import davies_bouldin, distances_from_squares, silhouettes
 from engine.kmeans.space import Preparation, Space
+from engine.kmeans.step_tables import StepTable
 from engine.kmeans.steps import Step, replay
 from engine.words import counted, quoted
 
@@ -139,6 +140,13 @@ class KMeans:
             return replay(self.prepared.points, self.groups, rows, progress)
         groups = self._form_groups(self.prepared, start, labels, stage(progress, 0, 0.5))
         return replay(self.prepared.points, groups, rows, stage(progress, 0.5, 1))
+
+    def step_tables(self, most_rows: int = 50) -> list[StepTable]:
+        """Each step that led to these groups, with its centres and the first rows' distances from them."""
+        whole_number("most_rows", most_rows)
+        prepared = self.prepared
+        rows = np.arange(min(most_rows, len(prepared.table)))
+        return [StepTable(prepared.table, prepared.space, step, rows) for step in self.steps(rows)]
 
     def silhouettes(self, most_rows: int = choosing_k.SILHOUETTE_ROWS) -> "pd.Series[float]":
         """Each row's silhouette; on a larger table, those of a sample."""

@@ -10,10 +10,11 @@ from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
 from engine.errors import InputError, column_list, one_of
 from engine.kmeans.points import Points
 from engine.ranking import top_in_order
-from engine.words import quoted
+from engine.words import exact, quoted, unused_name
 
 METRICS = ("euclidean", "cosine")
 _MOST_LEVELS = 2000  # Rarer categories than these count as blank.
+_MOST_LEVELS_NAMED = 50
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,17 @@ class Preparation:
         for scale in self.scale.values() if isinstance(self.scale, Mapping) else [self.scale]:
             one_of("scale", scale, SCALES)
         check_weights(self.weights)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """One coordinate, as a person would name it. A value in the table's units lies at (value - origin) × factor."""
+
+    column: Column
+    at: int
+    origin: float
+    factor: float
+    level: Hashable | None = None  # The category, whose value is 1 in a row that has it and 0 in the others.
 
 
 class Space:
@@ -69,6 +81,20 @@ class Space:
 
     def place(self, rows: Encoded) -> Points:
         return self._place(self._reshaped(rows.values), rows.columns)
+
+    def axes(self, columns: Sequence[Column]) -> dict[str, Axis]:
+        """By title. `columns` are the stored table's."""
+        axes: dict[str, Axis] = {}
+        for place, at in enumerate(self._measured.tolist()):
+            title = f"{columns[at].name} (% of row)" if self.shared[at] else str(columns[at].name)
+            axis = Axis(columns[at], place, self._origin[place], self._factors[place])
+            axes[unused_name(f"log(1 + {title})" if self.logged[at] else title, axes)] = axis
+        for at, slots, height in zip(self._categories.tolist(), self._slots, self._heights, strict=True):
+            for code in np.flatnonzero(slots >= 0)[:_MOST_LEVELS_NAMED]:
+                level = columns[at].levels[code]
+                title = unused_name(f"{columns[at].name}: {exact(level)}", axes)
+                axes[title] = Axis(columns[at], slots[code], 0, height, level)
+        return axes
 
     def in_shares(self, values: Floats) -> Floats:
         """A copy of encoded rows, with the `shared` columns in percent of their total; blank where that is 0."""

@@ -20,6 +20,7 @@ class Step:
     action: str  # start, assign, move, add or drop
     centres: Floats
     numbers: Ints  # Of each centre, rising: the group that it ends as, or k and up if it is later dropped.
+    places: Ints  # Of each centre, in the order in which they were given, which settles a tie.
     labels: Array  # For each watched row, its centre's number; -1 while it has none.
     inertia: float  # NaN where centres were just placed, added or dropped.
     rows_moved: int
@@ -122,6 +123,6 @@ class _Recorder:
         order = np.argsort(self._numbers)
         on_sample = run.points.rows < self._points.rows
         self._last = Step(
-            action, run.centres[order], self._numbers[order], labels, inertia, moved, iteration, on_sample
+            action, run.centres[order], self._numbers[order], order, labels, inertia, moved, iteration, on_sample
         )
         return self._last
