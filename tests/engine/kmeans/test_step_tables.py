@@ -25,7 +25,7 @@ def test_centres_are_in_the_tables_units_with_a_share_for_each_category():
     table = frame(size=[1, 3, None, 50, 70], colour=list("rrbbb"), same=[7] * 5)
     model = KMeans(2, init=table.iloc[[4, 0]], weights={"size": 4}).fit(table)
     last = model.step_tables()[-1]
-    assert last.centres.loc["B"].tolist() == pytest.approx([2, 7, 0, 1])
+    assert last.centres.loc["B"].tolist() == pytest.approx([(1 + 3 + 31) / 3, 7, 1 / 3, 2 / 3])
     assert list(last.centres) == ["size", "same", "colour: b", "colour: r"]
     assert last.points["size"][2] == 31 and last.groups == {"A": 0, "B": 1}
 
