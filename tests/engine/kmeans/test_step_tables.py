@@ -27,7 +27,7 @@ def test_centres_are_in_the_tables_units_with_a_share_for_each_category():
     last = model.step_tables()[-1]
     assert last.centres.loc["B"].tolist() == pytest.approx([(1 + 3 + 31) / 3, 7, 1 / 3, 2 / 3])
     assert list(last.centres) == ["size", "same", "colour: b", "colour: r"]
-    assert last.points["size"][2] == 31 and last.groups == {"A": 0, "B": 1}
+    assert last.points["size"][2] == 31 and last.groups == {"A": 1, "B": 0}
 
 
 @settings(max_examples=40)
