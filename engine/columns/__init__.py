@@ -4,6 +4,7 @@ from engine.cells import Conventions
 from engine.columns.column import Column
 from engine.columns.compound import CompoundColumn
 from engine.columns.conform import UNSEEN, as_cells, as_frame, as_kind, find_column, level_codes, match_columns
+from engine.columns.content import could_be_place, place_name, suggest_declared
 from engine.columns.declared import Declared
 from engine.columns.encoding import Encoded, column_class, encode, encode_column
 from engine.columns.grouping import group_means, group_modes, level_counts
@@ -55,6 +56,7 @@ __all__ = [
     "column_weights",
     "commonest_levels",
     "content_order",
+    "could_be_place",
     "encode",
     "encode_column",
     "encode_target",
@@ -77,8 +79,10 @@ __all__ = [
     "narrowed",
     "ordinary_position",
     "overview",
+    "place_name",
     "read_values",
     "row_digests",
+    "suggest_declared",
     "suggest_kind",
     "suggest_order",
     "suggest_roles",

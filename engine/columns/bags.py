@@ -1,6 +1,6 @@
 """Bags of terms: how often each of some cells holds each gram, word or tag, as a sparse matrix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.compute import Array, Floats, Ints, kernel
+from engine.compute import Array, Bools, Floats, Ints, kernel
 
 MOST_COUNTED = np.iinfo(np.uint16).max
 
@@ -21,17 +21,24 @@ class Bags:
     counts: sparse.csr_array  # [cell, term]
 
     @classmethod
-    def of(cls, batches: Iterable[tuple[Array, Array, int]]) -> Self:
-        """Each batch has the terms of some cells, which of those cells holds each, and how many cells there are."""
-        parts = [_counted(*batch) for batch in batches]
-        vocabulary = pd.Index(np.concatenate([part.vocabulary for part in parts])).unique().sort_values()
-        return cls(vocabulary, sparse.vstack([part.restated(vocabulary) for part in parts], format="csr"))
+    def of(cls, terms: Array, owners: Array, cells: int) -> Self:
+        """From every use of a term, and which of so many cells it is in."""
+        codes, vocabulary = pd.factorize(terms, sort=True)
+        places = owners.astype(np.int32, copy=False), codes.astype(np.int32)
+        by_term = sparse.csc_array((np.ones(len(codes), np.int32), places), (cells, len(vocabulary)))  # Sums repeats.
+        by_term.data = np.minimum(by_term.data, MOST_COUNTED).astype(np.uint16)
+        return cls(pd.Index(vocabulary), by_term.tocsr())
 
     @classmethod
     def of_lists(cls, lists: Sequence[Sequence[str]]) -> Self:
-        terms = np.array(list(chain.from_iterable(lists)), object)
-        owners = np.repeat(np.arange(len(lists)), [len(each) for each in lists])
-        return cls.of([(terms, owners, len(lists))])
+        owners = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
+        return cls.of(np.array(list(chain.from_iterable(lists)), object), owners, len(lists))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Bags"]) -> Self:
+        """The cells of each part in turn."""
+        vocabulary = pd.Index(np.concatenate([part.vocabulary for part in parts])).unique().sort_values()
+        return cls(vocabulary, sparse.vstack([part.restated(vocabulary) for part in parts], format="csr"))
 
     @cached_property
     def postings(self) -> sparse.csc_array:
@@ -46,6 +53,14 @@ class Bags:
         counts = self.counts
         shape = counts.shape[0], len(vocabulary) + len(lacking)
         return sparse.csr_array((counts.data, places[counts.indices], counts.indptr), shape)
+
+    def only(self, is_kept: Bools) -> "Bags":
+        """With the other cells emptied, if they are enough to make that quicker to search."""
+        if 2 * is_kept.sum() >= len(is_kept):
+            return self
+        kept = self.counts[np.flatnonzero(is_kept)]
+        starts = np.append(0, np.cumsum(np.diff(self.counts.indptr) * is_kept)).astype(np.int32)
+        return Bags(self.vocabulary, sparse.csr_array((kept.data, kept.indices, starts), self.counts.shape))
 
     def holders(self, uses: Ints) -> Floats:
         """For each term, how many rows hold it, given how many rows each cell is in."""
@@ -67,14 +82,6 @@ class Bags:
         """
         postings = self.postings
         _products(*_arrays(queries), factors, *_arrays(postings), postings.data, by_count, out)
-
-
-def _counted(terms: Array, owners: Array, cells: int) -> Bags:
-    codes, vocabulary = pd.factorize(terms, sort=True)
-    places = owners.astype(np.int32, copy=False), codes.astype(np.int32)
-    by_term = sparse.csc_array((np.ones(len(codes), np.int32), places), (cells, len(vocabulary)))  # Sums repeats.
-    by_term.data = np.minimum(by_term.data, MOST_COUNTED).astype(np.uint16)
-    return Bags(pd.Index(vocabulary), by_term.tocsr())
 
 
 def _arrays(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Array, Array]:

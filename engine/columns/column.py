@@ -33,6 +33,8 @@ class Column(ABC):
     can_be_partly_alike: ClassVar[bool] = False  # Two of its values can be given a similarity.
     is_compound: ClassVar[bool] = False  # A cell is more than one number; see `compound.py`.
     has_terms: ClassVar[bool] = False  # A cell holds words or tags; see `written.py`.
+    repeats_by_chance: ClassVar[bool] = True  # Two rows can have the same cell without one being a copy.
+    search_cost: ClassVar[int] = 1  # How many columns of numbers take as long to search.
 
     name: Hashable
     levels: "pd.Index[Any]"  # Empty unless `has_levels`.

@@ -1,6 +1,6 @@
 """`kinds` and `places`: what a caller says about columns, where their dtypes cannot."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -35,6 +35,24 @@ class Declared:
                 raise InputError(f"{quoted(source)} is named twice in kinds and places; a column has one kind.")
             taken.append(source)
         return cls({name: Kind(kind) for name, kind in kinds.items()}, pairs)
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """The arguments that give it."""
+        given: dict[str, Any] = {
+            "kinds": {name: kind.value for name, kind in self.kinds.items()},
+            "places": dict(self.places),
+        }
+        return {keyword: value for keyword, value in given.items() if value}
+
+    def among(self, columns: Collection[Hashable]) -> Self:
+        """What it says about these columns. Half of a place is only a number."""
+        kinds = {name: kind for name, kind in self.kinds.items() if name in columns}
+        places = {name: pair for name, pair in self.places.items() if all(half in columns for half in pair)}
+        return type(self)(kinds, places)
+
+    def kind_of(self, column: Hashable) -> Kind | None:
+        return Kind.PLACE if any(column in pair for pair in self.places.values()) else self.kinds.get(column)
 
     def names_in(self, columns: Sequence[Hashable]) -> list[Hashable]:
         """The columns as they are compared: a place stands where the first of its two did."""

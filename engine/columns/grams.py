@@ -8,15 +8,16 @@ too where they hold a digit, because a size or a model number is no near miss of
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from engine.cells import HANGUL, IDEOGRAPHS, UNSPACED_LETTERS, folded
 from engine.columns.bags import Bags
-from engine.compute import Array, Ints
+from engine.compute import Array, Ints, in_threads
 
 _BITS = 21  # Of a code point.
-_BATCH = 500_000  # Characters cut up at once, which bounds the working memory.
+_BATCH = 150_000  # Characters cut up at once, which bounds the working memory.
 _GAP, _JOINER, _MARK, _DIGIT, _LETTER, _UNSPACED, _SYLLABLE = range(7)
 _LENGTHS_WITH_A_DIGIT = (4, 5)
 _MIXER = np.uint64(0xBF58476D1CE4E5B9)
@@ -28,26 +29,20 @@ _MEANINGFUL = "#%&*@"  # Unicode calls these punctuation, but `C#` is not `C`.
 
 
 def gram_bags(texts: Sequence[str]) -> Bags:
-    return Bags.of(map(_grams, _batches(texts)))
+    return Bags.joined(in_threads(lambda batch: Bags.of(*_grams(batch)), _batches(texts)))
 
 
-def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        batch.append(f" {folded(text)} ")
-        size += len(text)
-        if size >= _BATCH:
-            yield batch
-            batch = []
-            size = 0
-    yield batch
+def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
+    firsts = np.flatnonzero(np.diff(ends // _BATCH)) + 1
+    return [texts[first:last] for first, last in pairwise([0, *firsts.tolist(), len(texts)])]
 
 
-def _grams(texts: list[str]) -> tuple[Ints, Array, int]:
-    """The grams of texts that begin and end with a space, the text that holds each, and how many texts there are."""
-    points = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
-    owners = np.repeat(np.arange(len(texts), dtype=np.int32), [len(text) for text in texts])
+def _grams(texts: Sequence[str]) -> tuple[Ints, Array, int]:
+    """The grams, the text that holds each, and how many texts there are."""
+    padded = [f" {folded(text)} " for text in texts]
+    points = np.frombuffer("".join(padded).encode("utf-32-le"), np.uint32)
+    owners = np.repeat(np.arange(len(texts), dtype=np.int32), np.fromiter(map(len, padded), np.int64))
     points, classes, owners = _without_punctuation(points, _classes(points), owners)
     wide = points.astype(np.int64)
     pairs = wide[:-1] << _BITS | wide[1:]

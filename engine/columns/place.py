@@ -37,6 +37,7 @@ class Points(Listing):
 @dataclass(frozen=True, eq=False)
 class PlaceColumn(CompoundColumn):
     kind = Kind.PLACE
+    search_cost = 10
     typed_dtype = "float64"
 
     stored: Points

@@ -1,5 +1,6 @@
 """Small pictures of columns: their distributions, and a typical row."""
 
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from engine.columns.encoding import column_class, encode_column
 from engine.columns.grouping import level_counts
-from engine.columns.kinds import kind_of
+from engine.columns.kinds import Kind, kind_of
 from engine.compute import sample_rows
 from engine.ranking import top_in_order
 
@@ -16,9 +17,10 @@ _ROWS_CONSIDERED = 200
 _ODDNESS_OF_A_BLANK = 2
 
 
-def overview(frame: pd.DataFrame) -> pd.DataFrame:
+def overview(frame: pd.DataFrame, kinds: Mapping[Hashable, Kind] | None = None) -> pd.DataFrame:
     """A row for each column: its blanks, its bar heights, and its span in words."""
-    return pd.DataFrame([_overview(cells) for _, cells in frame.items()], frame.columns)
+    kinds = kinds or {}
+    return pd.DataFrame([_overview(cells, kinds.get(name)) for name, cells in frame.items()], frame.columns)
 
 
 def typical_row(frame: pd.DataFrame) -> dict[str, Any]:
@@ -52,8 +54,8 @@ def commonest_levels(cells: "pd.Series[Any]", most: int) -> list[Any]:
     return list(levels[top_in_order(counts, most)])
 
 
-def _overview(cells: "pd.Series[Any]") -> dict[str, Any]:
-    column, values = encode_column(cells)
+def _overview(cells: "pd.Series[Any]", kind: Kind | None) -> dict[str, Any]:
+    column, values = encode_column(cells, kind)
     present = values[~np.isnan(values)]
     return {
         "blanks": len(values) - len(present),

@@ -29,6 +29,7 @@ _ONCE = np.ones(MOST_COUNTED + 1)  # A tag counts once, however often a cell rep
 @dataclass(frozen=True, eq=False)
 class TagsColumn(WrittenColumn):
     kind = Kind.TAGS
+    search_cost = 5
 
     separators: str  # Each of these characters ends a tag.
 

@@ -38,6 +38,8 @@ class _Rarity(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class TextColumn(WrittenColumn):
     kind = Kind.TEXT
+    repeats_by_chance = False
+    search_cost = 30
 
     @classmethod
     def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:
@@ -50,7 +52,7 @@ class TextColumn(WrittenColumn):
     # Comparing
 
     def differences(self, asked: Self, values: Floats, scale: str, leave_out: bool, out: Floats) -> None:
-        grams = self.stored.grams
+        grams = self._held_grams
         queries = asked.gram_counts(values)
         rarity = self._rarity_without_one if leave_out else self._rarity
         rarities = rarity.of(queries.indices, fewer_holders=leave_out)
@@ -130,6 +132,10 @@ class TextColumn(WrittenColumn):
 
     def _lengths(self, present: Floats) -> Array:
         return np.asarray(self.stored.cells.str.len())[present.astype(np.int64)]
+
+    @cached_property
+    def _held_grams(self) -> Bags:
+        return self.stored.grams.only(self.uses > 0)
 
     @cached_property
     def _new_grams(self) -> sparse.csr_array:

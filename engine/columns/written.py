@@ -14,11 +14,12 @@ from engine.columns.bags import Bags
 from engine.columns.compound import CompoundColumn, Listing
 from engine.columns.conform import as_cells
 from engine.columns.grams import gram_bags
-from engine.compute import Floats
+from engine.compute import Floats, chunks
 from engine.errors import InputError
 from engine.words import quoted
 
 LONGEST_CELL = 100_000  # Characters.
+_CELLS_AT_ONCE = 5000
 
 
 class Strings(Listing):
@@ -30,7 +31,8 @@ class Strings(Listing):
 
     @cached_property
     def terms(self) -> Bags:
-        return Bags.of_lists([self.split(cell) for cell in self.cells.tolist()])
+        parts = chunks(len(self), _CELLS_AT_ONCE) or [slice(0)]
+        return Bags.joined([Bags.of_lists([self.split(cell) for cell in self.cells[part].tolist()]) for part in parts])
 
     @cached_property
     def grams(self) -> Bags:

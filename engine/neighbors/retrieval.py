@@ -142,7 +142,8 @@ class Retrieval:
             matches = matches if pool is None else replace(matches, rows=pool[matches.rows])
             return use(self.poll(cases[matches.queries], matches, own), own)
 
-        parts = index.search(self.distance, cases, k, answer, own_rows if leaves_out else None, progress)
+        distance = self.distance if pool is None else self.distance.among(index.table)
+        parts = index.search(distance, cases, k, answer, own_rows if leaves_out else None, progress)
         return [np.concatenate(each) for each in zip(*parts, strict=True)]
 
 

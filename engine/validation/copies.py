@@ -21,7 +21,7 @@ def find_copies(table: Encoded, target: Target, shuffled: Ints) -> Ints | None:
     if _repeats(row_digests(features)) < fewest:
         return None
     whole_rows = np.vstack([features, target.values[sample]])
-    if _exceed_chance(features, fewest):
+    if not all(column.repeats_by_chance for column in table.columns) or _exceed_chance(features, fewest):
         digests = row_digests(table.values)
     elif _exceed_chance(whole_rows, fewest) or _come_in_sets(whole_rows):
         digests = row_digests(table.values, target.values)

@@ -68,6 +68,13 @@ class Holdout:
         answers[rows] = self.target.values[rows]
         return self._part(self.table, Target(self.target.column, answers), slice(None))
 
+    def over(self, table: Encoded) -> "Holdout":
+        """The same rows held out in the same way, of a table that reads their columns as other kinds."""
+        other = self._part(table, self.target, slice(None))
+        other.shuffled = self.shuffled
+        other.scored = self.scored
+        return other
+
     @property
     def plain(self) -> "Holdout":
         """The same table with no groups or order."""
@@ -132,8 +139,7 @@ class Holdout:
     @cached_property
     def scored(self) -> Ints:
         """The rows that every method is scored on: all that can be, or as many as a search answers in a moment."""
-        columns, count = self.table.values.shape
-        affordable = min(3e9 / count, 2e5) / columns
+        affordable = min(3e9 / len(self.table), 2e5) / sum(column.search_cost for column in self.table.columns)
         rows = self.answerable
         if self.units is not None and len(rows) > _LARGE_TABLE and self.units.max() >= _PLENTY_OF_UNITS:
             rows = rows[self.units[rows] % 10 == 0]  # So that a method that must be fitted again is fitted once.

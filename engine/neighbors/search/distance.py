@@ -48,7 +48,7 @@ class Distance:
         self._spread = spread
         self._scale = scale
         self._skips_blanks = missing == "skip"
-        self._compound = {at: each for at, each in enumerate(table.columns) if isinstance(each, CompoundColumn)}
+        self._compound = _compound_columns(table)
         self._asked: Sequence[Any] = table.columns
         self._has_blanks = spread.counts < len(table)
         self._within = {}
@@ -75,6 +75,12 @@ class Distance:
         """This distance, able to read the texts, tags and places of these new cases as well as the stored ones."""
         other = copy(self)
         other._asked = cases.columns
+        return other
+
+    def among(self, pool: Encoded) -> Self:
+        """This distance for a search of some stored rows alone, which then give texts and places their scales."""
+        other = copy(self)
+        other._compound = _compound_columns(pool)
         return other
 
     @property
@@ -170,6 +176,10 @@ class Distance:
     def _fill_too_far(self, at: int, values: Floats, tables: Floats) -> None:
         column, limit = self._within[at]
         np.greater(column.kilometres(self._asked[at], values, tables), limit * (1 + TIE), out=tables)
+
+
+def _compound_columns(table: Encoded) -> dict[int, CompoundColumn]:
+    return {at: column for at, column in enumerate(table.columns) if isinstance(column, CompoundColumn)}
 
 
 def _place_at(table: Encoded, name: Hashable) -> tuple[int, PlaceColumn]:

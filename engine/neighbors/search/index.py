@@ -26,11 +26,11 @@ _MOST_LOOKED_UP = 1_000_000  # Differences in the tables of one run of queries.
 class SearchIndex:
     def __init__(self, table: Encoded, weights: Floats | None = None) -> None:
         """Any weights can be searched under, but those that it is laid out for are the quickest."""
-        self._table = table
+        self.table = table
         self.spread = Spread(table.values)
         has_direction = table.which(lambda column: column.has_direction)
-        # A box says nothing about text, tags or places, so tiles are not cut along them.
-        by_equality = table.which(lambda column: not (column.has_direction or column.is_compound))
+        # Near codes are not near texts, tags or places, so tiles are cut along those only where nothing else varies.
+        by_equality = np.where(table.which(lambda column: column.is_compound), 1e-6, ~has_direction)
         rates = np.array([has_direction / self.spread.extent("range").scale, by_equality])
         self._tiles = tiles.lay_out(table.values, rates if weights is None else rates * weights)
         self._boxes: dict[bool, tiles.Boxes] = {}  # By whether blanks are skipped.
@@ -84,22 +84,24 @@ class SearchIndex:
                 done += len(found.sizes)
             return results
 
-        cells = self._table.values.size
+        cells = self.table.values.size
         # Runs short enough to report progress and fit in the cache, and one at least for each thread.
         size = 16 + min(2 * 10**9 // cells, 100_000 // (k + len(distance.weights)), len(cases) // THREADS)
         looked_up = distance.look_up_size(cases)
         size = min(size, 1 + _MOST_LOOKED_UP // max(looked_up, 1))
+        if looked_up:  # Texts are cut up on first use, which every thread would otherwise do at once.
+            distance.query(cases[:1], leave_out=own_rows is not None)
         is_long = (cells + 10 * looked_up) * len(cases) > 1e7
         parts = in_threads(matches_of, chunks(len(cases), size), progress, worthwhile=is_long)
         return [result for part in parts for result in part]
 
     def _nearest(self, query: Query, k: int, excluded: Ints, shortlists: Ints, first: int) -> Matches:
         """The matches of as many queries as the buffers hold."""
-        values = self._table.values
+        values = self.table.values
         skips = query.full_weight > 0
         if skips not in self._boxes:
             self._boxes[skips] = tiles.bound(self._tiles, skips)
-        room = len(self._table) + 2 * k * len(excluded) + 100_000
+        room = len(self.table) + 2 * k * len(excluded) + 100_000
         starts = np.zeros(len(excluded) + 1, np.int64)
         rows = np.empty(room, np.int64)
         distances = np.empty(room)
@@ -124,7 +126,7 @@ class SearchIndex:
 
     def _screen(self, distance: Distance, cases: Floats, k: int) -> Screen | None:
         """The float32 screen, where it applies and a few trial queries show that boxes prune too little."""
-        table = self._table
+        table = self.table
         if not distance.squared or len(cases) < 200 or len(table) < 5000 or k + SPARE > LANES:
             return None
         if not all(column.is_measured for column in table.columns):

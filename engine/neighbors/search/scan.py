@@ -13,6 +13,7 @@ from engine.neighbors.search.tiles import LANES, Boxes, Tiles
 
 # Stands for the distance to a row that shares no column with the query: listed last, but listed.
 INCOMPARABLE = 1e300
+_WIDEST_LOOK_UP = 4 * LANES  # A box that spans more codes than this is not worth bounding by them.
 
 
 class Scratch(NamedTuple):
@@ -63,7 +64,7 @@ def _add_term(total: Floats, cells: Floats, term: Array, tables: Floats, squared
     elif term["mode"] == LOOK_UP:
         for lane in range(LANES):
             if cells[lane] == cells[lane]:
-                gap = tables[term["look_up"] + int(cells[lane])]
+                gap = tables[np.uint64(term["look_up"] + int(cells[lane]))]
                 total[lane] += weight * (gap * gap if squared else gap) if gap > 0 else 0.0
             else:
                 total[lane] += blank
@@ -111,6 +112,16 @@ def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None
 
 
 @inlined
+def _least(gaps: Floats) -> float:
+    """None is negative, so they are in the order of their bits, and a minimum of integers vectorises."""
+    bits = gaps.view(np.int64)
+    least = bits[0]
+    for at in range(len(bits)):
+        least = min(least, bits[at])
+    return float(np.int64(least).view(np.float64))
+
+
+@inlined
 def _bound(low: Floats, high: Floats, terms: Array, query: Query, scratch: Scratch) -> None:
     """The distance to the nearest point of each box, which no row inside can beat."""
     total = scratch.total
@@ -118,8 +129,15 @@ def _bound(low: Floats, high: Floats, terms: Array, query: Query, scratch: Scrat
     for lane in range(LANES):
         total[lane] = 0.0
     for term in terms:
-        if term["mode"] != LOOK_UP:
-            lows, highs = low[term["column"]], high[term["column"]]
+        lows, highs = low[term["column"]], high[term["column"]]
+        if term["mode"] == LOOK_UP:
+            for lane in range(LANES):
+                if highs[lane] - lows[lane] < _WIDEST_LOOK_UP:
+                    gap = _least(
+                        query.tables[term["look_up"] + int(lows[lane]) : term["look_up"] + int(highs[lane]) + 1]
+                    )
+                    total[lane] += term["weight"] * (gap * gap if query.squared else gap) if gap > 0 else 0.0
+        else:
             value = term["value"]
             for lane in range(LANES):
                 least, most = lows[lane], highs[lane]
