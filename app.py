@@ -1,34 +1,26 @@
-"""The home page: what Likewise is, a place to upload, and the examples."""
+"""The home page: a place to upload, the question that leads to an answer, and the examples."""
 
 import streamlit as st
 
-from likewise.analysis import EXAMPLES
-from likewise.ui import frame, privacy, uploads
-from likewise.ui.text import markdown
+from likewise.ui import asking, frame, privacy, uploads
+from likewise.ui.gallery import gallery
 from likewise.ui.toolbar import toolbar
 
 workspace = frame.begin_home()
-toolbar("home", workspace.in_hand)
-st.header(
-    "Find the rows most like a new one, the groups in a table, and the rules behind a column, with the working shown.",
-    anchor=False,
-)
+analysis = workspace.in_hand
+toolbar("home", analysis)
+with st.container():
+    if analysis:
+        uploads.explain_refusal("table")
+        asking.preview(analysis)
+        asking.ask_in_full(analysis)
+        st.subheader("Or start on another table", anchor=False)
+    else:
+        st.header("Upload a table, say what you want to find out, and get an answer with its working.", anchor=False)
 if uploads.table_box():
-    st.switch_page(frame.script_of("data"))
-uploads.explain_refusal("table")
-if analysis := workspace.in_hand:
-    st.page_link(frame.script_of("data"), label=markdown(f"Carry on with {analysis.name}"), icon=":material/resume:")
+    st.rerun()
+if not analysis:
+    uploads.explain_refusal("table")
 privacy.retention_note()
-
-st.subheader("Or open an example", anchor=False)
-with st.grid(4, min_column_width=230, border=True):
-    for key, example in EXAMPLES.items():
-        with st.container(gap="xsmall"):
-            if st.button(
-                f"**{example.title}**", key=key, type="tertiary", icon=":material/arrow_forward:", icon_position="right"
-            ):
-                workspace.choose(key)
-                st.switch_page(frame.script_of(example.page))
-            st.markdown(example.question)
-            st.caption(frame.TITLES[example.page])
+gallery(workspace)
 frame.finish("home")

@@ -1,6 +1,6 @@
-"""What do the nearest rows vote for?"""
+"""Which outcome will a case have, and which rows are likeliest to have it?"""
 
-from likewise.ui.neighbors.stories import Classify
-from likewise.ui.telling import tell
+from likewise.ui.neighbors.classify import classify_story
+from likewise.ui.telling import tell_one_of
 
-tell(Classify)
+tell_one_of("classify", classify_story)

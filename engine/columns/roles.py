@@ -37,7 +37,8 @@ class RoleReason(StrEnum):
     MOSTLY_DIFFERENT = "mostly different"
     NAMED_AS_OUTCOME = "named as outcome"
     YES_OR_NO_FIRST = "yes or no first"
-    LAST_COLUMN = "last column"
+    YES_OR_NO_LAST = "yes or no last"
+    LAST_COLUMN = "last column"  # No longer suggested, but found in saved analyses.
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,15 @@ _TARGET_WORDS = (
     {"target", "label", "outcome", "survived", "churn", "churned", "attrition", "default", "approved", "결과", "結果"},
     {"price", "salary", "wage", "species", "diagnosis", "preis", "gehalt", "가격", "연봉", "価格"},
 )
+_TARGET_NAMES_IF_LAST = (["class"], ["result"], ["response"], ["decision"], ["fraud"], ["exited"], ["converted"])
 
 
 def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
     roles = {str(name): _suggest(str(name), cells) for name, cells in frame.items()}
     usable = [name for name, suggestion in roles.items() if suggestion.role == Role.FEATURE]
     possible = [name for name in usable if _could_be_target(frame[name])]
-    if len(usable) > 1 and possible:
-        target, reason = _likeliest_target(frame, possible)
+    if len(usable) > 1 and possible and (evident := _evident_target(frame, possible)):
+        target, reason = evident
         roles[target] = Suggestion(Role.TARGET, reason)
     return roles
 
@@ -152,14 +154,20 @@ def _could_be_target(cells: "pd.Series[Any]") -> bool:
     return cells.isna().mean() < 0.5 and (traits.is_amount or (traits.has_levels and cells.nunique() <= 50))
 
 
-def _likeliest_target(frame: pd.DataFrame, possible: list[str]) -> tuple[str, RoleReason]:
+def _evident_target(frame: pd.DataFrame, possible: list[str]) -> tuple[str, RoleReason] | None:
+    """By its name, or as a yes or no at one end of the table. Merely standing last is no evidence."""
     for words in _TARGET_WORDS:
         for name in reversed(possible):
             if words & set(name_words(name)[-1:]):
                 return name, RoleReason.NAMED_AS_OUTCOME
-    if _is_yes_or_no(frame[possible[0]]) and _class_of(frame[possible[-1]]).is_amount:
+    last = possible[-1]
+    if name_words(last) in _TARGET_NAMES_IF_LAST:
+        return last, RoleReason.NAMED_AS_OUTCOME
+    if _is_yes_or_no(frame[last]) and last == frame.columns[-1]:
+        return last, RoleReason.YES_OR_NO_LAST
+    if _is_yes_or_no(frame[possible[0]]) and _class_of(frame[last]).is_amount:
         return possible[0], RoleReason.YES_OR_NO_FIRST
-    return possible[-1], RoleReason.LAST_COLUMN
+    return None
 
 
 def _is_yes_or_no(cells: "pd.Series[Any]") -> bool:

@@ -9,6 +9,7 @@ from engine.kmeans.profiles import Profile, profile
 from engine.kmeans.projection import PrincipalPlane
 from engine.kmeans.steps import Step
 from engine.kmeans.traits import Leaning, Trait
+from engine.kmeans.units import in_like_units
 
 __all__ = [
     "Advice",
@@ -23,6 +24,7 @@ __all__ = [
     "advise",
     "go_together",
     "group_rules",
+    "in_like_units",
     "profile",
     "typical_and_odd",
 ]

@@ -1,5 +1,6 @@
 """The bundled tables, each with the choices that it opens on. data/README.md gives their sources."""
 
+import pathlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,6 +32,7 @@ EXAMPLES = {
         "What should a new employee earn, going by the seven already hired?",
         "similar_cases",
         {
+            TARGET: "income",
             ("neighbors", "scale"): "max",
             ("neighbors", "k", "similar_cases"): 3,
             ("neighbors", "weights", "job_area"): 0.15,
@@ -43,6 +45,7 @@ EXAMPLES = {
         "Is the new point a circle or a triangle? It depends on k. Synthetic data.",
         "classify",
         {
+            TARGET: "shape",
             ("neighbors", "metric"): "euclidean",
             ("neighbors", "scale"): "none",
             ("neighbors", "k", "classify"): 3,
@@ -56,19 +59,23 @@ EXAMPLES = {
         "Vegetation",
         "What grows where? The textbook ID3 tree, gain by gain.",
         "tree",
-        {("tree", "algorithm"): "id3", **_case({"STREAM": "true", "SLOPE": "moderate", "ELEVATION": "medium"})},
+        {
+            TARGET: "VEGETATION",
+            ("tree", "algorithm"): "id3",
+            **_case({"STREAM": "true", "SLOPE": "moderate", "ELEVATION": "medium"}),
+        },
     ),
     "suit_and_hair": Example(
         "Suit and hair",
         "Which question tells a man from a baby? Entropy beside Gini, on six made-up pictures.",
         "tree",
-        {("tree", "algorithm"): "id3", **_case({"suit": "yes", "black hair": "yes"})},
+        {TARGET: "picture", ("tree", "algorithm"): "id3", **_case({"suit": "yes", "black hair": "yes"})},
     ),
     "seoul": Example(
         "Seoul",
         "Which region is a district in? A tree that draws a map.",
         "tree",
-        {("tree", "depth"): 4, ("tree", "leaf"): 2, ("new_case", "source"): "file"},
+        {TARGET: "region", ("tree", "depth"): 4, ("tree", "leaf"): 2, ("new_case", "source"): "file"},
         new_cases="seoul_new",
     ),
     "penguins": Example(
@@ -95,6 +102,11 @@ if _OWN_TABLE:
 
 def example_path(key: str) -> str:
     return f"data/{_OWN_TABLE.name}" if _OWN_TABLE and key == "default" else f"data/{key}.csv"
+
+
+def example_picture(key: str) -> pathlib.Path:
+    """docs/make_pictures.py takes them. A deployer's own table has none."""
+    return ROOT / "data" / "pictures" / f"{key}.png"
 
 
 def open_example(key: str) -> Analysis:

@@ -15,6 +15,7 @@ from likewise.analysis.archive import Archive, conventions_of
 from likewise.analysis.defaults import restore_defaults
 from likewise.analysis.group_names import GroupNames
 from likewise.analysis.history import History
+from likewise.analysis.pins import adopt_pins
 from likewise.analysis.problem import problem_of
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choices, Path
@@ -120,13 +121,13 @@ def migrate(archive: Archive, manifest: Any) -> Analysis:
     analysis = Analysis(str(manifest["name"]), Version(sheet, suggestions, notes=tuple(map(str, manifest["notes"]))))
     if archive.has("new_cases"):
         analysis.cases_file = CasesFile(archive.sheet("new_cases", sheet.conventions))
-    analysis.pins = {page: _facts(page, pin) for page, pin in manifest["pins"].items()}
     settings = dict(manifest["settings"].items())
     choices = _take_choices(settings)
     # The file does not say which values were chosen and which were defaults.
     analysis.choices = {path: choices.pop(path) for path in list(choices) if path[0] == "columns"}
     restore_defaults(analysis, choices)
     _take_what_needs_a_model(analysis, settings)
+    adopt_pins(analysis, {page: _facts(page, pin) for page, pin in manifest["pins"].items()})
     return analysis
 
 

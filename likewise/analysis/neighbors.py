@@ -12,7 +12,7 @@ from engine.columns import Encoded, Target
 from engine.compute import Progress
 from engine.errors import InputError
 from engine.files import Sheet
-from engine.neighbors import Explanation, Neighbors, input_flags, match_flags
+from engine.neighbors import Closeness, Explanation, Neighbors, input_flags, match_flags
 from engine.ranking import top_in_order
 from engine.validation import Validation
 from likewise.analysis.checking import Checking
@@ -68,15 +68,28 @@ class NeighborResult:
 
     @property
     def model(self) -> Neighbors:
-        """Without the row that was picked as the case, which is not its own match."""
-        if (row := self.case.stored_row) is None:
+        """For the new case: without the row that it came from, and without the fields that are unknown."""
+        return self.knowing()
+
+    def knowing(self, *names: str) -> Neighbors:
+        """The model for the new case, were these fields filled in too."""
+        if row := self.case.stored_row:
+            return self._without_row(row)
+        unknown = [name for name in self.case.unknown if name not in names]
+        if not unknown:
             return self.whole_model
-        if len(self.problem.frame) < 2:
-            raise InputError("The table has no other row to compare this one with; type a case instead.")
-        results = self.analysis.results
-        key = (self.learning.key, self._mode, row)
-        others = results.long("layout without a row", key, lambda _: self._start.without_row(row - 1))
-        return results.quick("others", (self.key, row), lambda: others.with_settings(**self.settings.keywords))
+        weights = self.whole_model.weights | dict.fromkeys(unknown, 0.0)
+        if not any(weights.get(name, 1) for name in self.problem.features):
+            raise InputError(f"{ALL_BLANK} Fill in a column, or pick another case.")
+        task = f"{self._mode} model of known fields{' and more' * bool(names)}"
+        key = (self.key, tuple(unknown))
+        return self.analysis.results.quick(task, key, lambda: self.whole_model.with_settings(weights=weights))
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """As they count for the new case."""
+        chosen = {name: weight.value for name, weight in self.settings.weights.items()}
+        return chosen | dict.fromkeys(self.case.unknown, 0.0)
 
     @property
     def gives_chances(self) -> bool:
@@ -86,7 +99,7 @@ class NeighborResult:
     @property
     def target(self) -> Target:
         self.problem.target_column()
-        return self.model.retrieval.target
+        return self.whole_model.retrieval.target
 
     def answerable_case(self) -> Encoded:
         case = self.problem.encoded_case(self.model.retrieval.table)
@@ -118,9 +131,16 @@ class NeighborResult:
     def unanswered_rows(self) -> int:
         return int((~self.target.known).sum())
 
-    def heaviest_features(self, most: int) -> list[str]:
-        weights = np.array([weight.value for weight in self.settings.weights.values()], np.float64)
-        return [self.problem.features[at] for at in top_in_order(weights, most)]
+    def telling_features(self, most: int) -> list[str]:
+        """Of those that count for the new case, the ones that matter most, in the order of the form."""
+        weights = self.weights
+        counted = [name for name in self.problem.ranked_features if weights[name]]
+        if self.problem.target and self.learning.is_worthwhile:
+            return counted[:most]
+        return [counted[at] for at in top_in_order([weights[name] for name in counted], most)]
+
+    def closeness(self) -> Closeness:
+        return self.for_case("closeness", None, lambda _: self.model.closeness(self.answerable_case()))
 
     def contributions(self, matches: int, columns: int) -> tuple[pd.DataFrame, "pd.Series[float] | None"]:
         """The first matches' distances by the columns that add most, and what any other columns add together."""
@@ -131,7 +151,7 @@ class NeighborResult:
 
     def terms(self, place: int) -> Terms:
         is_left_out = self.explanation.differences.iloc[place].isna()
-        weights = {name: weight.value for name, weight in self.settings.weights.items()}
+        weights = self.weights
         counted = {name: weight for name, weight in weights.items() if weight and not is_left_out[name]}
         counted_weight = sum(counted.values())
         full_weight = sum(weights.values())
@@ -149,13 +169,20 @@ class NeighborResult:
     def validation(self) -> Validation:
         return self.for_settings(f"{self._mode} check", None, self.whole_model.validate)
 
+    def case_validation(self) -> Validation:
+        """A case with few fields filled in is checked on stored rows cut down to the same fields."""
+        if not self.case.unknown:
+            return self.validation()
+        return self.for_settings("check of known fields", tuple(self.case.unknown), self.model.validate)
+
     def estimate_range(self) -> tuple[float, float]:
-        [low], [high] = self.validation().ranges(np.array([self.explanation.answer]), self.explanation.answers.doubts)
+        found = self.explanation
+        [low], [high] = self.case_validation().ranges(np.array([found.answer]), found.answers.doubts)
         return low, high
 
     def weaknesses(self) -> list[str]:
         """What is doubtful in the matches."""
-        return match_flags(self.model.retrieval, self.explanation.answers, self.validation())[0]
+        return match_flags(self.model.retrieval, self.explanation.answers, self.case_validation())[0]
 
     def error_by_k(self) -> tuple[pd.DataFrame, int]:
         """The curve, and the k at which it is lowest."""
@@ -176,7 +203,7 @@ class NeighborResult:
 
     def sweep(self, name: str) -> pd.DataFrame:
         case = self.answerable_case()
-        return self.for_case("sweep", name, lambda progress: self.model.sweep(case, name, progress))
+        return self.for_case("sweep", name, lambda progress: self.knowing(name).sweep(case, name, progress))
 
     def answers(self, rows: slice = slice(None)) -> pd.DataFrame:
         """For the cases of the uploaded file."""
@@ -194,6 +221,14 @@ class NeighborResult:
 
     def for_case(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.for_settings(task, (self.case.key, key), work)
+
+    def _without_row(self, row: int) -> Neighbors:
+        if len(self.problem.frame) < 2:
+            raise InputError("The table has no other row to compare this one with; type a case instead.")
+        results = self.analysis.results
+        key = (self.learning.key, self._mode, row)
+        others = results.long("layout without a row", key, lambda _: self._start.without_row(row - 1))
+        return results.quick("others", (self.key, row), lambda: others.with_settings(**self.settings.keywords))
 
     @property
     def _start(self) -> Neighbors:

@@ -1,7 +1,6 @@
-"""The new case: typed into a form, picked from the table, or one of an uploaded file's."""
+"""The new case: typed into a form, changed from a stored row, or one of an uploaded file's."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,20 +8,23 @@ from typing import Any
 
 import pandas as pd
 
-from engine.columns import Kind, column_class, commonest_levels, find_column, typical_row
+from engine.columns import column_class, find_column, ordinary_position
 from engine.compute import Bools
 from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare import ConformedCases, conform_cases
 from engine.words import exact
+from likewise.analysis.case_cells import empty_cell, plain
 from likewise.analysis.opening import cases_sheet
-from likewise.analysis.settings import CategoryCell, Choice, Choices, DateCell, NumberCell, Path, Setting, Whole
+from likewise.analysis.row_names import RowNames
+from likewise.analysis.settings import Choice, Setting, Whole
 from likewise.analysis.state import Analysis
 from likewise.analysis.tables import CasesFile, Upload, Version
 
 SOURCES = ("typed", "row", "file")
 ALL_BLANK = "Every column that counts is blank, so there is nothing to go by."
-_MOST_OPTIONS = 300
+_TYPED = ("new_case", "values")
+_CHANGED = ("new_case", "changes")
 
 
 @dataclass(frozen=True)
@@ -43,26 +45,45 @@ class NewCase:
         self._derivation = derivation or Derivation(columns, lambda cases: cases)
         choices = analysis.choices
         self.source = Choice(choices, ("new_case", "source"), "typed", SOURCES)
-        self.row = Whole(choices, ("new_case", "row"), 1, 1, len(version.frame))
+        self.row = _Row(choices, ("new_case", "row"), self._example_row(), 1, len(version.frame), analysis)
         self.file = analysis.cases_file if self.source.value == "file" else None
         self.number = Whole(choices, ("new_case", "number"), 1, 1, len(self.file.sheet.frame) if self.file else 1)
-        self.cells = {name: self._cell(name) for name in columns}
+        self.cells = self._cells()
 
     @property
     def all_settings(self) -> list[Setting[Any]]:
-        return [self.source, self.row, *self.cells.values()]
+        return [self.source, self.row] if self.source.value == "row" else [self.source]
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The fields that were filled in, or that differ from the picked row's."""
+        return [name for name, cell in self.cells.items() if cell.value != cell.default]
+
+    @property
+    def is_example(self) -> bool:
+        """Until there is a case of the person's own, an ordinary stored row stands in for it."""
+        return self.source.value != "row" and not self.file and not self.changed
 
     @property
     def stored_row(self) -> int | None:
+        """The row that the case is, or was changed from."""
+        if self.is_example:
+            return self.row.default
         return self.row.value if self.source.value == "row" else None
+
+    @property
+    def unknown(self) -> list[str]:
+        """The fields of a typed case that were not filled in. A stored blank can mean something; these do not."""
+        if self.file or self.stored_row:
+            return []
+        return [name for name, cell in self.cells.items() if not cell.is_chosen]
 
     @cached_property
     def key(self) -> str:
-        """Until a file is uploaded, the typed case stands in for it."""
         if self.file:
             identity: object = (self.file.serial, self.number.value)
         else:
-            identity = self.stored_row or [cell.value for cell in self.cells.values()]
+            identity = (self.stored_row, self.unknown, [self.cells[name].value for name in self.changed], self.changed)
         return repr((self.columns, identity))
 
     @property
@@ -73,7 +94,39 @@ class NewCase:
     @cached_property
     def values(self) -> dict[str, Any]:
         """As plain Python values, which read back as the same case."""
-        return dict(zip(self.columns, map(_plain, self.frame.astype(object).iloc[0]), strict=True))
+        return dict(zip(self.columns, map(plain, self.frame.astype(object).iloc[0]), strict=True))
+
+    @property
+    def known_values(self) -> dict[str, Any]:
+        unknown = set(self.unknown)
+        return {name: value for name, value in self.values.items() if name not in unknown}
+
+    def values_of_row(self, row: int) -> dict[str, Any]:
+        cells = self._version.frame.loc[[row], self.columns].astype(object).iloc[0]
+        return dict(zip(self.columns, map(plain, cells), strict=True))
+
+    def start_from(self, row: int) -> None:
+        self.source.set("row")
+        self.row.set(row)
+
+    def start_again(self) -> None:
+        """Empty the form, or put back the picked row's own values."""
+        with self.analysis.change("clearing the form"):
+            self.analysis.forget_section(_CHANGED if self.source.value == "row" else _TYPED)
+
+    def become(self, values: Mapping[str, Any], row: int | None) -> None:
+        """Make the case these values: changed from a row if the table has that one, and otherwise typed."""
+        is_of_row = row is not None and self.row.allows(row)
+        section = _CHANGED if is_of_row else _TYPED
+        self.source.set("row" if is_of_row else "typed")
+        if row and is_of_row:
+            self.row.set(row)
+        self.analysis.forget_section(section)
+        self.analysis.choices.update({(*section, name): value for name, value in values.items()})
+
+    def on(self, analysis: Analysis) -> "NewCase":
+        """The case that a copy of the analysis has."""
+        return NewCase(analysis, self._version, self.columns, self._derivation)
 
     @property
     def absent_columns(self) -> list[str]:
@@ -89,9 +142,8 @@ class NewCase:
     def decimal_mark(self) -> str:
         return self._version.sheet.conventions.decimal or "."
 
-    def written(self, name: str) -> str:
-        """The typed case's value as it would be written in the person's file."""
-        value = self.cells[name].value
+    def written(self, value: Any) -> str:
+        """A field's value as it would be written in the person's file."""
         if value is None or isinstance(value, str):
             return value or ""
         return exact(value).replace(".", self.decimal_mark)
@@ -103,7 +155,7 @@ class NewCase:
         case = conform_cases(Sheet(typed, typed, stored.conventions), stored, [name])
         if problem := case.problems.iloc[0]:
             raise InputError(problem)
-        return _plain(case.frame[name].iloc[0])
+        return plain(case.frame[name].iloc[0])
 
     def upload(self, upload: Upload, limits: Limits, admit: Callable[[object], None]) -> None:
         """`admit` may refuse the file once it has been read."""
@@ -163,6 +215,14 @@ class NewCase:
         joined = own.beside(answers).beside(pd.DataFrame({"case": own.frame.index}), before=True).frame
         return joined[[*(name for name in joined if name not in inputs), *inputs]]
 
+    def name_in_file(self, number: int) -> str:
+        """A case is named as a stored row is, if the file has the same column."""
+        assert self.file is not None
+        found = (find_column(name, list(self.file.sheet.frame)) for name in RowNames(self.analysis).columns)
+        own = self.file.sheet.select([str(name) for name in found if name is not None]).take([number - 1])
+        name = " ".join(own.texts().iloc[0].dropna())
+        return f"{name} (case {number})" if name else f"case {number}"
+
     def unread_cases(self) -> list[int]:
         problems = self.file_cases().problems
         return list(problems.index[problems != ""])
@@ -186,61 +246,58 @@ class NewCase:
             return None
         typed = own.text(name_in_file).iloc[0]
         with suppress(InputError):
-            if column_class(self._version.kinds[name]).is_measured and self.read(name, typed) == _plain(value):
+            if column_class(self._version.kinds[name]).is_measured and self.read(name, typed) == plain(value):
                 return typed
         return value
 
     def _frame(self) -> pd.DataFrame:
-        if self.stored_row:
-            return self._version.frame.loc[[self.stored_row], self.columns]
+        if row := self.stored_row:
+            changed = self._typed_frame(self.changed).set_axis([row]) if self.changed else {}
+            return self._version.frame.loc[[row], self.columns].assign(**changed)
         if self.file:
             cases = self.file_cases()
             if problem := cases.problems.iloc[self.number.value - 1]:
                 raise InputError(f"Case {self.number.value} has no answer. {problem}")
             return cases.frame.iloc[[self.number.value - 1]]
+        return self._typed_frame(self.columns)
+
+    def _typed_frame(self, names: list[str]) -> pd.DataFrame:
         kinds = self._version.kinds
         return pd.DataFrame(
-            {
-                name: pd.Series([cell.value], dtype=column_class(kinds[name]).typed_dtype)
-                for name, cell in self.cells.items()
-            }
+            {name: pd.Series([self.cells[name].value], dtype=column_class(kinds[name]).typed_dtype) for name in names}
         )
 
-    def _cell(self, name: str) -> Setting[Any]:
+    def _cells(self) -> dict[str, Setting[Any]]:
+        """Empty for a typed case. For a picked row they open on its values, and hold what is changed."""
         version = self._version
-        results = self.analysis.results
-        typical = results.quick("typical row", version.serial, lambda: typical_row(version.frame))[name]
-        make = _CELLS[version.kinds[name]]
-        path = ("new_case", "values", name)
-        return results.quick(
-            f"cell {name}", version.serial, lambda: make(self.analysis.choices, path, typical, version.frame[name])
-        )
+
+        def make() -> dict[str, Setting[Any]]:
+            return {name: empty_cell(version.kinds[name], version.frame[name]) for name in self.columns}
+
+        cells = self.analysis.results.quick("cells", (version.serial, tuple(self.columns)), make)
+        is_of_row = self.source.value == "row"
+        section = _CHANGED if is_of_row else _TYPED
+        own = self.values_of_row(self.row.value) if is_of_row else {}
+        return {
+            name: replace(cell, choices=self.analysis.choices, path=(*section, name), default=own.get(name))
+            for name, cell in cells.items()
+        }
+
+    def _example_row(self) -> int:
+        version = self._version
+        target = self.analysis.target
+        key = (version.serial, tuple(self.columns), target)
+        names = list(dict.fromkeys([*self.columns, *([target] if target in version.kinds else [])]))
+        return self.analysis.results.quick("example row", key, lambda: 1 + ordinary_position(version.frame[names]))
 
 
-def _number_cell(choices: Choices, path: Path, typical: Any, column: "pd.Series[Any]") -> Setting[Any]:
-    number = _plain(typical)
-    is_whole = not number or number == round(number)
-    step = 1.0 if is_whole else 10.0 ** min(-1, math.floor(math.log10(abs(number))) - 2)
-    return NumberCell(choices, path, number, step)
+@dataclass(frozen=True, eq=False)
+class _Row(Whole):
+    """Another row starts afresh, without the changes that were made to this one."""
 
+    analysis: Analysis
 
-def _date_cell(choices: Choices, path: Path, typical: Any, column: "pd.Series[Any]") -> Setting[Any]:
-    moments = column.dropna()
-    return DateCell(choices, path, _plain(typical), has_times=bool((moments != moments.dt.normalize()).any()))
-
-
-def _category_cell(choices: Choices, path: Path, typical: Any, column: "pd.Series[Any]") -> Setting[Any]:
-    return CategoryCell(choices, path, _plain(typical), commonest_levels(column, _MOST_OPTIONS))
-
-
-_CELLS = {Kind.NUMBER: _number_cell, Kind.DATE: _date_cell, Kind.ORDERED: _category_cell, Kind.CATEGORY: _category_cell}
-
-
-def _plain(value: Any) -> Any:
-    if pd.isna(value):
-        return None
-    if isinstance(value, pd.Timestamp):
-        return exact(value)
-    value = value.item() if hasattr(value, "item") else value
-    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
-    return int(value) if is_whole else value
+    def set(self, value: int) -> None:
+        if value != self.value:
+            self.analysis.forget_section(_CHANGED)
+        super().set(value)

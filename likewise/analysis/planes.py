@@ -62,10 +62,11 @@ def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
     is_varied = result.analysis.results.quick(
         "varied", problem.version.serial, lambda: problem.frame.iloc[:2000].nunique() > 10
     )
-    names = measured_features(problem) if shaded else problem.features
-    weights = result.settings.weights
+    offered = set(measured_features(problem) if shaded else problem.features)
+    unknown = set(result.case.unknown)
     names = sorted(
-        names, key=lambda name: (not problem.traits(name).is_measured, not is_varied[name], -weights[name].default)
+        (name for name in problem.ranked_features if name in offered),
+        key=lambda name: (name in unknown, not problem.traits(name).is_measured, not is_varied[name]),
     )
     voters = table.index.get_indexer(found.matches.index[found.matches["voter"]])
     rows = np.union1d(sample_rows(len(table), SHOWN_POINTS), voters)
@@ -75,7 +76,9 @@ def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
     if not shaded:
         return plane
     x, y = plane.x.choice.value, plane.y.choice.value
-    regions = result.for_case("decision map", (x, y), lambda progress: model.decision_map(case, x, y, progress))
+    regions = result.for_case(
+        "decision map", (x, y), lambda progress: result.knowing(x, y).decision_map(case, x, y, progress)
+    )
     outline = model.neighbourhood(case, x, y, found.radius)
     is_to_scale = plane.x.column.is_amount and plane.y.column.is_amount
     aspect = _aspect(regions, found.scales[x], found.scales[y]) if is_to_scale else None

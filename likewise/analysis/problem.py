@@ -1,15 +1,18 @@
 """What the methods that predict are given: rows, the features to go by, and the target."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from engine.columns import Column, Encoded, Role, column_class, encode, is_estimated
+from engine.columns import Column, Encoded, Role, column_class, encode, encode_target, is_estimated
 from engine.errors import InputError
+from engine.validation import by_relevance
 from engine.words import unused_name
 from likewise.analysis.new_case import Derivation, NewCase
+from likewise.analysis.row_names import RowNames
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choice, Switch
 from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
@@ -54,9 +57,30 @@ class Problem:
     def task(self) -> str:
         return "regression" if self.estimates else "classification"
 
+    @cached_property
+    def row_names(self) -> RowNames:
+        return RowNames(self.analysis)
+
+    @property
+    def ranked_features(self) -> list[str]:
+        """Those that say most about the target first. It is the same order on every page, under any settings."""
+
+        def rank() -> list[str]:
+            table = self.encoded()
+            target = encode_target(self.target_column(), len(table), self.task)
+            return [self.features[at] for at in by_relevance(table, target)]
+
+        with suppress(InputError):
+            return self.analysis.results.quick("ranked features", self.key, rank)
+        return self.features
+
     def traits(self, name: str) -> type[Column]:
         """What a column's kind allows."""
         return column_class(self.version.kinds[name])
+
+    def can_vary(self, name: str) -> bool:
+        """Whether it has values that can be tried in turn."""
+        return self.traits(name).is_measured or self.traits(name).has_levels
 
     def target_column(self) -> "pd.Series[Any]":
         if self.target is None:

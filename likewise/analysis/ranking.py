@@ -1,5 +1,7 @@
 """Cases in order of their chance of an outcome, and where to cut the list."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -9,6 +11,7 @@ from engine.files import Sheet
 from engine.neighbors import RankedList
 from engine.validation import Cutoff
 from engine.words import exact
+from likewise.analysis.case_cells import plain
 from likewise.analysis.neighbors import NeighborResult
 from likewise.analysis.settings import Amount, Choice, Whole
 
@@ -31,13 +34,17 @@ class Ranking:
         self.is_of_new_cases = result.case.file is not None
 
     @property
+    def outcome_label(self) -> Any:
+        return plain(self._classes[self.outcome.value])
+
+    @property
     def ranked(self) -> RankedList:
         result = self._result
         file = result.case.file
 
         def rank(progress: Progress) -> RankedList:
             cases = result.case.file_cases().frame.iloc[self._sound_cases()] if file else None
-            return result.whole_model.rank(self._classes[self.outcome.value], cases, progress)
+            return result.whole_model.rank(self.outcome_label, cases, progress)
 
         return result.for_settings("ranking", (self.outcome.value, file and file.serial), rank)
 
@@ -63,6 +70,19 @@ class Ranking:
         added = self._added_columns(slice(most))
         added.insert(1, self._number_title, rows.frame.index)
         return rows.beside(added, before=True).frame
+
+    def names(self, most: int) -> list[str]:
+        """Of the top of the list."""
+        positions = self._positions()[:most]
+        if self.is_of_new_cases:
+            return [self._result.case.name_in_file(position + 1) for position in positions]
+        return list(self._result.problem.row_names.all_in_full((positions + 1).tolist()).values())
+
+    def summary(self, most: int) -> pd.DataFrame:
+        """The top of the list by name, with only the chances and the first reason."""
+        added = self._added_columns(slice(most))
+        added.insert(1, self._number_title, self.names(most))
+        return added.drop(columns="above the cut-off").iloc[:, :4]
 
     def whole(self) -> Sheet:
         """Every row with its own cells as typed, best first; those without a rank come last."""

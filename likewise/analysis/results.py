@@ -42,6 +42,12 @@ class Results:
     def long(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.quick(task, key, lambda: supervisor.get()(task, work))
 
+    def fork(self) -> "Results":
+        """For a trial, which can use what is known so far and displaces none of it."""
+        other = Results()
+        other._latest = dict(self._latest)
+        return other
+
     def begin_page(self) -> None:
         """From here on, the results that are asked for count as in use."""
         self._in_use = set()

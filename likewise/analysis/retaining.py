@@ -12,7 +12,8 @@ _MOST_CLASSES_NAMED = 8
 
 def row_of_case(result: NeighborResult) -> int | None:
     """The row that the case already is, if it was picked from the table or has been retained."""
-    return result.case.stored_row or result.problem.version.retained.get(result.case.key)
+    case = result.case
+    return (not case.changed and case.stored_row) or result.problem.version.retained.get(case.key)
 
 
 def retain(result: NeighborResult, truth: str | None, is_new_class: bool = False) -> None:

@@ -23,12 +23,16 @@ class RowNames:
 
     def name(self, row: int) -> str:
         """Such as `14 Elm Street` or `Order 1461`; or `row 14` where it has no name."""
-        return self._own_name(row) or f"row {row}"
+        [own] = self._own_names([row])
+        return own or f"row {row}"
 
     def in_full(self, row: int) -> str:
         """With its number too, since two rows can share a name."""
-        own = self._own_name(row)
-        return f"{own} (row {row})" if own else f"row {row}"
+        return self.all_in_full([row])[row]
+
+    def all_in_full(self, rows: list[int]) -> dict[int, str]:
+        names = zip(rows, self._own_names(rows), strict=True)
+        return {row: f"{own} (row {row})" if own else f"row {row}" for row, own in names}
 
     def find(self, words: str) -> list[int]:
         """The rows whose labels hold every word, in any case. A number also finds the row of that number, first."""
@@ -48,12 +52,14 @@ class RowNames:
         numbered = [int(digits)] if digits.isdecimal() and len(digits) < 10 and 0 < int(digits) <= len(frame) else []
         return list(dict.fromkeys([*numbered, *frame.index[holds_all].tolist()]))
 
-    def _own_name(self, row: int) -> str:
-        own = self._version.sheet.select(self.columns).take([row - 1])
-        cells = own.texts().iloc[0].dropna()
-        name = " ".join(" ".join(cells).split())
+    def _own_names(self, rows: list[int]) -> list[str]:
+        texts = self._version.sheet.select(self.columns).take([row - 1 for row in rows]).texts().fillna("")
+        return [self._own_name(" ".join(cells)) for cells in texts.to_numpy().tolist()]
+
+    def _own_name(self, text: str) -> str:
+        name = " ".join(text.split())
         if name and not any(map(str.isalpha, name)):
-            name = f"{cells.index[0]} {name}"
+            name = f"{self.columns[0]} {name}"
         return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 

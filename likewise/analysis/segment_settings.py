@@ -9,9 +9,10 @@ from engine.compute import Progress, sample_rows
 from engine.errors import InputError
 from engine.kmeans import KMeans, advise
 from likewise.analysis.settings import Choice, Setting, Several, Switch, Weight, Whole
-from likewise.analysis.state import Analysis
+from likewise.analysis.state import TARGET, Analysis
 
 STARTS = ("best", "k-means++", "partition", "random", "first", "spread", "labels")
+WITH_TARGET = ("segments", "with_target")
 MOST_GROUPS = 60
 _ROWS_IN_OPENING_SWEEP = 600
 
@@ -21,10 +22,13 @@ class SegmentSettings:
         self.analysis = analysis
         choices = analysis.choices
         version = analysis.version
-        features = analysis.features()
-        target = analysis.target
+        analysis.features()  # Refuses a table with none.
         roles = analysis.roles()
         self.usable = [name for name, role in roles.items() if role in (Role.FEATURE, Role.TARGET)]
+        # A column that is only guessed to be the target forms the groups like any other.
+        is_kept_out = choices.get(TARGET) == analysis.target and not Switch(choices, WITH_TARGET, False).value
+        target = analysis.target if is_kept_out else None
+        features = [name for name in self.usable if name != target]
         self.advice = advice = analysis.results.quick(
             "advice", (version.serial, tuple(features), target), lambda: advise(version.frame, features, target)
         )
@@ -42,7 +46,7 @@ class SegmentSettings:
         self.restarts = Whole(choices, ("segments", "restarts"), 0, 0, 100)
         self.seed = Whole(choices, ("segments", "seed"), 0, 0, 1_000_000)
         unlabelled = [name for name, role in roles.items() if role != Role.LABEL]
-        self.labels = Choice(choices, ("segments", "labels"), target or unlabelled[-1], unlabelled)
+        self.labels = Choice(choices, ("segments", "labels"), analysis.target or unlabelled[-1], unlabelled)
         self.weights = {name: Weight(choices, ("segments", "weights", name), 1.0) for name in columns}
         self.scales = {name: Choice(choices, ("segments", "scales", name), "", ("", *SCALES)) for name in self.numbers}
 

@@ -12,7 +12,7 @@ import pandas as pd
 from engine.compute import Ints, Progress
 from engine.errors import InputError
 from engine.files import Sheet
-from engine.kmeans import KMeans, Profile, Sweep, go_together, group_rules, profile, typical_and_odd
+from engine.kmeans import KMeans, Profile, Sweep, go_together, group_rules, in_like_units, profile, typical_and_odd
 from engine.ranking import top_in_order
 from likewise.analysis.group_names import GROUP_NAMES, NO_GROUP, GroupNames
 from likewise.analysis.new_case import ALL_BLANK, NewCase
@@ -128,6 +128,16 @@ class SegmentResult:
 
     def stability(self) -> float:
         return self.kept("stability", None, self.model.stability)
+
+    @property
+    def columns_in_like_units(self) -> list[str]:
+        """Of the numbers that form the groups, those that can be ranked against each other."""
+        numbers = self.settings.numbers
+        if self.settings.is_basket:
+            return numbers
+        version = self.analysis.version
+        key = (version.serial, tuple(numbers))
+        return self.analysis.results.quick("like units", key, lambda: in_like_units(version.frame[numbers]))
 
     def most_telling(self, names: list[str], most: int) -> list[str]:
         """The number columns that differ most between groups, in table order."""

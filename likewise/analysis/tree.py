@@ -65,6 +65,35 @@ class TreeResult:
         """Where the new case gets its answer."""
         return self.model.node(self.path[-1])
 
+    @property
+    def used_features(self) -> list[str]:
+        """Those that the tree splits on, the most important first."""
+        importance = self._kept("importance", None, lambda _: self.model.importance())
+        return [str(name) for name in importance.index[importance > 0]]
+
+    @property
+    def ranked_features(self) -> list[str]:
+        """For the form. A small table keeps its own order, as the other pages' forms do."""
+        ranked = self.problem.ranked_features
+        return ranked if ranked == self.problem.features else list(dict.fromkeys([*self.used_features, *ranked]))
+
+    @property
+    def unknown_on_the_path(self) -> list[str]:
+        asked = (self.model.node(node).split_column for node in self.path)
+        return [str(name) for name in dict.fromkeys(asked) if name in self.case.unknown]
+
+    def first_branches(self) -> list[Node]:
+        """The root's children that have rows, the largest first."""
+        children = [self.model.node(node) for node in self.model.tree.children(0)]
+        return sorted((node for node in children if node.size), key=lambda node: -node.size)
+
+    def telling_class(self, node: Node) -> tuple[Any, float]:
+        """The node's commonest class, or of just two the table's rarer; and its share of the node."""
+        overall = list(self.model.node(0).class_counts())
+        counts = node.class_counts()
+        label = overall[1] if len(overall) == 2 else next(iter(counts))
+        return label, counts.get(label, 0) / node.size
+
     def smallest_change(self) -> Change | None:
         case = self.problem.encoded_case(self.model.tree.table)
         return self._kept("smallest change", self.case.key, lambda _: self.model.smallest_change(case))

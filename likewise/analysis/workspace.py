@@ -123,6 +123,6 @@ class _Switch:
 
 
 def _is_worked_on(analysis: Analysis) -> bool:
-    if analysis.example is None or analysis.has_own_data or analysis.pins:
+    if analysis.example is None or analysis.has_own_data:
         return True
     return analysis.choices != EXAMPLES[analysis.example].choices

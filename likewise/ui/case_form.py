@@ -1,11 +1,8 @@
 """The form for the new case, and the answers for a file of them."""
 
-import datetime
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,67 +10,57 @@ import streamlit as st
 from engine.errors import InputError
 from engine.words import counted, exact, listing, quoted
 from likewise.analysis import Fact, Facts, NewCase, Upload
-from likewise.analysis.settings import CategoryCell, DateCell, NumberCell, Setting
+from likewise.analysis.row_names import RowNames
+from likewise.analysis.row_picker import RowPicker
 from likewise.ui import session
 from likewise.ui.blocks import Blocks, Interactive, Table, Text, Whole
-from likewise.ui.controls import Buttons, Control, Counter, in_batches
+from likewise.ui.case_fields import field_for
+from likewise.ui.controls import IN_VIEW, Buttons, Counter, Select, TextBox, button, fold, in_batches
 from likewise.ui.render import errors_shown
 from likewise.ui.tables import SHOWN_ROWS
 from likewise.ui.text import markdown
 from likewise.ui.uploads import explain_refusal, upload_box
 
-_SOURCES = {"typed": "Type it", "row": "Pick a row", "file": "Upload a file"}
-_MOST_CELLS_TOLD = 20
+_SOURCES = {"typed": "Type it", "row": "Start from a row", "file": "Upload a file"}
+_FIELD = "new_case.values."
+_MOST_FOLDED_AT_ONCE = 80
 
 
-@dataclass
-class _NumberField(Control[NumberCell]):
-    def draw(self) -> None:
-        value = None if self.setting.value is None else float(self.setting.value)
-        bound = self._bind(value, can_be_cleared=True)
-        st.number_input(value=None, step=self.setting.step, format="%g", placeholder="blank", **bound)
-
-
-@dataclass
-class _DateField(Control[DateCell]):
-    def draw(self) -> None:
-        day = None if self.setting.value is None else datetime.datetime.fromisoformat(self.setting.value).date()
-        bound = self._bind(day, lambda picked: picked and picked.isoformat(), can_be_cleared=True)
-        st.date_input(value=None, min_value=datetime.date.min, max_value=datetime.date.max, **bound)
-
-
-@dataclass
-class _CategoryField(Control[CategoryCell]):
-    def draw(self) -> None:
-        value = self.setting.value
-        options = list(dict.fromkeys([*self.setting.options, *([] if value is None else [value])]))
-        bound = self._bind(value, can_be_cleared=True)
-        st.selectbox(options=options, index=None, accept_new_options=True, placeholder="blank", **bound)
-
-
-@dataclass
-class _WrittenField(Control[Setting[Any]]):
-    """For what the browser's own fields would misread or cut short: decimal commas, and times of day."""
-
-    text: str
-    read: Callable[[str], Any]
-
-    def draw(self) -> None:
-        st.text_input(value=self.text, placeholder="blank", **self._bind(self.text, self.read))
-
-
-def title_of(case: NewCase) -> str:
+def name_of_case(case: NewCase) -> str:
+    """To stand in a sentence. A typed case has none."""
     if case.file:
-        return f"Case {case.number.value}"
-    return f"Row {case.stored_row}" if case.stored_row else "The new case"
+        return case.name_in_file(case.number.value)
+    if not case.stored_row:
+        return ""
+    name = RowNames(case.analysis).name(case.stored_row)
+    if case.is_example:
+        return f"the example ({name})"
+    return f"{name} as changed" if case.changed else name
+
+
+def case_in_words(case: NewCase, order: Sequence[str]) -> str:
+    """The changed fields first, and then those that matter most."""
+    known = case.known_values
+    names = [name for name in dict.fromkeys([*case.changed, *order]) if name in known]
+    cells = listing([f"{name} {exact(known[name])}" for name in names], most=IN_VIEW)
+    return f"The case: {cells}." + f" Unknown: {counted(len(case.unknown), 'field')}." * bool(case.unknown)
 
 
 def facts_of_case(case: NewCase) -> Facts:
-    return {case.cells[name].name: Fact(f"New case: {name}", exact(value)) for name, value in case.values.items()}
+    return {_FIELD + name: Fact(name, exact(value)) for name, value in case.known_values.items()}
 
 
-def case_form(case: NewCase) -> Blocks:
-    yield Interactive(partial(_draw_form, case))
+def is_field(fact_name: str) -> bool:
+    return fact_name.startswith(_FIELD)
+
+
+def case_form(case: NewCase, order: Sequence[str]) -> Blocks:
+    """`order` has the case's columns, those that matter most first."""
+    yield Interactive(partial(_draw_form, case, order))
+
+
+def cases_to_rank(case: NewCase) -> Blocks:
+    yield Interactive(partial(_draw_rows_or_file, case))
 
 
 def file_answers(case: NewCase, answers: Callable[[slice], pd.DataFrame], formats: dict[str, str]) -> Blocks:
@@ -92,35 +79,97 @@ def file_answers(case: NewCase, answers: Callable[[slice], pd.DataFrame], format
         yield Text(f"The first {SHOWN_ROWS} are shown; the download has them all.", "note")
 
 
-def _draw_form(case: NewCase) -> None:
+def _draw_form(case: NewCase, order: Sequence[str]) -> None:
     with st.container(border=True):
         Buttons(case.source, "New case", _SOURCES).draw()
-        if case.source.value == "typed":
-            with st.grid(5, min_column_width=135, vertical_alignment="bottom"):
-                for field in in_batches(case.analysis, "case", [_field(case, name) for name in case.columns]):
-                    field.draw()
-            return
-        if case.source.value == "file":
-            if upload_box("cases", "A file with a row for each new case", partial(_accept, case)):
-                st.rerun()
-            explain_refusal("cases")
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            with st.container(width=170):
-                (Counter(case.row, "Row") if case.stored_row else Counter(case.number, "Case to look at")).draw()
-            # The headline gives the reason where a case has no values.
-            with suppress(InputError):
-                st.caption(markdown(_cells_in_words(case)))
-        with errors_shown():
-            _file_notes(case)
+        # A container for each part, so that one appearing does not make the browser rebuild the fields.
+        with st.container():
+            if case.source.value == "row":
+                _draw_picker(RowPicker(case))
+            elif case.source.value == "file":
+                _draw_file(case, order)
+        if case.source.value != "file":
+            _draw_fields(case, order)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                _draw_state(case)
+
+
+def _draw_picker(picker: RowPicker) -> None:
+    with st.grid(2, min_column_width=220, vertical_alignment="bottom"):
+        TextBox(picker.search, "Find a row", help="Type part of its name, or its number, and press Enter.").draw()
+        Select(picker.row, "Row", picker.titles()).draw()
+    if not picker.found:
+        st.caption("No row has those words.")
+    elif picker.search.value.strip() and len(picker.found) > 1:
+        narrow = " Type more to narrow it down." if picker.has_more else ""
+        st.caption(f"{len(picker.found):,} rows have those words; choose one under Row.{narrow}")
+
+
+def _draw_fields(case: NewCase, order: Sequence[str]) -> None:
+    example = case.values if case.is_example else {}
+    unknown = set(case.unknown)
+
+    def placeholder(name: str) -> str:
+        if example.get(name) is not None:
+            return f"e.g. {case.written(example[name])}"
+        return "unknown" if name in unknown or case.is_example else "blank"
+
+    def draw(names: Sequence[str]) -> None:
+        fields = [field_for(case, case.cells[name], name, name, placeholder(name)) for name in names]
+        with st.grid(5, min_column_width=135, vertical_alignment="bottom"):
+            for field in in_batches(case.analysis, "case", fields, _MOST_FOLDED_AT_ONCE):
+                field.draw()
+
+    draw(order[:IN_VIEW])
+    if (rest := order[IN_VIEW:]) and (opened := fold(case.analysis, counted(len(rest), "more field"))):
+        with opened:
+            draw(rest)
+
+
+def _draw_state(case: NewCase) -> None:
+    """What the answer is about, since fields can be folded away."""
+    if case.is_example and case.stored_row:
+        example = RowNames(case.analysis).in_full(case.stored_row)
+        st.caption(markdown(f"Until you fill in a field, {example} is the example."), width="content")
+        button("Start from it", partial(case.start_from, case.stored_row), type="tertiary")
+    elif case.stored_row and case.changed:
+        st.caption(markdown(f"Changed: {listing(case.changed)}."), width="content")
+        button("Put its own values back", case.start_again, type="tertiary")
+    elif case.changed:
+        if case.unknown:
+            filled = f"{len(case.columns) - len(case.unknown)} of {len(case.columns)} fields"
+            st.caption(f"Going by {filled}. The rest are unknown.", width="content")
+        button("Clear the form", case.start_again, type="tertiary")
+
+
+def _draw_file(case: NewCase, order: Sequence[str]) -> None:
+    _draw_upload(case)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(width=170):
+            Counter(case.number, "Case to look at").draw()
+        # The headline gives the reason where a case has no values.
+        with suppress(InputError):
+            waiting = "" if case.file else "No file yet. "
+            st.caption(markdown(waiting + case_in_words(case, order)))
+
+
+def _draw_rows_or_file(case: NewCase) -> None:
+    stored = "row" if case.source.value == "row" else "typed"
+    Buttons(case.source, "Rank", {stored: "The table's rows", "file": "A file of new cases"}).draw()
+    if case.source.value == "file":
+        _draw_upload(case)
+
+
+def _draw_upload(case: NewCase) -> None:
+    if upload_box("cases", "A file with a row for each new case", partial(_accept, case)):
+        st.rerun()
+    explain_refusal("cases")
+    with errors_shown():
+        _file_notes(case)
 
 
 def _accept(case: NewCase, upload: Upload) -> None:
     case.upload(upload, session.limits(), session.admit)
-
-
-def _cells_in_words(case: NewCase) -> str:
-    cells = ", ".join(f"{name} {exact(value)}" for name, value in list(case.values.items())[:_MOST_CELLS_TOLD])
-    return cells if case.stored_row or case.file else f"Until then, the typed case: {cells}"
 
 
 def _file_notes(case: NewCase) -> None:
@@ -128,15 +177,3 @@ def _file_notes(case: NewCase) -> None:
         st.caption(markdown(" ".join([f"From {case.file.name}.", *case.file_notes])))
     if absent := case.absent_columns:
         st.warning(markdown(f"The file has no {listing(map(quoted, absent), 'or')}, so every case is blank there."))
-
-
-def _field(case: NewCase, name: str) -> Control[Any]:
-    cell = case.cells[name]
-    match cell:
-        case CategoryCell():
-            return _CategoryField(cell, name)
-        case NumberCell() if case.decimal_mark == ".":
-            return _NumberField(cell, name)
-        case DateCell(has_times=False):
-            return _DateField(cell, name)
-    return _WrittenField(cell, name, case.written(name), partial(case.read, name))

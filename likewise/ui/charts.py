@@ -82,6 +82,24 @@ def bars(
     )
 
 
+def dots(
+    names: Sequence[object], series: Mapping[str, Any], title: str, estimate: float, band: tuple[float, float]
+) -> go.Figure:
+    """A line of dots for each name, across an estimate and the shaded range around it."""
+    places = list(range(len(names)))
+    traces = [
+        marks(chart_text(label), np.asarray(values, float), places, _SYMBOLS[code], 11, color=colour(code))
+        for code, (label, values) in enumerate(series.items())
+    ]
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "showlegend": True}
+    shapes = [upright | {"type": "line", "name": "estimate", "x0": estimate, "x1": estimate, "line": {"color": ACCENT}}]
+    if np.isfinite(band).all():
+        shading = {"fillcolor": ACCENT, "opacity": 0.12, "line": {"width": 0}, "layer": "below"}
+        shapes.append(upright | shading | {"type": "rect", "name": "80% range", "x0": band[0], "x1": band[1]})
+    y_axis = named_axis(names, autorange="reversed")
+    return figure(traces, axis(title), y_axis, 110 + 26 * len(names), shapes=shapes)
+
+
 def error_bars(values: Any, low: Any, high: Any) -> Trace:
     return {"array": high - values, "arrayminus": values - low, "color": NEUTRAL}
 

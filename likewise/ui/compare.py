@@ -5,8 +5,9 @@ import streamlit as st
 
 from engine.validation import BASELINE
 from engine.words import brief, counted, exact, listing, quoted
-from likewise.analysis import Analysis, ComparisonResult, Facts
+from likewise.analysis import Analysis, ComparisonResult, Facts, TargetChoice
 from likewise.analysis.comparison import LEARNED_KNN
+from likewise.analysis.questions import Question
 from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
 from likewise.ui.case_form import case_form
@@ -31,6 +32,10 @@ class Compare(Story):
         self._neighbors = NeighborControls(self.result.neighbors)
         self._trees = TreeControls(self.result.trees)
         self._error_format = "share" if self.classifies else "brief"
+
+    @classmethod
+    def lacks(cls, analysis: Analysis) -> Question | None:
+        return None if TargetChoice.of(analysis).value else Question.RULES
 
     def draw_controls(self) -> None:
         for control in (self._trees.target, self._neighbors.k, self._trees.depth, self._trees.prune):
@@ -108,7 +113,11 @@ class Compare(Story):
         yield Text("The likely range is a 95% interval: on other rows like these, the error would differ.", "note")
 
     def workings(self) -> Views:
-        return {"Where they disagree": self._disagreements, "The new case": self._new_case, "Fold by fold": self._folds}
+        return {
+            "See where they disagree": self._disagreements,
+            "Try a case": self._new_case,
+            "Check each fold": self._folds,
+        }
 
     def reported(self) -> Views:
         return self.workings()
@@ -137,7 +146,7 @@ class Compare(Story):
             yield Table("disagreements", shown, formats=formats, whole=Whole(self.result.disagreements, count))
 
     def _new_case(self) -> Blocks:
-        yield from case_form(self.problem.case)
+        yield from case_form(self.problem.case, self.problem.ranked_features)
         write = exact if self.classifies else brief
         rows = [(name, write(answer)) for name, answer in self.result.case_answers().items()]
         yield Table(

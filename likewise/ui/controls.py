@@ -17,6 +17,7 @@ from likewise.ui.text import markdown
 
 S = TypeVar("S", bound=Setting[Any])
 
+IN_VIEW = 10  # Fields or weights; the rest are folded away.
 _WEIGHT_STEP = 0.05
 _FINE_STEP = 0.01  # As learned weights have.
 _ROUND_WEIGHTS = [digit * 10**power for power in range(1, 6) for digit in (1, 2, 5)]
@@ -67,9 +68,16 @@ class Buttons(Select):
     def draw(self) -> None:
         names = {option: markdown(name) for option, name in self.names.items()}
         value = self.setting.value
-        st.segmented_control(
-            options=list(names), default=value, required=True, format_func=names.__getitem__, **self._bind(value)
-        )
+        bound = self._bind(value, appearance=names)
+        st.segmented_control(options=list(names), default=value, required=True, format_func=names.__getitem__, **bound)
+
+
+@dataclass
+class BareButtons(Buttons):
+    """Their names say enough, so the label is only for a screen reader."""
+
+    def _bind(self, shown: Any, read: Callable[[Any], Any] = lambda value: value, **how: Any) -> dict[str, Any]:
+        return super()._bind(shown, read, **how) | {"label_visibility": "collapsed"}
 
 
 @dataclass
@@ -150,6 +158,12 @@ class TextBox(Control[Setting[str]]):
         st.text_input(value=self.setting.value, max_chars=200, **self._bind(self.setting.value))
 
 
+@dataclass
+class TextArea(Control[Setting[str]]):
+    def draw(self) -> None:
+        st.text_area(value=self.setting.value, max_chars=600, **self._bind(self.setting.value))
+
+
 def button(label: str, action: Callable[[], object], key: str | None = None, **options: Any) -> None:
     """A button whose action runs before the page is drawn again. If it is refused, the reason is shown below."""
     key = f"button:{key or label}"
@@ -170,16 +184,18 @@ def facts_of(controls: Iterable[Control[Any]], prefix: str = "") -> Facts:
     return {_fact_name(control.setting): Fact(prefix + control.label, control.shown()) for control in controls}
 
 
-def in_batches(analysis: Analysis, name: str, controls: Sequence[Control[Any]]) -> list[Control[Any]]:
+def in_batches(
+    analysis: Analysis, name: str, controls: Sequence[Control[Any]], batch: int = _BATCH
+) -> list[Control[Any]]:
     """The controls to draw: all of them, or a picker and one batch, since hundreds would stall the page."""
-    if len(controls) <= _BATCH:
+    if len(controls) <= batch:
         return list(controls)
     names = {
-        first: f"{first + 1} to {min(first + _BATCH, len(controls))}: {controls[first].label}…"
-        for first in range(0, len(controls), _BATCH)
+        first: f"{first + 1} to {min(first + batch, len(controls))}: {controls[first].label}…"
+        for first in range(0, len(controls), batch)
     }
     first = Choice(analysis.choices, ("view", "batch", name), 0, names)
-    return [Select(first, "Columns shown", names), *controls[first.value : first.value + _BATCH]]
+    return [Select(first, "Columns shown", names), *controls[first.value : first.value + batch]]
 
 
 def _round_above(weight: float, least: float) -> float:

@@ -1,7 +1,10 @@
-"""A page's story as one HTML file that opens offline and prints."""
+"""A page's story as one HTML file that opens offline and prints: on one page, or with the full working."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
 from functools import partial
+from typing import Any
 
 import jinja2
 import pandas as pd
@@ -12,54 +15,114 @@ from engine.columns import Role
 from engine.errors import InputError
 from engine.words import counted, listing
 from likewise.analysis import Fact
+from likewise.analysis.settings import Switch, Words
 from likewise.drawing import to_svg
-from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Table, Text
+from likewise.ui import scenarios
+from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Fold, Table, Text
+from likewise.ui.controls import Control, TextArea, TextBox, Toggle
+from likewise.ui.printing import printed_parts
 from likewise.ui.story import Story
-from likewise.ui.tables import as_text
+
+_ROWS_ON_ONE_PAGE = 8
+_CHART_ON_ONE_PAGE = 300  # Its height at most, in pixels.
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("likewise.ui"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
 _TEMPLATES.globals |= {kind.__name__: kind for kind in (Chart, Code, Controls, Drawing, Table, Text)}
 _TEMPLATES.tests["instance"] = isinstance
-# The last two give markup, in which they have escaped the person's text themselves.
-_TEMPLATES.filters["as_text"] = as_text
+_TEMPLATES.filters["printed_parts"] = printed_parts
+# These two give markup, in which they have escaped the person's text themselves.
 _TEMPLATES.filters["svg"] = to_svg
 _TEMPLATES.filters["plotly"] = partial(
     plotly.io.to_html, config={"staticPlot": True, "responsive": True}, include_plotlyjs=False, full_html=False
 )
 
+Sections = dict[str, list[Block]]
+
+
+def report_controls(story: Story) -> tuple[Control[Any], Control[Any], Control[Any]]:
+    choices = story.analysis.choices
+    return (
+        TextBox(Words(choices, ("report", "title", story.page), ""), "Title"),
+        TextArea(Words(choices, ("report", "note", story.page), ""), "Your note"),
+        Toggle(Switch(choices, ("report", "in_full"), False), "Add the full working, after the first page"),
+    )
+
 
 def report(story: Story) -> str:
-    def opening() -> Blocks:
-        yield from story.lead()
-        yield Text(story.sureness())
-        yield from story.picture()
+    title, note, in_full = (control.setting.value for control in report_controls(story))
+    try:
+        question = story.question()
+        answer = story.answer()
+        likely = story.outcome().get("range")
+        first_page = _first_page(story)
+    except InputError as error:
+        question = "No answer yet"
+        answer = str(error)
+        likely = None
+        first_page = {}
+    working = _working(story) if in_full else {}
+    blocks = [block for section in [*first_page.values(), *working.values()] for block in section]
+    rows, columns = story.analysis.frame.shape
+    size = f"{counted(rows, 'row')}, {counted(columns, 'column')}"
+    return _TEMPLATES.get_template("report.html").render(
+        title=title.strip(),
+        note=note.strip(),
+        question=question,
+        source=f"{story.analysis.name}: {size}. Made with Likewise on {date.today()}.",
+        warnings=[block.words for block in _blocks_of(story.warnings) if isinstance(block, Text)],
+        answer=answer,
+        likely=likely,
+        first_page=first_page,
+        working=working,
+        plotly_script=get_plotlyjs() if any(isinstance(block, Chart) for block in blocks) else "",
+    )
 
+
+def _first_page(story: Story) -> Sections:
+    def check() -> Blocks:
+        yield Text(story.sureness())
+
+    compared = [block for block in _blocks_of(partial(scenarios.side_by_side, story)) if isinstance(block, Table)]
+    cases = [block for block in _blocks_of(story.all_cases) if isinstance(block, Table)]
+    sections = {
+        "": _blocks_of(story.lead) + _blocks_of(story.summary),
+        "Scenarios": compared,
+        "The file's cases": cases,
+        "How it was checked": _blocks_of(check),
+    }
+    return {title: [part for block in blocks for part in _cut_down(block)] for title, blocks in sections.items()}
+
+
+def _cut_down(block: Block) -> Blocks:
+    """To what one page has room for."""
+    match block:
+        case Table(frame=frame):
+            short = replace(block, frame=frame.iloc[:_ROWS_ON_ONE_PAGE])
+            yield replace(short, frame=short.frame.iloc[:, : len(printed_parts(short)[0].titles)])
+            if (rows := block.whole.rows if block.whole else len(frame)) > len(short.frame):
+                yield Text(f"The first {len(short.frame)} of {rows:,}.", "note")
+        case Chart(figure=figure):
+            figure.update_layout(height=min(figure.layout.height, _CHART_ON_ONE_PAGE))
+            yield block
+        case _:
+            yield block
+
+
+def _working(story: Story) -> Sections:
     def settings() -> Blocks:
         facts = list(story.facts().values())
         if unused := [name for name, role in story.analysis.roles().items() if role in (Role.LABEL, Role.IGNORED)]:
             facts.append(Fact("Columns not used", listing(unused, most=30)))
         yield Table("settings", pd.DataFrame(facts).set_axis(["setting", "value"], axis="columns"))
 
-    try:
-        question = story.question()
-        answer = story.answer()
-    except InputError as error:
-        question = "No answer yet"
-        answer = str(error)
-    sections = {"": _blocks_of(opening) + _blocks_of(story.all_cases)}
-    sections |= {title: _blocks_of(view) for title, view in {"Settings": settings, **story.reported()}.items()}
-    has_charts = any(isinstance(block, Chart) for blocks in sections.values() for block in blocks)
-    rows, columns = story.analysis.frame.shape
-    return _TEMPLATES.get_template("report.html").render(
-        question=question,
-        source=f"{story.analysis.name}: {counted(rows, 'row')}, {counted(columns, 'column')}. Made with Likewise.",
-        warnings=[block.words for block in _blocks_of(story.warnings) if isinstance(block, Text)],
-        answer=answer,
-        sections=sections,
-        plotly_script=get_plotlyjs() if has_charts else "",
-    )
+    def in_full() -> Blocks:
+        yield from story.reported_picture()
+        yield from scenarios.side_by_side(story)
+
+    views = {"The full working": in_full, "New cases": story.all_cases, "Settings": settings, **story.reported()}
+    return {title: _blocks_of(view) for title, view in views.items()}
 
 
 def _blocks_of(view: Callable[[], Blocks]) -> list[Block]:
@@ -67,7 +130,10 @@ def _blocks_of(view: Callable[[], Blocks]) -> list[Block]:
     blocks: list[Block] = []
     try:
         for block in view():
-            blocks.append(block)
+            if not isinstance(block, Fold):
+                blocks.append(block)
+            elif block.reported:
+                blocks += [Text(block.title, "heading"), *_blocks_of(block.view)]
     except InputError as error:
         blocks.append(Text(str(error), "note"))
     return blocks

@@ -1,11 +1,13 @@
 """A method's whole page: its story, laid out."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from engine.errors import InputError
-from likewise.ui import frame, pins, warm_up
+from likewise.analysis import Analysis
+from likewise.ui import frame, scenarios, warm_up
+from likewise.ui.asking import ask_for_a_column
 from likewise.ui.python_tab import python_lines
 from likewise.ui.render import errors_shown, show, show_tabs
 from likewise.ui.story import Story, target_control
@@ -14,33 +16,42 @@ from likewise.ui.toolbar import toolbar
 from likewise.ui.waiting import page_run, show_progress_here
 
 
+def tell(story: type[Story]) -> None:
+    tell_one_of(story.page, lambda _: story)
+
+
 @page_run()
-def tell(make_story: type[Story]) -> None:
-    page = make_story.page
+def tell_one_of(page: str, choose: Callable[[Analysis], type[Story]]) -> None:
     analysis = frame.begin(page)
     tools = st.container()
     show_progress_here(analysis)
-    try:
-        story = make_story(analysis)
-    except InputError as error:
-        with tools:
-            toolbar(page, analysis)
-        st.error(markdown(error))
-        with st.sidebar:
-            target_control(analysis).draw()
-    else:
-        with tools:
-            toolbar(page, analysis, story)
-        with st.sidebar, errors_shown():
-            story.draw_controls()
+    story = _story(choose(analysis), analysis)
+    with tools:
+        toolbar(page, analysis, story)
+    with st.sidebar, errors_shown():
+        (story.draw_controls if story else target_control(analysis).draw)()
+    if story:
         _tell(story)
     frame.finish(page, analysis)
 
 
+def _story(make: type[Story], analysis: Analysis) -> Story | None:
+    """None where the page says instead what stands in the way."""
+    with errors_shown():
+        if (question := make.lacks(analysis)) is None:
+            return make(analysis)
+        ask_for_a_column(analysis, question, make.page)
+    return None
+
+
 def _tell(story: Story) -> None:
     # The slots are laid out first: the form has to stay in view when its case has no answer.
-    warnings, headline, lead, sureness, pinned, inputs, picture, cases, workings = (st.container() for _ in range(9))
+    warnings, headline, lead, sureness, inputs, compared = (st.container() for _ in range(6))
+    picture = st.container(key="picture")
+    cases, workings = st.container(), st.container()
     with warnings:
+        if job := story.job_control():
+            job.draw()
         show(story.warnings, tell_errors=False)
     with inputs:
         show(story.inputs)
@@ -53,14 +64,13 @@ def _tell(story: Story) -> None:
             show(story.picture)
         with sureness, errors_shown():
             st.caption(markdown(story.sureness()))
-        with pinned:
-            show(partial(pins.differences, story))
+    with compared:
+        show(partial(scenarios.side_by_side, story), tell_errors=has_answer)
     with cases:
         show(story.all_cases, tell_errors=has_answer)
-    with workings, errors_shown():
-        python = {"Python": partial(python_lines, story)}
-        if views := (story.workings() | python if has_answer else story.workings_without_the_case()):
-            show_tabs(story.analysis, story.page, views)
+    if has_answer:
+        with workings, errors_shown():
+            show_tabs(story.analysis, story.page, story.workings() | {"Python": partial(python_lines, story)})
 
 
 def _headline(story: Story) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from likewise.analysis import SUFFIX, Analysis, save
-from likewise.ui import links, pins, privacy, session
+from likewise.ui import links, privacy, scenarios, session
 from likewise.ui.controls import button
 from likewise.ui.frame import TITLES
 from likewise.ui.render import download_button
-from likewise.ui.report import report
+from likewise.ui.report import report, report_controls
 from likewise.ui.story import Story
 from likewise.ui.text import file_stem
 
@@ -58,6 +58,7 @@ def _save_button(analysis: Analysis) -> None:
 
 
 def _story_buttons(story: Story) -> None:
+    scenarios.keep_button(story)
     download_button(
         "Download report",
         lambda: report(type(story)(story.analysis)),
@@ -66,11 +67,6 @@ def _story_buttons(story: Story) -> None:
         type="tertiary",
         icon=":material/description:",
     )
-    button(
-        "Unpin" if story.page in story.analysis.pins else "Pin",
-        lambda: pins.toggle(story),
-        key="pin",
-        type="tertiary",
-        icon=":material/keep:",
-        help="Keep this result, to see what a change does to it.",
-    )
+    with st.popover("Edit report", type="tertiary", icon=":material/edit_note:"):
+        for control in report_controls(story):
+            control.draw()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.validation import COVERAGE, FEWEST_GROUPS, FEWEST_ROWS, Check, LeakKind, NoRange, Validation
 from engine.words import brief, counted, percent, quoted
-from likewise.analysis import Checking, Facts
+from likewise.analysis import Checking, Fact, Facts
 from likewise.ui.blocks import Blocks, Interactive, Text
 from likewise.ui.controls import Select, button, facts_of
 from likewise.ui.tables import error_words
@@ -118,6 +118,11 @@ def range_words(validation: Validation, bounds: tuple[float, float]) -> str:
         return _NO_RANGE.get(validation.no_range, "")
     low, high = bounds
     return f"{COVERAGE:.0%} range: {brief(low)} to {brief(high)}."
+
+
+def range_fact(validation: Validation, bounds: tuple[float, float]) -> Facts:
+    low, high = bounds
+    return {} if validation.no_range else {"range": Fact(f"{COVERAGE:.0%} range", f"{brief(low)} to {brief(high)}")}
 
 
 def rows_scored(validation: Validation) -> str:

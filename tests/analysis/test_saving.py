@@ -7,11 +7,11 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from likewise.ui.pins import differences, snapshot
 
 from engine.files import Limits, to_csv
 from likewise import InputError
 from likewise.analysis import EXAMPLES, NeighborResult, SegmentResult, Upload, editing, open_example, reopen, save
-from likewise.ui.pins import differences, snapshot
 from tests.awkward import CHANGES, uploaded
 from tests.conftest import ROOT
 from tests.engine.files.test_files import rewritten

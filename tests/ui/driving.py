@@ -6,7 +6,8 @@ from streamlit.testing.v1 import AppTest
 from likewise.ui import session
 from likewise.ui.compare import Compare
 from likewise.ui.frame import script_of
-from likewise.ui.neighbors.stories import Classify, SimilarCases
+from likewise.ui.neighbors.classify import Classify
+from likewise.ui.neighbors.similar_cases import SimilarCases
 from likewise.ui.segments.story import Segments
 from likewise.ui.trees.story import Trees
 from tests.conftest import ROOT

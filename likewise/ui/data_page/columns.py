@@ -23,6 +23,7 @@ _REASONS = {
     RoleReason.MOSTLY_DIFFERENT: "Most rows have a value of their own, as with names or free text.",
     RoleReason.NAMED_AS_OUTCOME: "Its name suggests an outcome.",
     RoleReason.YES_OR_NO_FIRST: "It is a yes or no in the first column.",
+    RoleReason.YES_OR_NO_LAST: "It is a yes or no in the last column.",
     RoleReason.LAST_COLUMN: "It is the last column that could be predicted.",
 }
 

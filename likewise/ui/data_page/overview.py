@@ -18,7 +18,7 @@ _MERGES_A_COLUMN = 12
 def summary(analysis: Analysis) -> None:
     rows, columns = analysis.frame.shape
     st.header(markdown(f"{analysis.name}: {counted(rows, 'row')} and {counted(columns, 'column')}"), anchor=False)
-    st.markdown(markdown(f"{_purpose(analysis)} Check the columns below, then choose a method at the top."))
+    st.markdown(markdown(_purpose(analysis)))
     notes = [f"- {markdown(note)}" for note in analysis.version.notes]
     if notes:
         opening = [] if analysis.version.is_as_read else ["When the file was read:"]

@@ -13,6 +13,7 @@ from likewise.ui.blocks import Blocks, Chart, Code, Table, Text, Whole
 from likewise.ui.tables import around
 
 _MOST_BARS = 12
+_MOST_HANDED_OVER = 5
 _MOST_TERMS = 20
 _MOST_ADJUSTMENTS = 8
 _RATE = "Each adjustment is what that column's difference from the new case is worth, going by the whole table."
@@ -27,8 +28,24 @@ def answer_text(result: NeighborResult) -> str:
     return (brief if result.problem.estimates else exact)(result.explanation.answer)
 
 
-def tab_title(result: NeighborResult) -> str:
-    return "Estimate" if result.problem.estimates else "Chance" if result.gives_chances else "Vote"
+def title(result: NeighborResult) -> str:
+    answer = "estimate" if result.problem.estimates else "chance" if result.gives_chances else "vote"
+    return f"How the {answer} is worked out"
+
+
+def picture(result: NeighborResult) -> Chart:
+    """The answer at a glance: each class's share, the matches around an estimate, or else their similarities."""
+    if result.problem.target and not result.problem.estimates:
+        return _class_bars(result, "chance" if result.gives_chances else "share of the vote")
+    matches = result.explanation.matches.iloc[:_MOST_HANDED_OVER]
+    names = list(result.problem.row_names.all_in_full(list(matches.index)).values())
+    if not result.problem.target:
+        return Chart("Similarity", charts.bars(names, {"similarity": matches["similarity"]}, "similarity"))
+    series = {"as stored": matches["answer"]}
+    if "adjusted" in matches:
+        series["adjusted to the case"] = matches["adjusted"]
+    figure = charts.dots(names, series, result.target.name, result.explanation.answer, result.estimate_range())
+    return Chart("The matches around the estimate", figure)
 
 
 def estimate(result: NeighborResult) -> Blocks:

@@ -4,9 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from engine.words import counted
 from likewise.analysis import Fact, Facts, NeighborResult
 from likewise.analysis.settings import Choice
-from likewise.ui.controls import Control, Multiple, Select, Slider, WeightSlider, facts_of, in_batches
+from likewise.ui.controls import IN_VIEW, Control, Multiple, Select, Slider, WeightSlider, facts_of, fold, in_batches
 from likewise.ui.neighbors.learning import draw_mode, mode_control
 from likewise.ui.story import target_control
 
@@ -87,8 +88,16 @@ class NeighborControls:
         self.k.draw()
         st.subheader("Weights", anchor=False, help="How much a difference in each column counts. Zero leaves it out.")
         metric, scale, *other_rules = self.rules
-        for control in [*in_batches(self._result.analysis, "weights", self._weights(reaches)), metric, scale]:
+        analysis = self._result.analysis
+        weights = self._weights(reaches)
+        for control in weights[:IN_VIEW]:
             control.draw()
+        if (rest := weights[IN_VIEW:]) and (opened := fold(analysis, counted(len(rest), "more weight"))):
+            with opened:
+                for control in in_batches(analysis, "weights", rest):
+                    control.draw()
+        metric.draw()
+        scale.draw()
         with st.expander("More settings"):
             self.same.draw()
             for control in [*other_rules, self._top]:
@@ -97,7 +106,8 @@ class NeighborControls:
     def _weights(self, reaches: dict[str, float]) -> list[Control[Any]]:
         top = self._top.setting.value
         weights = self._result.settings.weights
-        return [WeightSlider(weight, name, top, reaches.get(name, 0)) for name, weight in weights.items()]
+        order = self._result.problem.ranked_features
+        return [WeightSlider(weights[name], name, top, reaches.get(name, 0)) for name in order]
 
 
 def _rule_control(rule: Choice[str]) -> Select:

@@ -1,5 +1,7 @@
 """How sure the answer is, and how that depends on k."""
 
+from collections.abc import Callable
+
 from engine.validation import Validation
 from likewise.analysis import NeighborResult
 from likewise.ui import charts, trust
@@ -10,21 +12,25 @@ from likewise.ui.tables import error_title
 def summary(result: NeighborResult) -> str:
     if not result.problem.target:
         return "Choose a column to predict to get an estimate, and a check on it."
-    checked = result.validation()
-    sentences = [trust.figure(checked, result.checking, "these settings are"), *result.weaknesses()]
-    if result.settings.has_moved:
-        sentences.append("These settings began as ones learned from the same rows, so the figure may flatter.")
+    checked = result.case_validation()
+    sentences = [figure(result, checked), *result.weaknesses()]
     if result.problem.estimates:
         sentences.insert(0, trust.range_words(checked, result.estimate_range()))
     return " ".join(sentences)
 
 
-def how_sure(result: NeighborResult) -> Blocks:
-    checked = result.validation()
+def figure(result: NeighborResult, checked: Validation) -> str:
+    is_cut_down = result.case.unknown and checked is result.case_validation()
+    subject = "going by only the fields filled in, these settings are" if is_cut_down else "these settings are"
+    flatters = " These settings began as ones learned from the same rows, so the figure may flatter."
+    return trust.figure(checked, result.checking, subject) + flatters * result.settings.has_moved
+
+
+def how_sure(result: NeighborResult, check: Callable[[], Validation]) -> Blocks:
+    checked = check()
     classifies = result.target.classifies
     yield Text(
-        f"The check hid {trust.rows_scored(checked)} in turn, and answered each without it. "
-        + trust.figure(checked, result.checking, "these settings are")
+        f"The check hid {trust.rows_scored(checked)} in turn, and answered each without it. " + figure(result, checked)
     )
     yield Chart("Predicted against actual", charts.score_chart(checked.score))
     if result.gives_chances:
@@ -43,6 +49,6 @@ def _calibration(checked: Validation) -> Blocks:
     yield Text("Held-out rows, grouped by the chance that they were given. On the dashed line, 30% means 30%.")
     series = {"held-out rows": bands["happened"], "as given": bands["chance"]}
     x_axis, y_axis = (charts.axis(title, tickformat=".0%") for title in ("chance given", "share that happened"))
-    figure = charts.lines(bands["chance"], series, x_axis, y_axis)
-    figure.update_traces(error_y=charts.error_bars(bands["happened"], bands["low"], bands["high"]), selector=0)
-    yield Chart("Calibration", figure)
+    chart = charts.lines(bands["chance"], series, x_axis, y_axis)
+    chart.update_traces(error_y=charts.error_bars(bands["happened"], bands["low"], bands["high"]), selector=0)
+    yield Chart("Calibration", chart)

@@ -4,7 +4,7 @@ import pandas as pd
 
 from engine.words import brief, exact
 from likewise.analysis import NeighborResult
-from likewise.analysis.planes import SHOWN_POINTS, measured_features, neighbour_plane
+from likewise.analysis.planes import SHOWN_POINTS, neighbour_plane
 from likewise.analysis.settings import HEAVIEST, Choice
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Controls, Table, Text
@@ -12,11 +12,10 @@ from likewise.ui.controls import Select
 from likewise.ui.plane import axis_controls, plane_chart
 
 
-def what_would_change(result: NeighborResult) -> Blocks:
+def weight_ranges(result: NeighborResult) -> Blocks:
     ranges = result.weight_ranges()
-    yield Text(
-        f"Row {result.best_rows[0]} stays the best match while each weight, moved alone, stays within its range."
-    )
+    best = result.problem.row_names.in_full(result.best_rows[0])
+    yield Text(f"The best match stays {best} while each weight, moved alone, stays within its range.")
     table = {
         "column": ranges["column"],
         "weight now": ranges["weight"],
@@ -24,16 +23,11 @@ def what_would_change(result: NeighborResult) -> Blocks:
         "if raised, who takes over": ranges["high"].astype(object).combine(ranges["above"], _raised),
     }
     yield Table("weight ranges", pd.DataFrame(table))
-    yield Text("While this tab is open, each weight's slider reaches past its range.", "note")
-    if result.problem.target:
-        yield from _sweep(result)
+    yield Text("In the app, each weight's slider reaches past its range while this is open.", "note")
 
 
 def neighbours_plot(result: NeighborResult, shaded: bool) -> Blocks:
     """The new case among the stored rows, with its voters ringed; `shaded` adds the decision map."""
-    if shaded and len(measured_features(result.problem)) < 2:
-        yield Text("A decision map needs two number or date columns among the features.", "note")
-        return
     plane = neighbour_plane(result, shaded)
     yield Chart("Decision map" if shaded else "The new case among its neighbours", plane_chart(plane))
     notes = [f"A sample of {SHOWN_POINTS} rows is drawn, with every neighbour."] if plane.is_sample else []
@@ -54,13 +48,15 @@ def _raised(limit: float, row: float) -> str:
     return "no change" if pd.isna(row) or limit >= HEAVIEST else f"above {brief(limit)}: row {int(row)}"
 
 
-def _sweep(result: NeighborResult) -> Blocks:
+def sweep(result: NeighborResult) -> Blocks:
     target = result.target
-    features = result.problem.features
+    features = [name for name in result.problem.ranked_features if result.problem.can_vary(name)]
+    if not features:
+        yield Text("This takes a number, a date or a category among the features.", "note")
+        return
     choice = Choice(result.analysis.choices, ("view", "swept"), features[0], features)
     name = choice.value
-    yield Text(f"{target.name} as one input varies", "heading")
-    yield Controls([Select(choice, "Input to vary")])
+    yield Controls([Select(choice, "Field to vary")])
     swept = result.sweep(name)
     is_measured = result.problem.traits(name).is_measured
     values = list(swept["value"])

@@ -1,15 +1,11 @@
-"""Why these rows: the similarity table, each column's part in the distance, and the arithmetic."""
+"""Why these rows: each column's part in the distance, and the arithmetic."""
 
-from itertools import chain
-
-import numpy as np
 import pandas as pd
 
-from engine.files import Sheet
 from engine.words import exact
 from likewise.analysis import NeighborResult
 from likewise.ui import charts
-from likewise.ui.blocks import Blocks, Chart, Code, Table, Text, Whole
+from likewise.ui.blocks import Blocks, Chart, Code, Table, Text
 from likewise.ui.tables import SHOWN_COLUMNS
 
 _MOST_BARS = 12
@@ -18,50 +14,28 @@ _MOST_TERMS = 20
 _MOST_SIDE_BY_SIDE = 5
 
 
-def similarity_table(result: NeighborResult) -> Blocks:
-    found = result.explanation
-    features = result.problem.features
-    shown = result.heaviest_features(SHOWN_COLUMNS)
-    frame = _listing(result, shown).frame
-    measures = frame.columns[3:5]
-    differences = frame.columns[1 - 2 * len(shown) :: 2]
-    whole = Whole(lambda: _listing(result, features), len(frame))
-    yield Table(
-        "similar cases", frame, range(len(result.best_rows)), dict.fromkeys([*measures, *differences], "fixed"), whole
-    )
-    yield Text(
-        "Δ is a column's scaled difference, distance combines them by weight, and similarity 1 is identical.", "note"
-    )
-    if len(shown) < len(features):
-        yield Text(f"The {len(shown)} features with the most weight are shown; the download has them all.", "note")
-    if found.voters > len(frame):
-        yield Text(
-            f"{found.voters:,} rows tie for a place and all are used; the first {len(frame)} are listed.", "note"
-        )
-
-
 def why(result: NeighborResult) -> Blocks:
     parts, rest = result.contributions(_MOST_BARS, _MOST_COLOURS)
     series = {str(name): part for name, part in parts.items()}
     if rest is not None:
         series["all other columns"] = rest
     yield Text("Each bar is a match's distance from the new case, split by column. Shorter is more similar.")
-    rows = [f"row {row}" for row in parts.index]
-    yield Chart("Distance by column", charts.bars(rows, series, "distance", stacked=True))
+    rows = result.problem.row_names.all_in_full(list(parts.index))
+    yield Chart("Distance by column", charts.bars(list(rows.values()), series, "distance", stacked=True))
     yield Text("Side by side", "heading")
-    names = [*result.heaviest_features(SHOWN_COLUMNS), *filter(None, [result.problem.target])]
+    names = [*result.telling_features(SHOWN_COLUMNS), *filter(None, [result.problem.target])]
     sides = {"column": names, "new case": [exact(result.case.values.get(name, "?")) for name in names]}
     for row in parts.index[:_MOST_SIDE_BY_SIDE]:
-        sides[f"row {row}"] = [exact(result.rows[name].loc[row]) for name in names]
+        sides[rows[row]] = [exact(result.rows[name].loc[row]) for name in names]
     yield Table("side by side", pd.DataFrame(sides))
-    yield Text(f"The arithmetic for row {parts.index[0]}", "heading")
+    yield Text(f"The arithmetic for {rows[parts.index[0]]}", "heading")
     yield Code(arithmetic(result, 0))
 
 
 def arithmetic(result: NeighborResult, place: int) -> str:
     match = result.explanation.matches.iloc[place]
     differences = result.explanation.differences.iloc[place]
-    weighted = [name for name, weight in result.settings.weights.items() if weight.value]
+    weighted = [name for name, weight in result.weights.items() if weight]
     lines = [f"{name}: {_difference(result, name, place)}" for name in weighted[:_MOST_TERMS]]
     is_squared = result.settings.metric.value == "euclidean"
     terms = result.terms(place)
@@ -72,21 +46,6 @@ def arithmetic(result: NeighborResult, place: int) -> str:
     lines.append(f"distance = {f'√({total})' if is_squared else total} = {match['distance']:.4f}")
     lines.append(f"similarity = 1 / (1 + {match['distance']:.4f}) = {match['similarity']:.4f}")
     return "\n".join(lines)
-
-
-def _listing(result: NeighborResult, names: list[str]) -> Sheet:
-    """Five columns on each match, its labels and target, and each of these features followed by its difference."""
-    problem = result.problem
-    found = result.explanation
-    matches = found.matches
-    marks = np.where(matches["rank"] == 1, "★ best", np.where(matches["voter"], "✓ used", ""))
-    first = {"match": marks, "rank": matches["rank"], "row": matches.index}
-    first |= {"similarity": matches["similarity"], "distance": matches["distance"]}
-    own = result.matched_rows([*problem.labels, *filter(None, [problem.target]), *names])
-    joined = own.beside(pd.DataFrame(first), before=True).beside(found.differences[names].add_prefix("Δ "))
-    columns = list(joined.frame.columns)
-    paired = chain.from_iterable(zip(names, columns[-len(names) :], strict=True))
-    return joined.select([*columns[: -2 * len(names)], *paired])
 
 
 def _difference(result: NeighborResult, name: str, place: int) -> str:

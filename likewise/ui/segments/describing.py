@@ -15,33 +15,40 @@ from likewise.ui.tables import SHOWN_ROWS, around, stored_rows
 
 _MOST_CHARTED = 20
 _MOST_WRAPPED = 12
+_MEANS_IN_SUMMARY = 3
 _DIVERGING = [[0, "#4f9fd1"], [0.5, "#f4f4f4"], [1, "#e8853d"]]
 
 
 def groups(result: SegmentResult) -> Blocks:
-    profile = result.profile
-    numbers = result.settings.numbers
-    summary: dict[str, Any] = {"group": result.titles, "rows": result.sizes, "share": result.shares}
-    for measure in ("lift", "mean") if numbers else ():
-        summary[f"top three by {measure}"] = list(map(listing, profile.top_three(measure, numbers)))
-    yield Table("groups", pd.DataFrame(summary), formats={"share": "share"}, wraps=len(result.titles) <= _MOST_WRAPPED)
-    if numbers:
+    yield groups_table(result)
+    if alike := result.columns_in_like_units:
         yield Text("Lift is a group's mean over the whole table's: 2 means twice as much as usual.", "note")
-        shown = result.most_telling(numbers, _MOST_CHARTED)
-        means = {title: profile.means[shown].iloc[group] for group, title in enumerate(result.titles)}
+        shown = result.most_telling(alike, _MOST_CHARTED)
+        means = {title: result.profile.means[shown].iloc[group] for group, title in enumerate(result.titles)}
         yield Text("Each group's means", "heading")
         yield Chart("Each group's means", charts.bars(shown, means, "mean, in the table's units"))
+    else:
+        yield from _against_the_whole(result)
     yield Interactive(partial(_name_boxes, result))
+
+
+def groups_table(result: SegmentResult) -> Table:
+    """A top three ranks columns against each other, so it takes like units. Other columns get their means."""
+    profile = result.profile
+    summary: dict[str, Any] = {"group": result.titles, "rows": result.sizes, "share": result.shares}
+    alike = result.columns_in_like_units
+    for measure in ("lift", "mean") if alike else ():
+        summary[f"top three by {measure}"] = list(map(listing, profile.top_three(measure, alike)))
+    means = profile.means[[] if alike else result.most_telling(result.settings.numbers, _MEANS_IN_SUMMARY)]
+    frame = around(summary, means.add_prefix("mean "))
+    formats = {"share": "share"} | dict.fromkeys(frame.columns[len(summary) :], "brief")
+    return Table("groups", frame, formats=formats, wraps=len(result.titles) <= _MOST_WRAPPED)
 
 
 def profiles(result: SegmentResult) -> Blocks:
     profile = result.profile
-    if shown := result.most_telling(list(profile.means.columns), _MOST_CHARTED):
-        yield Text("Each cell is a group's mean. Orange is above the whole table's, and blue below.")
-        cells = profile.deviations[shown].set_axis(result.titles).T.assign(**{"whole table": 0.0})
-        texts = profile.means[shown].T.assign(whole=profile.overall[shown]).map(brief)
-        style: dict[str, Any] = {"colorscale": _DIVERGING, "zmin": -1.5, "zmax": 1.5, "textfont": {"color": "#1f2430"}}
-        yield Chart("The groups against the whole", charts.heat_map(cells, texts, **style))
+    if result.columns_in_like_units:
+        yield from _against_the_whole(result)
     own = pd.concat([profile.means, _other_columns(result)], axis=1)
     yield Table("profiles", around({"group": result.titles}, own), formats=dict.fromkeys(profile.means, "brief"))
     yield from _rules(result)
@@ -67,6 +74,16 @@ def members(result: SegmentResult) -> Blocks:
     everyone = result.members(group)
     whole = Whole(lambda: result.grouped(result.members(group)), len(everyone))
     yield Table(f"group {group + 1}", stored_rows(result.grouped(everyone[:SHOWN_ROWS])), whole=whole)
+
+
+def _against_the_whole(result: SegmentResult) -> Blocks:
+    profile = result.profile
+    if shown := result.most_telling(list(profile.means.columns), _MOST_CHARTED):
+        yield Text("Each cell is a group's mean. Orange is above the whole table's, and blue below.")
+        cells = profile.deviations[shown].set_axis(result.titles).T.assign(**{"whole table": 0.0})
+        texts = profile.means[shown].T.assign(whole=profile.overall[shown]).map(brief)
+        style: dict[str, Any] = {"colorscale": _DIVERGING, "zmin": -1.5, "zmax": 1.5, "textfont": {"color": "#1f2430"}}
+        yield Chart("The groups against the whole", charts.heat_map(cells, texts, **style))
 
 
 def _other_columns(result: SegmentResult) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from functools import partial
 from engine.kmeans import Advice, AdviceReason
 from engine.words import brief, counted, listing, percent, quoted
 from likewise.analysis import Analysis, Facts, SegmentResult, editing
-from likewise.ui.blocks import Blocks, Text
+from likewise.ui.blocks import Blocks, Fold, Text
 from likewise.ui.python_tab import call
 from likewise.ui.segments import choosing_k, describing, scatter, steps, using
 from likewise.ui.segments.sidebar import SegmentControls
@@ -69,27 +69,38 @@ class Segments(Story):
         sampled = f" on a sample of {found.rows_measured:,} rows" if is_sample else ""
         verdict = "more distinct than groups cut from patternless data"
         if not found.beats_noise:
-            verdict = f"no {verdict}, so these may not be real groups; see Choose k"
+            verdict = f"no {verdict}, so these may not be real groups; see “Choose how many”"
         return f"Silhouette {found.silhouette:.2f}{sampled}: {verdict}. {fit}"
 
     def picture(self) -> Blocks:
         return scatter.scatter(self.result)
 
     def workings(self) -> Views:
-        views = {
-            "Groups": describing.groups,
-            "Profiles": describing.profiles,
-            "Members": describing.members,
-            "Table": using.grouped_table,
-            "Choose k": choosing_k.choose_k,
-            "Assign": using.assign,
-            "Watch it work": steps.watch,
+        result = self.result
+
+        def meet() -> Blocks:
+            yield from describing.groups(result)
+            yield Fold("Compare the groups, column by column", partial(describing.profiles, result))
+            yield Fold("See who is in a group", partial(describing.members, result), reported=False)
+
+        def use() -> Blocks:
+            yield from using.grouped_table(result)
+            yield Fold("Find the group of a new case", partial(using.assign, result))
+
+        return {
+            "Meet the groups": meet,
+            "Use the groups": use,
+            "Choose how many": partial(choosing_k.choose_k, result),
+            "Watch it work": partial(steps.watch, result),
         }
-        return {title: partial(view, self.result) for title, view in views.items()}
+
+    def summary(self) -> Blocks:
+        yield describing.groups_table(self.result)
+        yield from super().summary()
 
     def reported(self) -> Views:
         views = self.workings()
-        shown = {title: views[title] for title in ("Groups", "Profiles", "Choose k")}
+        shown = {title: views[title] for title in ("Meet the groups", "Choose how many")}
         return shown | {"Step by step": partial(steps.listed, self.result)}
 
     def program(self) -> Program:

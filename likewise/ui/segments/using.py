@@ -9,7 +9,7 @@ from engine.errors import InputError
 from likewise.analysis import SegmentResult, predict_groups
 from likewise.ui import session
 from likewise.ui.blocks import Blocks, Interactive, Table, Text, Whole
-from likewise.ui.case_form import case_form, file_answers, title_of
+from likewise.ui.case_form import case_form, file_answers, name_of_case
 from likewise.ui.frame import script_of
 from likewise.ui.tables import SHOWN_ROWS, stored_rows
 
@@ -26,13 +26,13 @@ def grouped_table(result: SegmentResult) -> Blocks:
 
 
 def assign(result: SegmentResult) -> Blocks:
-    yield from case_form(result.case)
+    yield from case_form(result.case, result.case.columns)
     try:
         group, distances = result.case_group()
     except InputError as error:
         yield Text(str(error), "warning")
     else:
-        yield Text(f"{title_of(result.case)} belongs to group {result.titles[group]}", "heading")
+        yield Text(f"Group of {name_of_case(result.case) or 'the new case'}: {result.titles[group]}", "heading")
         table = pd.DataFrame({"group": result.titles, "distance to its centre": distances})
         yield Table("distances to the centres", table, [group], {"distance to its centre": "fixed"})
     formats = {f"distance to {number}": "fixed" for number in range(1, len(result.titles) + 1)}

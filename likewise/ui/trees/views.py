@@ -6,7 +6,7 @@ from engine.errors import InputError
 from engine.tree import DIALECTS
 from engine.words import counted
 from likewise.analysis import TreeResult
-from likewise.analysis.planes import SHOWN_POINTS, measured_features, tree_plane
+from likewise.analysis.planes import SHOWN_POINTS, tree_plane
 from likewise.drawing import boxes
 from likewise.ui import charts
 from likewise.ui.blocks import Blocks, Chart, Code, Controls, Downloads, Drawing, Table, Text, Whole
@@ -23,11 +23,17 @@ _MOST_RULES_WRAPPED = 30
 _MOST_COLUMNS_RANKED = 20
 
 
+def drawing(result: TreeResult) -> Drawing:
+    path = [] if result.case.is_example else result.path
+    return Drawing(boxes(result.model.tree, result.top, result.opened, path))
+
+
 def picture(result: TreeResult) -> Blocks:
-    shown = boxes(result.model.tree, result.top, result.opened, result.path)
-    yield Drawing(shown)
-    yield Text("The thick line is the new case's path. Each box gives its node number and its rows.", "note")
-    if result.top or any(box.is_folded for box in shown):
+    shown = drawing(result)
+    yield shown
+    path = "" if result.case.is_example else "The thick line is the new case's path. "
+    yield Text(f"{path}Each box gives its node number and its rows.", "note")
+    if result.top or any(box.is_folded for box in shown.boxes):
         explanation = "Dashed boxes have more below them. Choose one to go down into it."
         yield Controls([node_control(result, "top_node", "Draw from node", splits_only=True, help=explanation)], 260)
 
@@ -67,18 +73,11 @@ def size(result: TreeResult) -> Blocks:
 
 
 def rules(result: TreeResult, most: int = SHOWN_ROWS) -> Blocks:
-    shown = result.rules(most)
     leaves = result.model.n_leaves_
     yield Text("A rule for each leaf. Support is the number of stored rows that it covers.")
     if leaves > most:
         yield Text(f"The {most} with the most support are shown; the app's download has all {leaves:,}.", "note")
-    yield Table(
-        "rules",
-        shown.drop(columns="answer"),
-        formats={"accuracy": "share", "error": "brief"},
-        whole=Whole(lambda: result.model.rules(), leaves),
-        wraps=len(shown) <= _MOST_RULES_WRAPPED,
-    )
+    yield rules_table(result, most)
     importance = result.model.importance().loc[lambda shares: shares > 0].iloc[:_MOST_COLUMNS_RANKED]
     if len(importance):
         title = "share of the impurity that the splits remove"
@@ -87,10 +86,18 @@ def rules(result: TreeResult, most: int = SHOWN_ROWS) -> Blocks:
         yield Chart("Column importance", figure)
 
 
+def rules_table(result: TreeResult, most: int) -> Table:
+    shown = result.rules(most)
+    return Table(
+        "rules",
+        shown.drop(columns="answer"),
+        formats={"accuracy": "share", "error": "brief"},
+        whole=Whole(lambda: result.model.rules(), result.model.n_leaves_),
+        wraps=len(shown) <= _MOST_RULES_WRAPPED,
+    )
+
+
 def regions(result: TreeResult) -> Blocks:
-    if len(measured_features(result.problem)) < 2:
-        yield Text("A map needs two number or date columns among the features.", "note")
-        return
     plane = tree_plane(result)
     yield Chart("The tree's regions", plane_chart(plane))
     held = " The other columns are held at the new case's values." if len(result.problem.features) > 2 else ""

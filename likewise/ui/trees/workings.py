@@ -92,7 +92,7 @@ def worked_solution(result: TreeResult) -> Blocks:
             yield Text(f"Splitting on {name}:")
             yield _formulas(result, workings, str(name))
     if len(solved) < len(result.opened):
-        yield Text("The Workings tab in the app works through any other node.", "note")
+        yield Text("“See the working”, in the app, works through any other node.", "note")
 
 
 def _candidates(result: TreeResult, workings: Workings, most: int | None = None) -> Blocks:

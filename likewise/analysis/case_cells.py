@@ -1,0 +1,48 @@
+"""The new case's fields: a setting for each kind of column."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from engine.columns import Kind, commonest_levels
+from engine.words import exact
+from likewise.analysis.settings import CategoryCell, DateCell, NumberCell, Setting
+
+_MOST_OPTIONS = 300
+_ROWS_FOR_A_STEP = 1000
+
+
+def empty_cell(kind: Kind, column: "pd.Series[Any]") -> Setting[Any]:
+    """With what its column offers, and not yet bound to any choices."""
+    return _CELLS[kind](column)
+
+
+def plain(value: Any) -> Any:
+    """A cell as the JSON value that a field holds."""
+    if pd.isna(value):
+        return None
+    if isinstance(value, pd.Timestamp):
+        return exact(value)
+    value = value.item() if hasattr(value, "item") else value
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
+    return int(value) if is_whole else value
+
+
+def _number_cell(column: "pd.Series[Any]") -> Setting[Any]:
+    numbers = column.iloc[:_ROWS_FOR_A_STEP].dropna().astype(float).abs()
+    fractions = numbers[numbers % 1 > 0]
+    step = 10.0 ** min(-1, math.floor(math.log10(fractions.median())) - 2) if len(fractions) else 1.0
+    return NumberCell({}, (), None, step)
+
+
+def _date_cell(column: "pd.Series[Any]") -> Setting[Any]:
+    moments = column.dropna()
+    return DateCell({}, (), None, has_times=bool((moments != moments.dt.normalize()).any()))
+
+
+def _category_cell(column: "pd.Series[Any]") -> Setting[Any]:
+    return CategoryCell({}, (), None, commonest_levels(column, _MOST_OPTIONS))
+
+
+_CELLS = {Kind.NUMBER: _number_cell, Kind.DATE: _date_cell, Kind.ORDERED: _category_cell, Kind.CATEGORY: _category_cell}
