@@ -105,7 +105,7 @@ class _Search:
         self._asked = int(np.clip(len(table) // 4, _FEWEST_ASKED, _MOST_ASKED))
         self._ranges = retrieval.spread.extent("range").scale
         self._has_direction = table.which(lambda column: column.has_direction)
-        sampled = table.values[np.ix_(movable, sample_rows(len(table), _ROWS_FOR_VALUES))]
+        sampled = table.values[:, sample_rows(len(table), _ROWS_FOR_VALUES)][movable]
         self._values = {at: np.unique(own[~np.isnan(own)]) for at, own in zip(movable, sampled, strict=True)}
         self._farthest = self._farthest_precedent()
 
@@ -115,7 +115,7 @@ class _Search:
         achievers = retrieval.base.index.only(self._has_reached)
         [donors] = achievers.search(retrieval.distance, self._case[None], _DONORS, lambda found: found.rows[:_DONORS])
         borrowed = np.tile(self._case, (len(donors), 1))
-        lent = retrieval.table.values[np.ix_(self._movable, donors)].T
+        lent = retrieval.table.values[:, donors][self._movable].T
         borrowed[:, self._movable] = np.where(np.isnan(lent), self._case[self._movable], lent)
         alone = {at: _with_values(self._case, at, self._spread_of_values(at)) for at in self._movable}
         all_at_best = self._case.copy()
@@ -126,7 +126,7 @@ class _Search:
 
     def pared_down(self, changed: Floats) -> Floats:
         for _ in range(_MOST_ROUNDS):
-            moved = np.flatnonzero(self._is_changed(changed))
+            moved = np.flatnonzero(self._is_changed(changed)).tolist()
             smaller = np.vstack([_with_values(changed, at, self._ways_back(at, changed[at])) for at in moved])
             costs = np.where(self.realistic_shortfalls(smaller) == 0, self.costs(smaller), np.inf)
             if np.isinf(costs).all():

@@ -14,8 +14,10 @@ from engine.decision_map import DecisionMap
 from engine.errors import InputError, fitted, whole_number
 from engine.neighbors import leave_one_out, what_if
 from engine.neighbors.case_base import CaseBase
+from engine.neighbors.closeness import Closeness, closeness
 from engine.neighbors.diagnostics import dominance_flags, input_flags, leak_flags, match_flags
 from engine.neighbors.explanation import Explanation, explain
+from engine.neighbors.goals import Goal, Route, reach
 from engine.neighbors.ranked_list import RankedList, rank_new, rank_stored
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.saving import learned_state, restored
@@ -272,6 +274,28 @@ class Neighbors:
     def sweep(self, case: Any, column: Hashable, progress: Progress = quiet) -> pd.DataFrame:
         [at] = self._positions(column)
         return what_if.sweep(*self.retrieval.asking(case), at, progress)
+
+    def closeness(self, case: Any) -> Closeness:
+        """How the distance to the case's best match compares with stored rows' distances to their own."""
+        return closeness(self.retrieval, self.retrieval.table.one_case(case))
+
+    def reach(
+        self,
+        case: Any,
+        columns: Sequence[Hashable],
+        progress: Progress = quiet,
+        *,
+        at_least: float | None = None,
+        at_most: float | None = None,
+        outcome: Any = None,
+    ) -> Route:
+        """The smallest realistic change to these columns of the case that gives it the wanted answer."""
+        retrieval = self.retrieval
+        goal = Goal.of(retrieval.target, at_least, at_most, outcome)
+        movable = self._positions(*dict.fromkeys([columns] if isinstance(columns, str) else columns))
+        if not movable:
+            raise InputError("Choose at least one column that may change.")
+        return reach(retrieval, retrieval.table.one_case(case), movable, goal, progress)
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> DecisionMap:
         across, up = self._positions(x, y)

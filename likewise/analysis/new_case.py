@@ -252,7 +252,7 @@ class NewCase:
 
     def _frame(self) -> pd.DataFrame:
         if row := self.stored_row:
-            changed = self._typed_frame(self.changed).set_axis([row]) if self.changed else {}
+            changed = {name: self._typed_frame([name])[name].set_axis([row]) for name in self.changed}
             return self._version.frame.loc[[row], self.columns].assign(**changed)
         if self.file:
             cases = self.file_cases()

@@ -18,6 +18,7 @@ from likewise.analysis.archive import MANIFEST, Archive, conventions_of, write_a
 from likewise.analysis.checking import Checking
 from likewise.analysis.defaults import defaults_in_use, restore_defaults
 from likewise.analysis.learning import LEARNED, Learning
+from likewise.analysis.pins import adopt_pins
 from likewise.analysis.problem import problem_of
 from likewise.analysis.settings import Choices, Path
 from likewise.analysis.state import Analysis, Fact
@@ -41,7 +42,6 @@ def save(analysis: Analysis) -> bytes:
         "table": {"conventions": asdict(version.sheet.conventions), "notes": version.notes, "columns": columns},
         "choices": _nested(dict(analysis.choices)),
         "defaults": _nested(defaults_in_use(analysis)),
-        "pins": {page: {name: fact._asdict() for name, fact in pin.items()} for page, pin in analysis.pins.items()},
     }
     sheets = {"table": version.sheet}
     if cases:
@@ -98,8 +98,8 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
         analysis.cases_file = CasesFile(cases_sheet, str(cases["name"]), tuple(map(str, cases["notes"])))
     for purpose, entry in manifest.get("second_tables", {}).items():
         analysis.keep_second_table(purpose, _second_table(archive, entry))
-    for page, pin in manifest["pins"].items():
-        analysis.pins[page] = {name: Fact(str(fact["label"]), str(fact["text"])) for name, fact in pin.items()}
+    pins = manifest.get("pins", {}).items()
+    adopt_pins(analysis, {page: {name: Fact(**fact) for name, fact in pin.items()} for page, pin in pins})
     if learned := manifest.get("learned"):
         arrays = {name: archive.array(f"learned/{name}") for name in learned["arrays"]}
         analysis.saved_learning = LearnedState(learned["from"], learned["values"] | arrays)

@@ -86,7 +86,7 @@ def _first_page(story: Story) -> Sections:
 
     compared = [block for block in _blocks_of(partial(scenarios.side_by_side, story)) if isinstance(block, Table)]
     cases = [block for block in _blocks_of(story.all_cases) if isinstance(block, Table)]
-    sections = {
+    sections: Sections = {
         "": _blocks_of(story.lead) + _blocks_of(story.summary),
         "Scenarios": compared,
         "The file's cases": cases,
