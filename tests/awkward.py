@@ -5,6 +5,7 @@ import pandas as pd
 
 from engine.files import Limits
 from likewise.analysis import Upload, open_upload
+from likewise.analysis.questions import Question, Questions
 from tests.conftest import MARKUP
 
 
@@ -44,8 +45,12 @@ FILES = {
 
 
 def uploaded(name, text=None):
+    """Where no target is evident, the last column that could be one is chosen."""
     raw = (FILES[name] if text is None else text).encode()
-    return open_upload(Upload(f"{name}.csv", raw), Limits())
+    analysis = open_upload(Upload(f"{name}.csv", raw), Limits())
+    if analysis.target is None and (possible := Questions(analysis).columns(Question.RULES)):
+        analysis.choices["columns", "target"] = max(possible, key=analysis.version.names.index)
+    return analysis
 
 
 # Choices that take the mixed table down less usual paths.

@@ -58,7 +58,7 @@ _TARGET_WORDS = (
     {"target", "label", "outcome", "survived", "churn", "churned", "attrition", "default", "approved", "결과", "結果"},
     {"price", "salary", "wage", "species", "diagnosis", "preis", "gehalt", "가격", "연봉", "価格"},
 )
-_TARGET_NAMES_IF_LAST = (["class"], ["result"], ["response"], ["decision"], ["fraud"], ["exited"], ["converted"])
+_TARGET_NAMES_IF_LAST = (["y"], ["class"], ["result"], ["response"], ["decision"], ["fraud"], ["exited"], ["converted"])
 
 
 def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:

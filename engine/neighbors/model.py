@@ -277,7 +277,7 @@ class Neighbors:
 
     def closeness(self, case: Any) -> Closeness:
         """How the distance to the case's best match compares with stored rows' distances to their own."""
-        return closeness(self.retrieval, self.retrieval.table.one_case(case))
+        return closeness(*self.retrieval.asking(case))
 
     def reach(
         self,
@@ -290,12 +290,12 @@ class Neighbors:
         outcome: Any = None,
     ) -> Route:
         """The smallest realistic change to these columns of the case that gives it the wanted answer."""
-        retrieval = self.retrieval
+        retrieval, values = self.retrieval.asking(case)
         goal = Goal.of(retrieval.target, at_least, at_most, outcome)
         movable = self._positions(*dict.fromkeys([columns] if isinstance(columns, str) else columns))
         if not movable:
             raise InputError("Choose at least one column that may change.")
-        return reach(retrieval, retrieval.table.one_case(case), movable, goal, progress)
+        return reach(retrieval, values, movable, goal, progress)
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable, progress: Progress = quiet) -> DecisionMap:
         across, up = self._positions(x, y)

@@ -3,21 +3,27 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.columns import column_class
+from engine.columns import column_class, is_estimated
 from likewise.analysis.scenarios import SCENARIOS, Scenario
-from likewise.analysis.state import Analysis, Facts
+from likewise.analysis.state import PREDICTS_GROUPS, Analysis, Facts
 
 _CASE_FIELD = "new_case.values."
 _BLANK = "(blank)"
 
 
 def adopt_pins(analysis: Analysis, pins: Mapping[str, Facts]) -> None:
-    scenarios = [
-        Scenario(f"Pinned on {page.replace('_', ' ').capitalize()}", _case_of(analysis, facts), None, page, facts)
-        for page, facts in pins.items()
-    ]
+    scenarios = []
+    for page, facts in pins.items():
+        name = f"Pinned on {page.replace('_', ' ').capitalize()}"
+        scenarios.append(Scenario(name, _case_of(analysis, facts), pinned_on=_page_now(analysis, page), facts=facts))
     if scenarios:
         analysis.choices[SCENARIOS] = [scenario.record() for scenario in scenarios]
+
+
+def _page_now(analysis: Analysis, page: str) -> str:
+    """Classify once estimated numbers too."""
+    is_a_number = analysis.target and is_estimated(analysis.frame[analysis.target])
+    return "similar_cases" if page == "classify" and is_a_number and PREDICTS_GROUPS not in analysis.choices else page
 
 
 def _case_of(analysis: Analysis, facts: Facts) -> dict[str, Any] | None:

@@ -1,17 +1,20 @@
 """A saved analysis reopens with the same answers, in this release and every later one."""
 
 import json
+import re
 import zipfile
 from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
-from likewise.ui.pins import differences, snapshot
 
 from engine.files import Limits, to_csv
 from likewise import InputError
-from likewise.analysis import EXAMPLES, NeighborResult, SegmentResult, Upload, editing, open_example, reopen, save
+from likewise.analysis import EXAMPLES, Fact, NeighborResult, SegmentResult, Upload, editing, open_example, reopen, save
+from likewise.analysis.scenarios import Scenarios
+from likewise.ui.scenarios import side_by_side
+from likewise.ui.story import headline_facts
 from tests.awkward import CHANGES, uploaded
 from tests.conftest import ROOT
 from tests.engine.files.test_files import rewritten
@@ -27,6 +30,14 @@ def reopened(analysis):
 
 def fixture(name):
     return reopen((SAVED / f"{name}.likewise").read_bytes(), Limits())
+
+
+def snapshot(story):
+    return headline_facts(story) | story.facts()
+
+
+def pinned_on(analysis, page):
+    return next(each.facts for each in Scenarios(analysis).all if each.pinned_on == page)
 
 
 def manifest_of(raw):
@@ -45,7 +56,7 @@ def test_reopening_gives_the_same_answers_on_every_page(source):
     pd.testing.assert_frame_equal(again.frame, analysis.frame)
     # A saved example is no longer one, so that it opens plain has become a choice.
     assert {path: value for path, value in again.choices.items() if path != ("neighbors", "mode")} == analysis.choices
-    for story in STORIES:
+    for story in (story for story in STORIES if not story.lacks(analysis)):
         assert snapshot(story(again)) == snapshot(story(analysis))
 
 
@@ -100,22 +111,31 @@ def test_a_version_1_file_opens_whole():
     assert analysis.version.orders == {"grade": ["low", "medium", "high"]}
     assert analysis.cases_file.sheet.frame["age"].tolist() == [39, 50]
     similar, classify, segments, tree, _ = (story(analysis) for story in STORIES)
-    assert similar.answer() == "Most similar: row 5 (사번 E5), income 58, similarity 0.8068"
-    assert analysis.pins["similar_cases"]["answer"].text == similar.answer()
-    assert classify.answer() == "Estimated income: 51.5, from the 2 nearest rows"
+    assert similar.answer().startswith("Closest is E5 (row 5), with income 58: similarity 0.8068")
+    assert (
+        pinned_on(analysis, "similar_cases")["answer"].text
+        == "Most similar: row 5 (사번 E5), income 58, similarity 0.8068"
+    )
+    assert (classify.result.explanation.answer, classify.result.explanation.voters) == (51.5, 2)
     assert "“Juniors”" in segments.answer()
     assert (tree.result.model.algorithm, tree.result.model.depth_) == ("id3", 1)
+
+
+def what_it_says(headline):
+    return set(re.findall(r"\w+(?:\.\d+)?", headline)) - {"Most", "similar"}
 
 
 @pytest.mark.parametrize("name", ["version_1_every_setting", "version_2"])
 def test_a_file_with_every_setting_gives_the_answers_that_were_pinned_in_it(name):
     for analysis in (fixture(name), reopened(fixture(name))):
         for story in (make_story(analysis) for make_story in STORIES):
-            pinned, now = analysis.pins[story.page], snapshot(story)
-            # The sentences under the answer may be reworded, and Compare uses no forced split.
-            stable = set(pinned) - {"detail", "sureness", *(["tree.forced.root"] if story.page == "compare" else [])}
-            assert {key: now.get(key) for key in stable} == {key: pinned[key] for key in stable}
-            assert list(differences(story))
+            pinned = pinned_on(analysis, story.page)
+            now = snapshot(story) | {"rows": Fact("Rows", f"{len(analysis.frame):,}")}
+            # The sentences may be reworded, and Compare uses no forced split.
+            stable = set(pinned) - {"answer", "detail", "sureness"} - {"tree.forced.root" * (story.page == "compare")}
+            assert {key: now[key].text for key in stable} == {key: pinned[key].text for key in stable}
+            assert what_it_says(pinned["answer"].text) <= what_it_says(now["answer"].text)
+            assert pinned["answer"].text in next(side_by_side(story)).frame.iloc[:, -1].tolist()
         names = SegmentResult(analysis).names
         assert (names[0], names[1], names[3]) == ("Small ones", "Second of two", "Giants")
 
@@ -167,4 +187,4 @@ def test_a_bad_file_is_refused_and_the_work_stays(make, message):
 
 def test_uploading_a_saved_file_restores_it_under_any_name():
     app = upload(opened("home"), "download (1).zip", save(open_example("new_hire")))
-    assert headline(go(app, "similar_cases")).endswith("0.8068")
+    assert "0.8068" in headline(go(app, "similar_cases"))

@@ -3,6 +3,7 @@
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+from likewise.analysis.questions import Questions
 from likewise.ui import session
 from likewise.ui.compare import Compare
 from likewise.ui.frame import script_of
@@ -16,6 +17,13 @@ from tests.conftest import ROOT
 BidiComponentManager.discover_and_register_components = lambda *given, **more: None
 
 STORIES = [SimilarCases, Classify, Segments, Trees, Compare]
+
+
+def fit_for(story, analysis):
+    """With an outcome as its target, if the story takes no number."""
+    if question := story.lacks(analysis):
+        analysis.set_target(Questions(analysis).columns(question)[0])
+    return analysis
 
 
 def opened(page, analysis=None, tab=None, **query):
@@ -62,6 +70,11 @@ def upload(app, name, raw):
 
 def in_tab(app, page, title):
     analysis_of(app).open_parts[page] = title
+    return checked(app)
+
+
+def unfolded(app, title):
+    analysis_of(app).open_parts[title] = True
     return checked(app)
 
 

@@ -15,7 +15,7 @@ from likewise import Neighbors, read_table
 from likewise.analysis import NeighborResult, Upload, open_example, reopen, save
 from likewise.analysis.ranking import Ranking
 from tests.awkward import uploaded
-from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelled, opened, press, texts
+from tests.ui.driving import analysis_of, checked, go, headline, labelled, opened, press, texts
 
 
 def customers(rows=400, seed=0):
@@ -66,7 +66,7 @@ def test_an_upload_opens_on_learned_settings_and_a_slider_does_not_learn_again(l
     assert sliders(app) == {"Neighbours (k)": tuned.k, **tuned.weights}
     before, learned = headline(app), len(lessons)
     assert headline(checked(labelled(app.slider, "noise").set_value(5.0))) != before
-    assert sliders(go(app, "classify"))["noise"] == 5 and "may flatter" in texts(app.caption)
+    assert sliders(go(go(app, "classify"), "similar_cases"))["noise"] == 5 and "may flatter" in texts(app.caption)
     assert headline(press(go(app, "similar_cases"), "Back to the learned settings")) == before
     assert len(lessons) == learned
 
@@ -83,8 +83,8 @@ def test_the_switch_gives_the_plain_method_and_can_be_undone():
 
 def test_a_learned_estimate_leads_and_the_best_match_follows():
     app = opened("similar_cases", spend())
-    assert headline(app).startswith("Estimated spend") and "Most similar" in texts(app.markdown)
-    assert headline(switch(app, "textbook")).startswith("Most similar")
+    assert headline(app).startswith("Estimated spend") and "Closest is" in texts(app.markdown)
+    assert headline(switch(app, "textbook")).startswith("Closest to")
 
 
 def test_examples_and_small_tables_stay_plain():
@@ -100,7 +100,7 @@ def predict(app, target):
 
 
 def test_moved_sliders_stay_with_their_target():
-    app = checked(labelled(opened("classify", spend()).slider, "noise").set_value(5.0))
+    app = checked(labelled(opened("similar_cases", spend()).slider, "noise").set_value(5.0))
     moved = headline(app), sliders(app)
     assert sliders(predict(app, "bill"))["noise"] < 1
     assert (headline(predict(app, "spend")), sliders(app)) == moved
@@ -117,8 +117,10 @@ def test_a_model_kept_through_another_target_still_answers(page):
 
 def test_a_picked_row_shows_its_own_answer():
     analysis = spend()
-    analysis.choices["new_case", "source"] = "row"
-    assert f"own spend is {analysis.frame['spend'].iloc[0]}" in texts(opened("classify", analysis).markdown)
+    analysis.choices |= {("new_case", "source"): "row", ("new_case", "row"): 1}
+    assert f"true spend of row 1 is {analysis.frame['spend'].iloc[0]}" in texts(
+        opened("similar_cases", analysis).markdown
+    )
 
 
 def test_learning_that_does_worse_is_not_applied():
@@ -137,16 +139,16 @@ def test_learning_that_does_worse_is_not_applied():
     assert list(sliders(app).values()) == [5, 1, 1]
 
 
-@pytest.mark.parametrize(("make", "tab"), [(spend, "Estimate"), (churn, "Chance")])
-def test_the_grid_adds_up_across_and_down(make, tab):
+@pytest.mark.parametrize(("make", "page"), [(spend, "similar_cases"), (churn, "classify")])
+def test_the_grid_adds_up_across_and_down(make, page):
     analysis = make()
     analysis.choices["learned", analysis.target, "average"] = "mean"
-    grid = opened("similar_cases", analysis, tab).dataframe[1].value
-    figures, found = grid.iloc[:, 3:], NeighborResult(analysis, "similar_cases").explanation
-    shown_precision = 0.1 if tab == "Estimate" else 1e-9
+    grid = opened(page, analysis).dataframe[1].value
+    figures, found = grid.iloc[:, 3:], NeighborResult(analysis, page).explanation
+    shown_precision = 0.1 if make is spend else 1e-9
     assert list(figures.iloc[:, :-1].sum(axis=1)) == pytest.approx(list(figures["adjusted"]), abs=shown_precision)
     assert list(grid["say"][:-1] @ figures[:-1]) == pytest.approx(list(figures.iloc[-1]), abs=shown_precision)
-    answer = found.answer if tab == "Estimate" else found.chance
+    answer = found.answer if make is spend else found.chance
     assert figures["adjusted"].iloc[-1] == pytest.approx(answer, abs=shown_precision)
 
 
@@ -154,9 +156,13 @@ def test_the_grid_adds_up_across_and_down(make, tab):
 def test_the_grids_totals_add_up_as_they_are_written(make):
     analysis = make()
     analysis.choices["learned", analysis.target, "average"] = "mean"
-    line = opened("similar_cases", analysis, "Estimate" if make is spend else "Chance").code[0].value
+    line = opened("similar_cases" if make is spend else "classify", analysis).code[0].value
     own, added, adjusted = map(Decimal, re.findall(r"[\d.]+", line))
     assert own + (-added if "−" in line else added) == adjusted
+
+
+def ranking(analysis):
+    return checked(labelled(opened("classify", analysis).button_group, "Job").set_value("rank"))
 
 
 def test_a_cut_among_tied_rows_says_how_many_it_leaves_out():
@@ -165,18 +171,18 @@ def test_a_cut_among_tied_rows_says_how_many_it_leaves_out():
     listed = Ranking(NeighborResult(analysis, "classify")).whole().frame
     chances = listed["chance of left"]
     left_out = (chances.iloc[100:] == chances.iloc[99]).sum()
-    assert left_out and f"leaves out {left_out} rows" in texts(opened("classify", analysis, "Ranked list").markdown)
+    assert left_out and f"leaves out {left_out} rows" in texts(ranking(analysis).markdown)
     assert list(analysis.frame["calls"].loc[listed["row"]]) == list(listed["calls"])
 
 
 def test_the_chances_have_a_calibration_chart():
-    assert "taken at their word" in texts(opened("classify", churn(), "How sure").subheader)
+    assert "taken at their word" in texts(opened("classify", churn(), "Check it").subheader)
 
 
 def test_the_ranked_list_says_what_its_top_holds():
-    app = opened("classify", churn(), "Ranked list")
+    app = ranking(churn())
     app = checked(labelled(app.number_input, "How many").set_value(50))
-    found = re.search(r"The first 50 of the 400 hold (\d+) of the (\d+) whose churn is “left”", texts(app.markdown))
+    found = re.search(r"The first 50 of the 400 hold (\d+) of the (\d+) whose churn is “left”", headline(app))
     listed = read_table(to_csv(Ranking(NeighborResult(analysis_of(app), "classify")).whole()))
     has_left = listed.frame["churn"] == "left"
     assert (int(found[1]), int(found[2])) == (has_left[:50].sum(), has_left.sum())
@@ -186,7 +192,7 @@ def test_the_ranked_list_says_what_its_top_holds():
 
     app = checked(labelled(app.selectbox, "Cut the list by").set_value("profit"))
     assert "for a profit, with hindsight, of" in texts(app.markdown)
-    assert "no call pays" in texts(checked(labelled(app.number_input, "Cost of a call").set_value(9.0)).markdown)
+    assert "no call pays" in headline(checked(labelled(app.number_input, "Cost of a call").set_value(9.0)))
 
 
 @pytest.mark.parametrize("mode", ["learned", "textbook"])
@@ -198,7 +204,7 @@ def test_new_cases_are_ranked_and_a_bad_one_comes_last(mode):
     whole = Ranking(NeighborResult(analysis, "classify")).whole()
     assert whole.text("who").tolist() == ["busy", "calm", "bad"] and whole.text("calls").tolist()[1] == "0.10"
     assert whole.frame["rank"].isna().tolist() == [False, False, True]
-    assert "should hold about" in texts(in_tab(opened("classify", analysis), "classify", "Ranked list").markdown)
+    assert "should hold about" in headline(ranking(analysis))
 
 
 @pytest.mark.parametrize("make", [spend, churn])

@@ -13,7 +13,7 @@ from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelle
     ("page", "expected"),
     [
         ("data", "Palmer penguins: 344 rows and 7 columns"),
-        ("similar_cases", "Most similar: row 5, income 58, similarity 0.8068"),
+        ("similar_cases", "Closest is row 5, with income 58: similarity 0.8068"),
         ("classify", "Predicted shape: triangle, with 2 of 3 votes"),
         ("segments", "4 groups"),
         ("tree", "Predicted VEGETATION: riparian, because ELEVATION is medium and STREAM is true"),
@@ -29,8 +29,11 @@ def test_each_page_opens_on_its_example(page, expected):
 def test_every_tab_answers_or_says_why_not(table, page):
     app = opened(page, uploaded(table) if table in FILES else open_example(table))
     assert len(app.header) or len(app.error) == 1
-    for title in [tab.label for tab in app.tabs][1:]:
-        app = in_tab(app, page, title)
+    for title in [tab.label for tab in app.tabs]:
+        app = in_tab(app, page, title) if title != app.tabs[0].label else app
+        for fold in app.main.expander:
+            analysis_of(app).open_parts[fold.label] = True
+        app = checked(app) if app.main.expander else app
         assert len(labelled(app.tabs, title).children) > 1
         assert table not in ("mixed", "classes", "wide", "seoul") or not app.error
 
@@ -54,13 +57,13 @@ def test_settings_survive_a_change_of_page():
     app = checked(labelled(app.slider, "job_area").set_value(0.0))
     changed = headline(checked(labelled(app.slider, "education").set_value(0.0)))
     assert headline(go(go(app, "tree"), "similar_cases")) == changed
-    assert changed.startswith("Most similar: row 6")
+    assert changed.startswith("Closest is row 6")
 
 
 def test_a_change_of_table_can_be_undone():
     app = opened("similar_cases", uploaded("mixed"))
     before = headline(app)
-    assert headline(checked(labelled(app.selectbox, "Table").set_value("new_hire"))).endswith("0.8068")
+    assert "0.8068" in headline(checked(labelled(app.selectbox, "Table").set_value("new_hire")))
     assert headline(press(app, "Undo the change of table")) == before
 
 
@@ -73,7 +76,7 @@ def test_a_link_carries_an_examples_settings():
 
 
 def test_a_link_never_carries_an_upload():
-    app = checked(labelled(opened("classify", uploaded("mixed")).slider, "Neighbours (k)").set_value(1))
+    app = checked(labelled(opened("similar_cases", uploaded("mixed")).slider, "Neighbours (k)").set_value(1))
     assert not app.query_params and "send the file" in texts(app.markdown)
 
 
@@ -86,18 +89,11 @@ def test_junk_in_a_link_falls_back_to_defaults(junk):
     names = {".".join(path) for path in defaults_in_use(open_example("new_hire"))}
     names |= {"columns.target", "columns.roles.age", "new_case.number", "neighbors.similarities.job_area"}
     names |= {"tree.forced.income", "tree.size", "segments.names", "view.top_node", "view.node", "view.first_row"}
+    names |= {"new_case.values.age", "new_case.changes.age", "scenarios.kept", "view.classify_job", "view.row_sought"}
     names |= {"tree.force", "tree.top", "tree.leaves.0", "segments.name.x", "alike.job_area"}  # Format 1's.
     for page in list(TITLES)[1:]:
         app = opened(page, example="new_hire", **dict.fromkeys(names, junk))
         assert len(app.header) or len(app.error)
-
-
-def test_a_pin_shows_what_differs():
-    app = press(opened("classify"), "Pin")
-    app = checked(labelled(app.slider, "Neighbours (k)").set_value(1))
-    differences = app.table[0].value.map(lambda text: text.replace("\\", "")).set_index("what differs")
-    assert list(differences.loc["Neighbours (k)"]) == ["3", "1"]
-    assert "triangle" in differences.loc["Answer", "pinned"] and "circle" in differences.loc["Answer", "now"]
 
 
 def test_forgetting_removes_the_table():

@@ -4,17 +4,29 @@ from likewise.analysis import open_example
 from likewise.analysis.problem import problem_of
 from tests.awkward import uploaded
 from tests.conftest import ROOT
-from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelled, opened, press, texts, upload
+from tests.ui.driving import (
+    analysis_of,
+    checked,
+    go,
+    headline,
+    in_tab,
+    labelled,
+    opened,
+    press,
+    texts,
+    unfolded,
+    upload,
+)
 
 
 def explained(app):
-    return press(in_tab(go(app, "segments"), "segments", "Table"), "Explain the groups with a tree")
+    return press(in_tab(go(app, "segments"), "segments", "Use the groups"), "Explain the groups with a tree")
 
 
 def test_a_tree_explains_the_present_groups_by_their_shares():
     app = opened("segments")
     app = explained(checked(labelled(app.text_input, "Group 1").set_value("Families")))
-    assert headline(app).startswith("Predicted segment") and "(% of row)" in headline(app) + texts(app.markdown)
+    assert headline(app).count("tells most about segment") and "(% of row)" in headline(app) + texts(app.markdown)
     assert problem_of(analysis_of(app)).target_column().cat.categories[0] == "1. Families"
 
     app = explained(checked(labelled(go(app, "segments").slider, "Groups (k)").set_value(3)))
@@ -25,7 +37,8 @@ def test_a_tree_explains_the_present_groups_by_their_shares():
 
 
 def test_a_tree_explains_the_groups_after_a_file_was_assigned():
-    app = in_tab(opened("segments", example="mall", **{"new_case.source": '"file"'}), "segments", "Assign")
+    app = in_tab(opened("segments", example="mall", **{"new_case.source": '"file"'}), "segments", "Use the groups")
+    app = unfolded(app, "Find the group of a new case")
     lines = (ROOT / "data" / "mall.csv").read_text().splitlines()[:31]
     app = upload(app, "new.csv", "\n".join(line.split(",", 3)[3] for line in lines).encode())
     assigned = app.dataframe[-1].value["group"].tolist()

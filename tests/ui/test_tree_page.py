@@ -8,7 +8,9 @@ from tests.ui.driving import checked, go, headline, in_tab, labelled, opened, pr
 
 def with_slope_forced():
     app = checked(
-        labelled(opened("tree", open_example("vegetation")).selectbox, "Work through the column").set_value("SLOPE")
+        labelled(
+            opened("tree", open_example("vegetation"), "See the working").selectbox, "Work through the column"
+        ).set_value("SLOPE")
     )
     return press(app, "Split on SLOPE here instead")
 
@@ -32,11 +34,13 @@ def test_a_forced_split_does_not_shape_the_comparison():
 
 def test_the_trees_headline_keeps_a_category_as_typed():
     analysis = uploaded("teams", "team,y\nR AND D,a\nR AND D,a\nsales,b\n")
+    assert "“b” where team is sales" in Trees(analysis).answer()
+    analysis.choices["new_case", "values", "team"] = "R AND D"
     assert Trees(analysis).answer() == "Predicted y: a, because team is R AND D"
 
 
 def test_the_size_slider_walks_along_the_pruning_path():
-    app = in_tab(opened("tree", open_example("penguins")), "tree", "Size")
+    app = in_tab(opened("tree", open_example("penguins")), "tree", "Choose the size")
     assert "The tree has 2 leaves" in texts(checked(labelled(app.select_slider, "Leaves").set_value(2)).caption)
 
 
@@ -55,4 +59,5 @@ def test_the_sql_follows_the_chosen_database():
 
 def test_c45_says_which_ratio_it_passed_over():
     app = opened("tree", example="vegetation", **{"tree.algorithm": '"c45"'})
+    app = in_tab(app, "tree", "See the working")
     assert "at least the mean gain, 0.5869. SLOPE has a higher ratio" in texts(app.markdown)
