@@ -67,6 +67,8 @@ class CaseBase:
         return find_leaks(self.table, self.target)
 
     def take(self, rows: Ints) -> "CaseBase":
+        if self.optional_target is None:
+            return CaseBase(self.table.take(rows), None)
         holdout = self.holdout.take(rows)
         return CaseBase(holdout.table, holdout.target, holdout)
 

@@ -64,7 +64,7 @@ def show_tabs(analysis: Analysis, page: str, views: dict[str, Callable[[], Block
 
 def download_button(label: str, make: Callable[[], bytes | str], file_name: str, **options: Any) -> None:
     """The file is made when the button is pressed."""
-    key = f"download:{file_name}"
+    key = session.unheld(f"download:{file_name}")
     takes_turn = needs_turn(session.analysis())
 
     def in_turn() -> bytes | str:

@@ -17,6 +17,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.errors import InputError
 from engine.files import Limits
+from engine.words import unused_name
 from likewise.analysis import Analysis, Workspace
 from likewise.hosting import PERSONAL_SERVER, Budget, Visit, Visits, return_memory_promptly
 from likewise.ui.tab_token import TabToken, ask_tab, tell_tab
@@ -110,6 +111,11 @@ def held(key: str, action: Callable[[], Any]) -> Callable[[], Any]:
     current.actions[key] = action
     st.session_state["held"].add(key)
     return partial(_act, visits(), current.token, key)
+
+
+def unheld(key: str) -> str:
+    """`key`, numbered if this run has used it already, as when two open folds show the same table."""
+    return unused_name(key, st.session_state["held"])
 
 
 def callback(key: str, action: Callable[[], object]) -> Callable[[], None]:

@@ -111,7 +111,7 @@ def test_a_version_1_file_opens_whole():
     assert analysis.version.orders == {"grade": ["low", "medium", "high"]}
     assert analysis.cases_file.sheet.frame["age"].tolist() == [39, 50]
     similar, classify, segments, tree, _ = (story(analysis) for story in STORIES)
-    assert similar.answer().startswith("Closest is E5 (row 5), with income 58: similarity 0.8068")
+    assert similar.answer().startswith("Closest to case 1 is E5 (row 5), with income 58: similarity 0.8068")
     assert (
         pinned_on(analysis, "similar_cases")["answer"].text
         == "Most similar: row 5 (사번 E5), income 58, similarity 0.8068"

@@ -83,7 +83,6 @@ def test_the_slider_reaches_the_weight_that_flips_the_match():
 def test_every_category_can_be_made_partly_alike():
     rows = "".join(f"town {number % 40:02},{number}\n" for number in range(200))
     app = opened("similar_cases", uploaded("towns", f"town,y\n{rows}"), tab="Add what you know")
-    app = unfolded(app, "Say what counts as alike")
     assert len(labelled(app.selectbox, "Category").options) == 40
     app = checked(labelled(app.selectbox, "Category").set_value("town 39"))
     assert app.dataframe[1].value["that"].tolist() == [f"town {number:02}" for number in range(39)]

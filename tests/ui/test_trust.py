@@ -49,7 +49,7 @@ def test_copies_are_held_out_together():
 
 
 @pytest.mark.parametrize(("drifts", "words"), [(True, "On later rows"), (False, "about as well")])
-@pytest.mark.parametrize("page", PREDICTING)
+@pytest.mark.parametrize("page", ["similar_cases", "tree", "compare"])
 def test_later_rows_lead_only_where_they_are_harder(page, drifts, words):
     random = np.random.default_rng(0)
     table = pd.DataFrame({"date": pd.date_range("2022-01-13", periods=400), "x": random.random(400).round(3)})
