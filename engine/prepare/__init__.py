@@ -1,24 +1,23 @@
 """Steps from one table to another."""
 
 from engine.prepare.bring_in import REPEATS, BringIn
-from engine.prepare.cases import ConformedCases, conform_cases
+from engine.prepare.cases import ConformedCases, conform_cases, read_cell
 from engine.prepare.computing import Compute
-from engine.prepare.filters import Filter, KeepBlank, KeepRange, KeepRecent, KeepText, KeepValues
-from engine.prepare.formulas import FUNCTIONS, LONGEST, FormulaError, reference
+from engine.prepare.filters import Filter, KeepBlank, KeepNear, KeepRange, KeepRecent, KeepText, KeepValues
+from engine.prepare.formulas import FUNCTIONS, FormulaError, reference
 from engine.prepare.kinds import change_kind
 from engine.prepare.logs import suggest_pivot, suggest_rfm
 from engine.prepare.pivot import Pivot, pivot
 from engine.prepare.rfm import RFM
 from engine.prepare.rows import add_rows, edit_cells
-from engine.prepare.spellings import merge_spellings, near_duplicates
-from engine.prepare.step import ColumnStep, Outcome, Reshape, Step, apply_steps
+from engine.prepare.spellings import merge_spellings, near_duplicates, spelt_like
+from engine.prepare.step import ColumnStep, Outcome, Reshape, Step, apply_steps, require_columns
 from engine.prepare.step_data import step_arguments, step_as_data, step_from_data
 from engine.prepare.summarise import MEASURES, ROWS, Summarise, measure_title
 from engine.prepare.witnesses import together, witnesses
 
 __all__ = [
     "FUNCTIONS",
-    "LONGEST",
     "MEASURES",
     "REPEATS",
     "RFM",
@@ -30,6 +29,7 @@ __all__ = [
     "Filter",
     "FormulaError",
     "KeepBlank",
+    "KeepNear",
     "KeepRange",
     "KeepRecent",
     "KeepText",
@@ -48,7 +48,10 @@ __all__ = [
     "merge_spellings",
     "near_duplicates",
     "pivot",
+    "read_cell",
     "reference",
+    "require_columns",
+    "spelt_like",
     "step_arguments",
     "step_as_data",
     "step_from_data",

@@ -38,7 +38,7 @@ class BringIn(ColumnStep):
         if self.columns is not None:
             self._hold_as_tuple("columns")
         one_of("repeats", self.repeats, REPEATS)
-        require_columns(self._theirs.frame, [self._their_key, *self._wanted], "The second table")
+        require_columns(self.sheet.frame, [self._their_key, *self._wanted], "The second table")
         if not self._wanted or len(set(self._wanted)) < len(self._wanted):
             raise InputError("Choose at least one column to bring in, and each of them once.")
 
@@ -52,10 +52,11 @@ class BringIn(ColumnStep):
 
     def columns_for(self, frame: pd.DataFrame) -> pd.DataFrame:
         partners, _ = self._partners(frame[self.key])
-        return _rows_at(self._theirs.frame[self._wanted], partners).set_axis(frame.index)
+        return _rows_at(self.sheet.frame[self._wanted], partners).set_axis(frame.index)
 
     @cached_property
-    def _theirs(self) -> Sheet:
+    def sheet(self) -> Sheet:
+        """The second table."""
         return self.table if isinstance(self.table, Sheet) else Sheet(as_frame(self.table, "The second table"))
 
     @property
@@ -64,7 +65,7 @@ class BringIn(ColumnStep):
 
     @property
     def _wanted(self) -> list[str]:
-        others = [name for name in self._theirs.frame.columns if name != self._their_key]
+        others = [name for name in self.sheet.frame.columns if name != self._their_key]
         return others if self.columns is None else list(self.columns)
 
     def _run(self, sheet: Sheet, limits: Limits) -> Outcome:
@@ -83,7 +84,7 @@ class BringIn(ColumnStep):
                 f"No row found a partner: no {quoted(self.key)} is among the second table's "
                 f"{quoted(self._their_key)}. Check the two keys."
             )
-        theirs = self._theirs.select(self._wanted)
+        theirs = self.sheet.select(self._wanted)
         brought = _rows_at(theirs.frame, partners)
         for name, column in brought.select_dtypes("category").items():
             brought[name] = column if column.cat.ordered else column.cat.remove_unused_categories()
@@ -105,7 +106,7 @@ class BringIn(ColumnStep):
 
     def _partners(self, keys: "pd.Series[Any]") -> tuple[Ints, "pd.Series[Any]"]:
         """Each row's position in the second table, and the keys asked for whose rows there disagree."""
-        theirs = self._theirs.frame.reset_index(drop=True)
+        theirs = self.sheet.frame.reset_index(drop=True)
         codes, distinct = pd.factorize(keys)
         own_keys, their_keys = _comparable(pd.Series(distinct), theirs[self._their_key])
         offered = their_keys[their_keys.notna() & their_keys.isin(own_keys)]

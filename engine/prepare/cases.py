@@ -10,9 +10,11 @@ import pandas as pd
 from engine.cells import Cells, Conventions, Readings, read_categories, settle, stray_words, write_cells
 from engine.columns import UNSEEN, as_cells, evidence_in, kind_of, level_codes, match_columns, narrowed
 from engine.compute import Array
+from engine.errors import InputError
 from engine.files import Sheet
 from engine.prepare.entry import is_measured, read_like
 from engine.prepare.percentages import fractions_among_percentages, percentages_among_fractions, rescaled
+from engine.prepare.spellings import merged_into
 from engine.words import exact, quoted
 
 _IMPLIED_DECIMAL = {",": ".", ";": ","}
@@ -62,6 +64,15 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
     return ConformedCases(pd.DataFrame(columns, index), pd.Series(problems, index, "str"), notes, conventions)
 
 
+def read_cell(stored: Sheet, name: str, text: str) -> Any:
+    """What text typed for a column stands for, going by the stored table's decimal mark and date order."""
+    typed = pd.DataFrame({name: [text.strip() or None]}, dtype="str")
+    case = conform_cases(Sheet(typed, typed, stored.conventions), stored, [name])
+    if problem := case.problems.iloc[0]:
+        raise InputError(problem)
+    return case.frame[name].iloc[0]
+
+
 def _is_text(cases: Sheet, name: str) -> bool:
     return name in cases.cells or not is_measured(cases.frame[name])
 
@@ -88,11 +99,8 @@ def _as_stored_categories(cells: Cells, stored: Sheet, name: str) -> pd.Categori
     given, _ = read_categories(cells)
     known = stored.frame[name].astype("category").cat
     places = level_codes(given.categories, known.categories)
-    if (places == UNSEEN).any() and name in stored.cells:
-        # A spelling that was merged into another is still there in the cells as typed.
-        firsts = stored.cells[name].dropna().drop_duplicates()
-        merged_into = np.append(known.codes[firsts.index], UNSEEN)[level_codes(given.categories, pd.Index(firsts))]
-        places = np.where(places == UNSEEN, merged_into, places)
+    if (places == UNSEEN).any():
+        places = np.where(places == UNSEEN, merged_into(stored, name, given.categories), places)
     fresh = places == UNSEEN
     places[fresh] = len(known.categories) + np.arange(fresh.sum())
     levels = known.categories.append(given.categories[fresh])

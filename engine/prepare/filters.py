@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.cells import category_keys, write_cells
-from engine.columns import UNSEEN, level_codes
+from engine.columns import UNSEEN, PlaceColumn, level_codes
 from engine.compute import Bools
 from engine.errors import InputError, between, whole_number
 from engine.files import Limits, Sheet
@@ -18,6 +18,7 @@ from engine.prepare.step import Outcome, Step, as_moment, dates_in, numbers_in, 
 from engine.words import counted, exact, listing, quoted
 
 _DAY = pd.Timedelta(days=1)
+_LONGEST_KM = 40_000
 
 
 @dataclass(frozen=True)
@@ -208,6 +209,39 @@ class KeepBlank(_ColumnFilter):
 
     def _notes(self, frame: pd.DataFrame, kept: Bools) -> tuple[str, ...]:
         return ()
+
+
+@dataclass(frozen=True)
+class KeepNear(Filter):
+    """Rows within `km` of the `centre`, a latitude and a longitude, by great-circle distance."""
+
+    tag = "keep_near"
+    latitude: str
+    longitude: str
+    centre: tuple[float, float]
+    km: float
+
+    def __post_init__(self) -> None:
+        self._hold_as_tuple("centre")
+        if self.latitude == self.longitude:
+            raise InputError("The latitude and the longitude must be different columns; change one.")
+        if len(self.centre) != 2 or not (between(self.centre[0], -90, 90) and between(self.centre[1], -180, 360)):
+            raise InputError("The centre is a latitude from -90 to 90 and then a longitude, as in (51.5, -0.12).")
+        if not between(self.km, 0, _LONGEST_KM):
+            raise InputError(f"Give a distance from 0 to {_LONGEST_KM:,} km.")
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.latitude, self.longitude
+
+    def condition(self) -> str:
+        return f"the place is within {exact(self.km)} km of {', '.join(map(exact, self.centre))}"
+
+    def _mask(self, frame: pd.DataFrame) -> Any:
+        column, codes = PlaceColumn.from_pair("place", frame, (self.latitude, self.longitude))
+        asked, centre = column.admit(column.cells_in(pd.DataFrame([self.centre], columns=list(self.needs))))
+        is_near = column.kilometres(asked, centre)[0] <= self.km
+        return np.append(is_near, False)[np.nan_to_num(codes, nan=-1).astype(np.int64)]
 
 
 def _text_key(text: str) -> str | None:

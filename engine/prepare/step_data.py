@@ -7,14 +7,14 @@ from typing import Any
 from engine.errors import InputError
 from engine.prepare.bring_in import BringIn
 from engine.prepare.computing import Compute
-from engine.prepare.filters import KeepBlank, KeepRange, KeepRecent, KeepText, KeepValues
+from engine.prepare.filters import KeepBlank, KeepNear, KeepRange, KeepRecent, KeepText, KeepValues
 from engine.prepare.pivot import Pivot
 from engine.prepare.rfm import RFM
 from engine.prepare.step import Step
 from engine.prepare.summarise import Summarise
 
 STEPS: list[type[Step]] = [
-    *(KeepValues, KeepRange, KeepRecent, KeepText, KeepBlank),
+    *(KeepValues, KeepRange, KeepRecent, KeepText, KeepBlank, KeepNear),
     *(Summarise, RFM, Pivot, Compute, BringIn),
 ]
 

@@ -25,6 +25,7 @@ class LeakKind(StrEnum):
     VALUE = "value"  # The answer can be read off it, though it is no copy.
     NEAR_COPY = "near copy"  # It equals the target in all or nearly all rows, perhaps under other names.
     BLANKS = "blanks"  # Whether it is filled in tells the answer.
+    COMPUTED = "computed"  # One is worked out from the other, which only whoever did that can know.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """One person's work, with no page in it: the table, typed settings, results, undo and saving."""
 
 from engine.compute import Array, Floats, Progress
+from engine.prepare import Pivot
 from likewise.analysis.browsing import RowWindow, column_summaries, excel_refusal
 from likewise.analysis.checking import Checking
 from likewise.analysis.comparison import ComparisonResult
@@ -40,6 +41,7 @@ __all__ = [
     "NeighborResult",
     "NeighborSettings",
     "NewCase",
+    "Pivot",
     "Problem",
     "Progress",
     "Results",

@@ -7,7 +7,16 @@ from engine.compute import Ints, Progress, sample_rows, stage
 from engine.errors import InputError
 from engine.neighbors import Neighbors
 from engine.tree import DecisionTree
-from engine.validation import Contest, Leak, Method, find_leaks, later_is_worse, suggest_groups, suggest_time_order
+from engine.validation import (
+    Contest,
+    Leak,
+    LeakKind,
+    Method,
+    find_leaks,
+    later_is_worse,
+    suggest_groups,
+    suggest_time_order,
+)
 from likewise.analysis.problem import Problem
 from likewise.analysis.settings import Choice, Setting, Several
 
@@ -55,6 +64,11 @@ class Checking:
         found = problem.analysis.results.quick(
             "leaks", problem.key, lambda: find_leaks(problem.encoded(), problem.target_column())
         )
+        computed = [name for name in problem.analysis.made_with_the_target() if name in problem.features]
+        found = [
+            *(Leak(name, LeakKind.COMPUTED) for name in computed),
+            *(leak for leak in found if leak.column not in computed),
+        ]
         # The check already keeps each group's own answers from it.
         known = {*self._kept_leaks.value, self.group_by.value}
         return [leak for leak in found if leak.column not in known]

@@ -1,5 +1,6 @@
 """From a file that has been read to an analysis, with the kinds, orders and roles that suit it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -40,6 +41,12 @@ def analysis_of(name: str, table: Table) -> Analysis:
     return Analysis(name, version, reading=_without_rows(table), recast=recast)
 
 
+def renamed(table: Table, columns: Mapping[str, str | None]) -> Table:
+    """`columns` gives, for each name that is wanted, the one that the table has."""
+    names = {theirs: ours for ours, theirs in columns.items() if theirs is not None and ours not in table.frame}
+    return replace(table, frame=table.frame.rename(columns=names), cells=table.cells.rename(columns=names))
+
+
 def cases_sheet(upload: Upload, limits: Limits) -> tuple[Sheet, list[str]]:
     """A file of new cases, with no cell read as a value yet, and the notes on its layout."""
     options = dict(upload.options)
@@ -65,12 +72,12 @@ def _suggested_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
 
 def _with_text_categories(sheet: Sheet) -> Sheet:
     """A Parquet file's categories may be numbers, but those that a person types or saves are text."""
-    renamed = {
+    as_text = {
         str(name): column.cat.rename_categories(str)
         for name, column in sheet.frame.select_dtypes("category").items()
         if column.cat.categories.dtype != "str"
     }
-    return replace(sheet, frame=sheet.frame.assign(**renamed)) if renamed else sheet
+    return replace(sheet, frame=sheet.frame.assign(**as_text)) if as_text else sheet
 
 
 def _without_rows(table: Table) -> Table:

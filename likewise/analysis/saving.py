@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from engine.columns import Role, RoleReason, Suggestion
 from engine.errors import InputError
-from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits, Sheet
+from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits
 from likewise.analysis import format_1
 from likewise.analysis.archive import MANIFEST, Archive, conventions_of, write_archive
 from likewise.analysis.checking import Checking
@@ -20,16 +20,22 @@ from likewise.analysis.defaults import defaults_in_use, restore_defaults
 from likewise.analysis.learning import LEARNED, Learning
 from likewise.analysis.pins import adopt_pins
 from likewise.analysis.problem import problem_of
+from likewise.analysis.saved_steps import plan_of, second_table_of, store_plan, store_second_table
 from likewise.analysis.settings import Choices, Path
+from likewise.analysis.shaping import shaped
 from likewise.analysis.state import Analysis, Fact
-from likewise.analysis.tables import CasesFile, LearnedState, SecondTable, Version
+from likewise.analysis.tables import CasesFile, LearnedState, Version
 
 FORMAT_VERSION = 2
 SUFFIX = ".likewise"
+_READING_OPTIONS = dict.fromkeys(("sheet", "encoding", "separator", "decimal", "date_order"), str) | {
+    "header_row": int,
+    "drop_totals": bool,
+}
 
 
 def save(analysis: Analysis) -> bytes:
-    version = analysis.version
+    version = analysis.version.unshaped
     cases = analysis.cases_file
     columns = [
         {"name": name, "kind": kind, "suggested": asdict(version.suggestions[name])}
@@ -39,7 +45,13 @@ def save(analysis: Analysis) -> bytes:
         "format": FORMAT_VERSION,
         "name": analysis.name,
         "pages_seen": analysis.pages_seen,
-        "table": {"conventions": asdict(version.sheet.conventions), "notes": version.notes, "columns": columns},
+        "table": {
+            "conventions": asdict(version.sheet.conventions),
+            "notes": version.notes,
+            "columns": columns,
+            "edits": version.edits,
+        },
+        "reading_options": dict(analysis.reading_options),
         "choices": _nested(dict(analysis.choices)),
         "defaults": _nested(defaults_in_use(analysis)),
     }
@@ -51,8 +63,9 @@ def save(analysis: Analysis) -> bytes:
             "notes": cases.notes,
         }
         sheets["new_cases"] = cases.sheet
+    manifest["steps"] = [store_plan(plan, sheets) for plan in analysis.version.plans]
     manifest["second_tables"] = {
-        purpose: _store_second_table(table, sheets) for purpose, table in analysis.second_tables.items()
+        purpose: store_second_table(table, sheets) for purpose, table in analysis.second_tables.items()
     }
     arrays = {}
     if learned := _learned_state(analysis):
@@ -88,16 +101,19 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
     conventions = conventions_of(table["conventions"])
     sheet = archive.table(replace(conventions, decimal=conventions.decimal or "."))
     suggestions = {column["name"]: _suggestion(**column["suggested"]) for column in table["columns"]}
-    version = Version(sheet, suggestions, notes=tuple(map(str, table["notes"])))
+    version = Version(sheet, suggestions, notes=tuple(map(str, table["notes"])), edits=int(table.get("edits", 0)))
     if version.kinds != {column["name"]: column["kind"] for column in table["columns"]}:
         raise ValueError("columns")
+    version = shaped(version, [plan_of(archive, entry) for entry in manifest.get("steps", ())], archive.limits)
     analysis = Analysis(str(manifest["name"]), version, dict(_flat(manifest["choices"])))
     analysis.pages_seen = tuple(map(str, manifest.get("pages_seen", ())))
+    options = manifest.get("reading_options", {}).items()
+    analysis.reading_options = {name: value for name, value in options if type(value) is _READING_OPTIONS.get(name)}
     if cases := manifest.get("new_cases"):
         cases_sheet = archive.sheet("new_cases", conventions_of(cases["conventions"]))
         analysis.cases_file = CasesFile(cases_sheet, str(cases["name"]), tuple(map(str, cases["notes"])))
     for purpose, entry in manifest.get("second_tables", {}).items():
-        analysis.keep_second_table(purpose, _second_table(archive, entry))
+        analysis.keep_second_table(purpose, second_table_of(archive, entry))
     pins = manifest.get("pins", {}).items()
     adopt_pins(analysis, {page: {name: Fact(**fact) for name, fact in pin.items()} for page, pin in pins})
     if learned := manifest.get("learned"):
@@ -105,18 +121,6 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
         analysis.saved_learning = LearnedState(learned["from"], learned["values"] | arrays)
     restore_defaults(analysis, dict(_flat(manifest["defaults"])))
     return analysis
-
-
-def _store_second_table(table: SecondTable, sheets: dict[str, Sheet]) -> dict[str, Any]:
-    """It joins `sheets`, and the result is its entry in the manifest."""
-    member = f"second_tables/{len(sheets)}"
-    sheets[member] = table.sheet
-    return {"member": member, "name": table.name, "conventions": asdict(table.sheet.conventions), "notes": table.notes}
-
-
-def _second_table(archive: Archive, entry: Any) -> SecondTable:
-    sheet = archive.sheet(entry["member"], conventions_of(entry["conventions"]))
-    return SecondTable(str(entry["name"]), sheet, tuple(map(str, entry["notes"])))
 
 
 def _learned_state(analysis: Analysis) -> LearnedState | None:

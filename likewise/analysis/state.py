@@ -13,6 +13,7 @@ from engine.files import Table
 from likewise.analysis.history import History
 from likewise.analysis.results import Results
 from likewise.analysis.settings import Choices, Path
+from likewise.analysis.shaping import compacted
 from likewise.analysis.tables import CasesFile, LearnedState, SecondTable, Upload, Version, next_serial
 
 TARGET = ("columns", "target")  # Empty text for none.
@@ -37,6 +38,7 @@ class Analysis:
     pins: dict[str, Facts] = field(default_factory=dict)  # By page.
     upload: Upload | None = None
     reading: Table | None = None  # The options that reading the upload came to, without its rows.
+    reading_options: Mapping[str, Any] = field(default_factory=dict)  # Those that the person gave.
     recast: dict[str, Kind] = field(default_factory=dict)  # Columns given another kind than the reader's.
     example: str | None = None
     history: History = field(default_factory=History)
@@ -65,10 +67,16 @@ class Analysis:
         return next((name for name, each in self.version.suggestions.items() if each.role == Role.TARGET), None)
 
     def roles(self) -> dict[str, Role]:
-        roles = {name: self._role_unless_target(name) for name in self.version.kinds}
+        giving_away = set(self.made_with_the_target())
+        roles = {name: self._role_unless_target(name, name in giving_away) for name in self.version.kinds}
         if (target := self.target) is not None:
             roles[target] = Role.TARGET
         return roles
+
+    def made_with_the_target(self) -> list[str]:
+        """The columns that a step ties to the target. They are ignored unless the person gives them a role."""
+        target = self.target
+        return self.version.lineage.giving_away(target) if target and self.version.stages else []
 
     def with_role(self, wanted: Role) -> list[str]:
         return [name for name, role in self.roles().items() if role == wanted]
@@ -120,7 +128,7 @@ class Analysis:
 
     def compact(self) -> None:
         """Hold the same table in less memory, which takes a moment."""
-        self.version = replace(self.version, sheet=self.version.sheet.compact())
+        self.version = compacted(self.version)
 
     def copy(self, history: History) -> "Analysis":
         """One that can be changed apart from this. The tables are never changed in place, so they are shared."""
@@ -131,12 +139,14 @@ class Analysis:
         }
         return replace(self, history=history, **own)
 
-    def _role_unless_target(self, name: str) -> Role:
+    def _role_unless_target(self, name: str, gives_target_away: bool) -> Role:
         chosen = self.choices.get(("columns", "roles", name))
         if isinstance(chosen, str) and chosen in _ROLES:
             return Role(chosen)
         suggested = self.version.suggestions[name].role
-        return Role.FEATURE if suggested == Role.TARGET else suggested
+        if suggested in (Role.FEATURE, Role.TARGET):
+            return Role.IGNORED if gives_target_away else Role.FEATURE
+        return suggested
 
 
 @dataclass(eq=False)

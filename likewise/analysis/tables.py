@@ -10,6 +10,8 @@ import pandas as pd
 
 from engine.columns import Kind, Suggestion, kind_of
 from engine.files import Sheet
+from likewise.analysis.lineage import Lineage
+from likewise.analysis.stages import Plan, Stage
 
 PASTED = "pasted cells"
 
@@ -27,18 +29,23 @@ class Upload:
     name: str
     raw: bytes
     options: Mapping[str, Any] = field(default_factory=dict)
+    # For a newer file: its name for each column that the earlier one named otherwise, or None if it has no such.
+    columns: Mapping[str, str | None] = field(default_factory=dict)
     serial: int = field(default_factory=next_serial, init=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Version:
-    """The table at one point in its editing. Rows are numbered from 1."""
+    """The table at one point in its editing, after its steps if it has any. Rows are numbered from 1."""
 
     sheet: Sheet
     suggestions: Mapping[str, Suggestion]
     is_as_read: bool = False
     notes: tuple[str, ...] = ()  # On how it was read or made.
     retained: Mapping[str, int] = field(default_factory=dict)  # The row that each retained case became.
+    edits: int = 0  # The cells changed and rows added by hand, before any step.
+    source: "Version | None" = None  # The table that the steps start from.
+    stages: tuple[Stage, ...] = ()
     serial: int = field(default_factory=next_serial, init=False)
 
     @property
@@ -58,6 +65,28 @@ class Version:
         """Of the ordered categories, from lowest to highest."""
         ordered = (name for name, kind in self.kinds.items() if kind == Kind.ORDERED)
         return {name: list(self.frame[name].cat.categories) for name in ordered}
+
+    @property
+    def unshaped(self) -> "Version":
+        return self.source or self
+
+    @property
+    def plans(self) -> list[Plan]:
+        return [stage.plan for stage in self.stages]
+
+    @property
+    def last_reshape(self) -> int | None:
+        """The position of the last step that makes new rows."""
+        return max((at for at, stage in enumerate(self.stages) if stage.reshapes), default=None)
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        return Lineage(self.unshaped.names, self.stages)
+
+    @cached_property
+    def row_ids(self) -> "pd.Index[Any]":
+        """What each row is known by whatever the steps do: its number in the source, or its key in a summary."""
+        return self.stages[-1].ids.of(self.stages[-1].sheet.frame.index) if self.stages else self.frame.index
 
 
 @dataclass(frozen=True, eq=False)

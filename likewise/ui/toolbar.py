@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from likewise.analysis import SUFFIX, Analysis, save
+from likewise.analysis import SUFFIX, Analysis, save, steps
 from likewise.ui import links, privacy, scenarios, session
 from likewise.ui.controls import button
 from likewise.ui.frame import TITLES
 from likewise.ui.render import download_button
 from likewise.ui.report import report, report_controls
 from likewise.ui.story import Story
-from likewise.ui.text import file_stem
+from likewise.ui.text import file_stem, markdown
 
 _LONGEST_CHANGE = 36
 
@@ -30,6 +30,8 @@ def toolbar(page: str, analysis: Analysis | None, story: Story | None = None) ->
                     with st.popover("Share", type="tertiary", icon=":material/link:"):
                         links.share_panel(analysis)
         privacy.expiry_notice()
+        if analysis and (notice := steps.filter_notice(analysis)):
+            st.info(markdown(notice), icon=":material/filter_alt:")
 
 
 def _undo_buttons(analysis: Analysis | None) -> None:

@@ -16,6 +16,7 @@ _MOST_LEAKS_NAMED = 3
 _LEAKS = {
     LeakKind.VALUE: "its value all but decides it",
     LeakKind.NEAR_COPY: "it is nearly a copy of it",
+    LeakKind.COMPUTED: "a step ties the two together",
     LeakKind.BLANKS: "whether it is blank all but decides it",
 }
 _NO_RANGE = {

@@ -2,6 +2,6 @@
 
 from engine.prepare.formulas.evaluation import evaluate
 from engine.prepare.formulas.functions import FUNCTIONS
-from engine.prepare.formulas.syntax import LONGEST, Formula, FormulaError, parse, reference
+from engine.prepare.formulas.syntax import Formula, FormulaError, parse, reference
 
-__all__ = ["FUNCTIONS", "LONGEST", "Formula", "FormulaError", "evaluate", "parse", "reference"]
+__all__ = ["FUNCTIONS", "Formula", "FormulaError", "evaluate", "parse", "reference"]

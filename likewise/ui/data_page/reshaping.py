@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from engine.columns import column_class
-from likewise.analysis import Analysis, editing
+from likewise.analysis import Analysis, Pivot, editing, steps
 from likewise.ui import session, uploads
 from likewise.ui.reading_options import reading_options
 from likewise.ui.render import errors_shown
@@ -27,7 +27,8 @@ def pivot_form(analysis: Analysis) -> None:
             amount = st.selectbox("Amount", amounts, amounts.index(amount or _COUNT_ROWS))
         if st.form_submit_button("Pivot"):
             with errors_shown():
-                editing.pivot(analysis, customer, item, None if amount == _COUNT_ROWS else amount, session.limits())
+                step = Pivot(customer, item, None if amount == _COUNT_ROWS else amount)
+                steps.add_step(analysis, step, session.limits())
                 st.rerun()
 
 
