@@ -1,17 +1,32 @@
-"""The `likewise` command: the app on this computer only, with any flags passed on to Streamlit."""
+"""The `likewise` command: the app on this computer only, with any flags passed on to Streamlit; or `likewise score`."""
 
 import os
 import sys
 
-from streamlit.web import cli
-
 from engine.files import Limits
 from likewise.hosting import PERSONAL_SERVER
 from likewise.locations import ROOT
+from likewise.score_command import score
+
+_HELP = """\
+likewise [FLAGS]     starts the app, and takes Streamlit's flags, which follow
+likewise score ...   answers a file of new cases from a saved analysis; see likewise score --help
+"""
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["score"]:
+        sys.exit(score(arguments[1:]))
+    if "--help" in arguments:
+        print(_HELP)
+    _serve(arguments)
+
+
+def _serve(flags: list[str]) -> None:
+    from streamlit.web import cli  # Only here, so that scoring never loads it.
+
     os.environ[PERSONAL_SERVER] = "1"
     # The user's flags come last, so they win.
     defaults = ["--server.address=127.0.0.1", f"--server.maxUploadSize={Limits.file_mb}"]
-    cli.main(["run", str(ROOT / "app.py"), *defaults, *sys.argv[1:]], prog_name="streamlit")
+    cli.main(["run", str(ROOT / "app.py"), *defaults, *flags], prog_name="streamlit")

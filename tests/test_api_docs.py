@@ -32,6 +32,7 @@ def sample(name):
         "Neighbors": lambda: likewise.Neighbors.tuned(X, Y),
         "KMeans": lambda: likewise.KMeans(2).fit(X),
         "DecisionTree": lambda: likewise.DecisionTree().fit(X, Y),
+        "open_analysis": lambda: likewise.open_analysis(ROOT / "tests/saved/version_2.likewise"),
         "compare": lambda: likewise.compare({"tree": likewise.DecisionTree()}, X, Y),
     }[name]()
 

@@ -7,6 +7,7 @@ from engine.kmeans.members import group_rules, typical_and_odd
 from engine.kmeans.model import KMeans
 from engine.kmeans.profiles import Profile, profile
 from engine.kmeans.projection import PrincipalPlane
+from engine.kmeans.step_tables import StepTable, centre_name
 from engine.kmeans.steps import Step
 from engine.kmeans.traits import Leaning, Trait
 from engine.kmeans.units import in_like_units
@@ -19,9 +20,11 @@ __all__ = [
     "PrincipalPlane",
     "Profile",
     "Step",
+    "StepTable",
     "Sweep",
     "Trait",
     "advise",
+    "centre_name",
     "go_together",
     "group_rules",
     "in_like_units",

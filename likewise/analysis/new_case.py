@@ -160,10 +160,13 @@ class NewCase:
     def upload(self, upload: Upload, limits: Limits, admit: Callable[[object], None]) -> None:
         """`admit` may refuse the file once it has been read."""
         sheet, notes = cases_sheet(upload, limits)
+        self.take_file(sheet, upload.name, notes, admit)
+
+    def take_file(self, sheet: Sheet, name: str, notes: list[str], admit: Callable[[object], None]) -> None:
         cases = conform_cases(sheet, self.analysis.version.sheet, self._derivation.sources)
-        file = CasesFile(replace(sheet, conventions=cases.conventions), upload.name, tuple(notes))
+        file = CasesFile(replace(sheet, conventions=cases.conventions), name, tuple(notes))
         admit(file)
-        with self.analysis.change(f"the upload of {upload.name}"):
+        with self.analysis.change(f"the upload of {name}"):
             self.analysis.cases_file = file
             self.number.reset()
 

@@ -40,8 +40,10 @@ class Workspace:
         key = self.last_shown = self.key_for(page)
         if key not in self.analyses:
             self.put(key, open_example(key))
-        self.analyses[key].results.begin_page()
-        return self.analyses[key]
+        analysis = self.analyses[key]
+        analysis.results.begin_page()
+        analysis.pages_seen = (*(seen for seen in analysis.pages_seen if seen != page), page)
+        return analysis
 
     def choose(self, key: str | None) -> None:
         """Let one table serve every page, or with None each page its own example."""

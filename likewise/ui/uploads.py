@@ -12,7 +12,7 @@ from engine.errors import AmbiguousError, InputError
 from engine.files import NotATableError
 from likewise.analysis import PASTED, UPLOADED, Upload, is_saved_analysis, open_upload
 from likewise.hosting import Intake, NoRoomError, release_free_memory
-from likewise.ui import session, warm_up
+from likewise.ui import frame, session, warm_up
 from likewise.ui.controls import button
 from likewise.ui.reading_options import reading_options
 from likewise.ui.text import markdown
@@ -23,9 +23,13 @@ MultiPartParser.spool_max_size = 0
 
 
 def table_box() -> bool:
-    """Whether a table has just been accepted."""
+    """Whether a table has just been accepted. A saved analysis goes on to the page that it was saved from."""
     label = "Upload a table (CSV, Excel, ods or Parquet) or a saved analysis"
-    return upload_box("table", label, _accept_table, pasting=True)
+    if not upload_box("table", label, _accept_table, pasting=True):
+        return False
+    if seen := [page for page in session.workspace().analyses[UPLOADED].pages_seen if page in frame.TITLES]:
+        st.switch_page(frame.script_of(seen[-1]))
+    return True
 
 
 def upload_box(name: str, label: str, accept: Callable[[Upload], None], pasting: bool = False) -> bool:
