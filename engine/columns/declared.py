@@ -51,6 +51,10 @@ class Declared:
         places = {name: pair for name, pair in self.places.items() if all(half in columns for half in pair)}
         return type(self)(kinds, places)
 
+    def without(self, columns: Collection[Hashable]) -> Self:
+        named = [*self.kinds, *(half for pair in self.places.values() for half in pair)]
+        return self.among([name for name in named if name not in columns])
+
     def kind_of(self, column: Hashable) -> Kind | None:
         return Kind.PLACE if any(column in pair for pair in self.places.values()) else self.kinds.get(column)
 

@@ -9,12 +9,15 @@ import pandas as pd
 
 from engine.columns.codes import holds_codes, holds_phones
 from engine.columns.column import Column
+from engine.columns.declared import Declared
 from engine.columns.encoding import column_class
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_words
 
 _ROWS_COMPARED = 20_000
 _AS_VARIED = 0.8
+_MOST_CLASSES = 50
+_ROWS_FOR_A_TOPIC = 20  # Texts are sorted into more classes than numbers are.
 
 
 class Role(StrEnum):
@@ -35,6 +38,9 @@ class RoleReason(StrEnum):
     REPEATING_ID = "repeating id"  # It names a customer or the like, who has several rows.
     ALL_DIFFERENT = "all different"
     MOSTLY_DIFFERENT = "mostly different"
+    TEXT = "text"
+    TAGS = "tags"
+    PLACE = "place"
     NAMED_AS_OUTCOME = "named as outcome"
     YES_OR_NO_FIRST = "yes or no first"
     YES_OR_NO_LAST = "yes or no last"
@@ -61,10 +67,14 @@ _TARGET_WORDS = (
 _TARGET_NAMES_IF_LAST = (["y"], ["class"], ["result"], ["response"], ["decision"], ["fraud"], ["exited"], ["converted"])
 
 
-def suggest_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
-    roles = {str(name): _suggest(str(name), cells) for name, cells in frame.items()}
+def suggest_roles(frame: pd.DataFrame, declared: Declared | None = None) -> dict[str, Suggestion]:
+    """Text, tags and places that are `declared` are features, and none of them is the target."""
+    declared = declared or Declared()
+    compound = {name: Suggestion(Role.FEATURE, RoleReason(kind)) for name in frame if (kind := declared.kind_of(name))}
+    roles = {str(name): compound.get(name) or _suggest(str(name), cells) for name, cells in frame.items()}
+    most_classes = max(_MOST_CLASSES, len(frame) // _ROWS_FOR_A_TOPIC) if declared.kinds else _MOST_CLASSES
     usable = [name for name, suggestion in roles.items() if suggestion.role == Role.FEATURE]
-    possible = [name for name in usable if _could_be_target(frame[name])]
+    possible = [name for name in usable if name not in compound and _could_be_target(frame[name], most_classes)]
     if len(usable) > 1 and possible and (evident := _evident_target(frame, possible)):
         target, reason = evident
         roles[target] = Suggestion(Role.TARGET, reason)
@@ -149,9 +159,9 @@ def _is_named_as_id(name: str) -> bool:
     return name == "#" or bool(_ID_WORDS & set(words[-1:]) and "of" not in words) or name.endswith(_ID_ENDINGS)
 
 
-def _could_be_target(cells: "pd.Series[Any]") -> bool:
+def _could_be_target(cells: "pd.Series[Any]", most_classes: int) -> bool:
     traits = _class_of(cells)
-    return cells.isna().mean() < 0.5 and (traits.is_amount or (traits.has_levels and cells.nunique() <= 50))
+    return cells.isna().mean() < 0.5 and (traits.is_amount or (traits.has_levels and cells.nunique() <= most_classes))
 
 
 def _evident_target(frame: pd.DataFrame, possible: list[str]) -> tuple[str, RoleReason] | None:

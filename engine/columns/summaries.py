@@ -10,6 +10,7 @@ from engine.columns.encoding import column_class, encode_column
 from engine.columns.grouping import level_counts
 from engine.columns.kinds import Kind, kind_of
 from engine.compute import sample_rows
+from engine.errors import InputError
 from engine.ranking import top_in_order
 
 _SAMPLED_ROWS = 50_000
@@ -55,7 +56,10 @@ def commonest_levels(cells: "pd.Series[Any]", most: int) -> list[Any]:
 
 
 def _overview(cells: "pd.Series[Any]", kind: Kind | None) -> dict[str, Any]:
-    column, values = encode_column(cells, kind)
+    try:
+        column, values = encode_column(cells, kind)
+    except InputError as error:  # The overview is where such a cell is found and mended.
+        return {"blanks": int(cells.isna().sum()), "bars": [], "span": str(error)}
     present = values[~np.isnan(values)]
     return {
         "blanks": len(values) - len(present),

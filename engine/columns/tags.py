@@ -16,7 +16,7 @@ from engine.columns.bags import MOST_COUNTED
 from engine.columns.column import BARS, NO_LEVELS
 from engine.columns.compound import listed
 from engine.columns.kinds import Kind
-from engine.columns.written import Strings, WrittenColumn, as_strings
+from engine.columns.written import Piece, Strings, WrittenColumn, as_strings
 from engine.compute import Array, Bools, Floats
 from engine.ranking import top
 from engine.words import counted, exact
@@ -87,6 +87,13 @@ class TagsColumn(WrittenColumn):
         return f"1 − shared {1 - difference:.4f} = {difference:.4f}"
 
     # Showing
+
+    def marked(self, cell: str, other: str) -> list[Piece]:
+        own, theirs = self.tags_of(cell), self.tags_of(other)
+        tags = [Piece(tag, "shared") for key, tag in own.items() if key in theirs]
+        tags += [Piece(tag) for key, tag in own.items() if key not in theirs]
+        tags += [Piece(tag, "lacking") for key, tag in theirs.items() if key not in own]
+        return [piece for tag in tags for piece in (Piece(" · "), tag)][1:]
 
     def spelling(self, term: int) -> str:
         postings = self.stored.terms.postings

@@ -14,7 +14,7 @@ from engine.columns.bags import MOST_COUNTED, Bags
 from engine.columns.column import BARS, NO_LEVELS
 from engine.columns.compound import listed
 from engine.columns.kinds import Kind
-from engine.columns.written import Strings, WrittenColumn, as_strings
+from engine.columns.written import Piece, Strings, WrittenColumn, as_strings
 from engine.compute import Array, Bools, Floats, kernel
 from engine.words import counted
 
@@ -104,17 +104,17 @@ class TextColumn(WrittenColumn):
     def arithmetic(cls, stored: Any, new: Any, scale: float, difference: float) -> str:
         return f"1 − cosine {1 - difference:.4f} = {difference:.4f}"
 
-    @staticmethod
-    def marked(text: str, other: str) -> list[tuple[str, bool]]:
-        """`text` in pieces, each with whether it is made of words that `other` has too."""
-        wanted = set(words_in(other))
-        is_shared = np.zeros(len(text), bool)
-        for start, end in word_spans(text):
-            is_shared[start:end] |= folded(text[start:end]) in wanted
-        edges = [0, *(np.flatnonzero(np.diff(is_shared)) + 1).tolist(), len(text)]
-        return [(text[start:end], bool(is_shared[start])) for start, end in pairwise(edges) if start < end]
-
     # Showing
+
+    def marked(self, cell: str, other: str) -> list[Piece]:
+        wanted = set(words_in(other))
+        is_shared = np.zeros(len(cell), bool)
+        for start, end in word_spans(cell):
+            is_shared[start:end] |= folded(cell[start:end]) in wanted
+        edges = [0, *(np.flatnonzero(np.diff(is_shared)) + 1).tolist(), len(cell)]
+        return [
+            Piece(cell[start:end], "shared" if is_shared[start:end].any() else "") for start, end in pairwise(edges)
+        ]
 
     def spelling(self, term: int) -> str:
         word = str(self.terms[term])

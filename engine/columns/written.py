@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,13 @@ from engine.words import quoted
 
 LONGEST_CELL = 100_000  # Characters.
 _CELLS_AT_ONCE = 5000
+
+
+class Piece(NamedTuple):
+    """A part of a cell as it is shown beside another: in both of them, only in the other, or neither of those."""
+
+    text: str
+    mark: Literal["shared", "lacking", ""] = ""
 
 
 class Strings(Listing):
@@ -70,6 +77,10 @@ class WrittenColumn(CompoundColumn):
     def all_term_counts(self, values: Floats) -> sparse.csr_array:
         """The same, with new terms after the stored ones."""
         return self.rows_of(values, self.stored.terms.counts, self._new_terms)
+
+    @abstractmethod
+    def marked(self, cell: str, other: str) -> list[Piece]:
+        """`cell` in pieces, which show what it has in common with `other`."""
 
     @abstractmethod
     def spelling(self, term: int) -> str:

@@ -8,8 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Column, Encoded, Target, content_order, encode, encode_target, level_codes, row_digests
+from engine.columns import (
+    Column,
+    Encoded,
+    Target,
+    WrittenColumn,
+    content_order,
+    encode,
+    encode_target,
+    level_codes,
+    row_digests,
+)
 from engine.compute import Bools, Floats, Ints
+from engine.validation.leaks_in_words import spells_out
 from engine.validation.scores import losses
 
 _FEWEST_ROWS = 20
@@ -43,10 +54,13 @@ def find_leaks(X: Any, y: Any, task: str | None = None) -> list[Leak]:
     if len(rows) < _FEWEST_ROWS or not np.ptp(answers.values):
         return []
     judge = _ClassJudge(answers) if target.classifies else _NumberJudge(answers)
-    verdicts = [
-        (column, judge(column, values[rows])) for column, values in zip(table.columns, table.values, strict=True)
-    ]
-    return [Leak(column.name, how) for column, how in verdicts if how]
+    leaks = []
+    for column, values in zip(table.columns, table.values, strict=True):
+        if how := judge(column, values[rows]):
+            leaks.append(Leak(column.name, how))
+        elif isinstance(column, WrittenColumn) and spells_out(column, values[rows], answers):
+            leaks.append(Leak(column.name, LeakKind.VALUE))
+    return leaks
 
 
 def _sample(table: Encoded, target: Target) -> Ints:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from engine import prepare
-from engine.columns import Kind, Role
+from engine.columns import Declared, Kind, Role
 from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.words import exact, listing, quoted
@@ -46,11 +46,19 @@ def add_row(analysis: Analysis, cells: Mapping[str, Any], retained_case: str | N
 
 
 def change_kind(analysis: Analysis, name: str, kind: Kind, order: Sequence[str] | None = None) -> None:
-    if kind == Kind.ORDERED and analysis.frame[name].nunique() > _MOST_ORDERED:
-        raise InputError(f"{quoted(name)} has more than {_MOST_ORDERED} values to put in order; keep it as it is.")
-    amendment = NewKind(name, kind.value, None if order is None else list(order))
+    """To a kind that a dtype gives. `declaring` has the others."""
     with analysis.change(f"the new {'order' if order else 'kind'} of {name}"):
-        put_version(analysis, _amended(analysis.version, name, amendment))
+        put_version(analysis, with_kind(analysis.version, name, kind, order))
+
+
+def with_kind(version: Version, name: str, kind: Kind, order: Sequence[str] | None = None) -> Version:
+    if kind == Kind.ORDERED and version.frame[name].nunique() > _MOST_ORDERED:
+        raise InputError(f"{quoted(name)} has more than {_MOST_ORDERED} values to put in order; keep it as it is.")
+    return _amended(version, name, NewKind(name, kind.value, None if order is None else list(order)))
+
+
+def put_declared(analysis: Analysis, version: Version, declared: Declared) -> None:
+    put_version(analysis, _with_source(version, declared=declared))
 
 
 def near_duplicates(analysis: Analysis) -> dict[str, dict[str, str]]:
@@ -58,7 +66,8 @@ def near_duplicates(analysis: Analysis) -> dict[str, dict[str, str]]:
 
     def find() -> dict[str, dict[str, str]]:
         used = [name for name, role in roles.items() if role in (Role.FEATURE, Role.TARGET)]
-        found = {name: prepare.near_duplicates(analysis.frame[name]) for name in used}
+        written = analysis.version.declared_for(used).kinds
+        found = {name: prepare.near_duplicates(analysis.frame[name]) for name in used if name not in written}
         return {name: spellings for name, spellings in found.items() if spellings}
 
     roles = analysis.roles()

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from engine.columns import Role, RoleReason, Suggestion
+from engine.columns import Declared, Role, RoleReason, Suggestion
 from engine.errors import InputError
 from engine.files import ZIP_ERRORS, ZIP_SIGNATURE, Limits
 from likewise.analysis import format_1
@@ -50,6 +50,7 @@ def save(analysis: Analysis) -> bytes:
             "notes": version.notes,
             "columns": columns,
             "edits": version.edits,
+            **version.declared.keywords,
         },
         "reading_options": dict(analysis.reading_options),
         "choices": _nested(dict(analysis.choices)),
@@ -102,6 +103,7 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
     sheet = archive.table(replace(conventions, decimal=conventions.decimal or "."))
     suggestions = {column["name"]: _suggestion(**column["suggested"]) for column in table["columns"]}
     version = Version(sheet, suggestions, notes=tuple(map(str, table["notes"])), edits=int(table.get("edits", 0)))
+    version = replace(version, declared=Declared.of(table.get("kinds"), table.get("places")))
     if version.kinds != {column["name"]: column["kind"] for column in table["columns"]}:
         raise ValueError("columns")
     version = shaped(version, [plan_of(archive, entry) for entry in manifest.get("steps", ())], archive.limits)

@@ -1,6 +1,6 @@
 """The tables that an analysis holds: the file as it arrived, each version of its table, and the new cases."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -8,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from engine.columns import Kind, Suggestion, kind_of
+from engine.columns import Declared, Kind, Suggestion, kind_of
 from engine.files import Sheet
+from engine.words import unused_name
 from likewise.analysis.lineage import Lineage
 from likewise.analysis.stages import Plan, Stage
 
@@ -46,6 +47,7 @@ class Version:
     edits: int = 0  # The cells changed and rows added by hand, before any step.
     source: "Version | None" = None  # The table that the steps start from.
     stages: tuple[Stage, ...] = ()
+    declared: Declared = field(default_factory=Declared)  # Text, tags and places; read it through `declared_for`.
     serial: int = field(default_factory=next_serial, init=False)
 
     @property
@@ -54,6 +56,24 @@ class Version:
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
+        """The two columns of a place are numbers."""
+        written = self.declared_for(self.frame.columns).kinds
+        return {name: written.get(name, kind) for name, kind in self._held_as.items()}
+
+    def declared_for(self, names: Collection[str]) -> Declared:
+        """The text, tags and places among these columns. A step may have dropped one, or made it anew."""
+        held_as = self._held_as
+        present = self.declared.among([name for name in names if name in held_as])
+        kinds = {name: kind for name, kind in present.kinds.items() if held_as[str(name)] == Kind.CATEGORY}
+        places: dict[Hashable, tuple[Hashable, Hashable]] = {
+            unused_name(str(name), held_as): pair
+            for name, pair in present.places.items()
+            if all(held_as[str(half)] == Kind.NUMBER for half in pair)
+        }
+        return Declared(kinds, places)
+
+    @cached_property
+    def _held_as(self) -> dict[str, Kind]:
         return {str(name): kind_of(column) for name, column in self.frame.items()}
 
     @property

@@ -95,9 +95,10 @@ def test_memory_follows_the_length_of_the_text_and_not_its_vocabulary():
     ],
 )
 def test_shared_words_are_marked_in_the_text_as_written(text, other, shared):
-    pieces = TextColumn.marked(text, other)
+    column, _ = TextColumn.from_cells(frame(t=[text])["t"])
+    pieces = column.marked(text, other)
     assert "".join(piece for piece, _ in pieces) == text
-    assert [piece for piece, is_shared in pieces if is_shared] == shared
+    assert [piece for piece, mark in pieces if mark] == shared
 
 
 def test_bank_queries_are_routed_and_products_found(reference):
