@@ -193,7 +193,7 @@ def crowd() -> None:
     with serving() as server, chromium() as browser:
         visitors = [arrived(browser, server, table).go("Similar cases") for table in tables]
         for visitor in visitors:
-            visitor.page.get_by_role("radio", name="Textbook").click()
+            visitor.page.get_by_text("Textbook", exact=True).click()
             visitor.settle()
         models = [Neighbors().fit(table.iloc[:, :-1]) for table in tables]
         began, moves, memory = time.perf_counter(), 0, []

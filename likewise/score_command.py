@@ -43,7 +43,11 @@ def _run(given: argparse.Namespace) -> None:
     method = given.method or analysis.method
     # With disable=None, it is drawn only on a terminal.
     with tqdm(total=1, leave=False, disable=None, bar_format="Scoring {percentage:3.0f}% |{bar}| {elapsed}") as bar:
-        tally = analysis.score_file(given.new, given.output, method, lambda done: bar.update(done - bar.n), **options)
+
+        def progress(done: float) -> None:
+            bar.update(done - bar.n)
+
+        tally = analysis.score_file(given.new, given.output, method, progress, **options)
     _report(tally, method, given.output)
 
 

@@ -112,6 +112,13 @@ class NeighborResult:
         listed = _SHOWN_IN_FULL if len(self.problem.frame) <= _SHOWN_IN_FULL else 1
         return self.for_case("search", None, lambda _: self.model.explain(self.answerable_case(), listed))
 
+    def every_match(self) -> Explanation:
+        """For a small table."""
+        return self.model.explain(self.answerable_case(), len(self.problem.frame))
+
+    def explanation_at(self, k: int) -> Explanation:
+        return self.model.with_settings(k=k).explain(self.answerable_case())
+
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The stored rows of the listed matches."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.columns import Column
 from engine.compute import Array, Floats, Ints, Progress
-from engine.kmeans import PrincipalPlane, Step
+from engine.kmeans import PrincipalPlane, Step, StepTable
 from likewise.analysis.group_names import NO_GROUP
 from likewise.analysis.planes import positions
 from likewise.analysis.segment_settings import STARTS
@@ -15,6 +15,7 @@ from likewise.analysis.settings import Choice, Whole
 
 SHOWN_POINTS = 3000
 PRINCIPAL = ""
+_ROWS_IN_A_STEP_TABLE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class SegmentPictures:
         self.x = Choice(choices, ("view", "groups_x"), names[0] if len(names) <= 2 else PRINCIPAL, [PRINCIPAL, *names])
         other = next((name for name in names if name != self.x.value), names[0])
         self.y = Choice(choices, ("view", "groups_y"), other, names)
-        starts = [start for start in STARTS if start != "labels" or settings.from_labels]
+        starts = [start for start in STARTS if start not in ("labels", "given") or start == settings.start.value]
         self.start = Choice(choices, ("view", "watched", settings.start.value), settings.start.value, starts)
 
     @property
@@ -77,13 +78,23 @@ class SegmentPictures:
         result = self._result
 
         def record(progress: Progress) -> list[Step]:
-            labels = result.analysis.frame[result.settings.labels.value] if start == "labels" else None
-            return result.model.steps(self.sample, start, labels, progress)
+            return result.model.steps(
+                self.sample, None if start == result.settings.start.value else start, progress=progress
+            )
 
         return result.kept("steps", start, record)
 
     def step(self) -> Whole:
         return Whole(self._result.analysis.choices, ("view", "step"), 0, 0, len(self.steps(self.start.value)) - 1)
+
+    def step_table(self, start: str, number: int) -> StepTable:
+        prepared = self._result.model.prepared
+        return StepTable(prepared.table, prepared.space, self.steps(start)[number], self.sample[:_ROWS_IN_A_STEP_TABLE])
+
+    def step_tables(self) -> list[StepTable]:
+        """Of the start that is in use."""
+        start = self._result.settings.start.value
+        return [self.step_table(start, number) for number in range(len(self.steps(start)))]
 
     def at_step(self, number: int) -> Scatter:
         steps = self.steps(self.start.value)[: number + 1]

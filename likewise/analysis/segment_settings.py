@@ -9,9 +9,10 @@ from engine.compute import Progress, sample_rows
 from engine.errors import InputError
 from engine.kmeans import KMeans, advise
 from likewise.analysis.settings import Choice, Setting, Several, Switch, Weight, Whole
+from likewise.analysis.starting_centres import StartingCentres
 from likewise.analysis.state import TARGET, Analysis
 
-STARTS = ("best", "k-means++", "partition", "random", "first", "spread", "labels")
+STARTS = ("best", "k-means++", "partition", "random", "first", "spread", "labels", "given")
 WITH_TARGET = ("segments", "with_target")
 MOST_GROUPS = 60
 _ROWS_IN_OPENING_SWEEP = 600
@@ -64,6 +65,14 @@ class SegmentSettings:
         return self.start.value == "labels"
 
     @property
+    def from_centres(self) -> bool:
+        return self.start.value == "given"
+
+    @cached_property
+    def centres(self) -> StartingCentres:
+        return StartingCentres(self.analysis, self.columns.value, self.k.value)
+
+    @property
     def all_settings(self) -> list[Setting[Any]]:
         preparation: list[Setting[Any]] = [self.columns, self.metric, self.shares, self.log, self.scale]
         run: list[Setting[Any]] = [self.k, self.start, self.labels, self.max_iter, self.restarts, self.seed]
@@ -87,7 +96,8 @@ class SegmentSettings:
             raise InputError(
                 f"The label column has {k:,} values and the page takes {MOST_GROUPS} groups; choose another."
             )
-        run = {"init": self.start.value, "max_iter": self.max_iter.value, "seed": self.seed.value}
+        init = self.centres.values if self.from_centres else self.start.value
+        run = {"init": init, "max_iter": self.max_iter.value, "seed": self.seed.value}
         restarts = {"restarts": self.restarts.value} if self.restarts.value else {}
         return {"k": k} | self.preparation | run | restarts
 

@@ -26,15 +26,15 @@ from likewise.ui.story import Story
 _ROWS_ON_ONE_PAGE = 8
 _CHART_ON_ONE_PAGE = 300  # Its height at most, in pixels.
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("likewise.ui"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
-_TEMPLATES.globals |= {kind.__name__: kind for kind in (Chart, Code, Controls, Drawing, Table, Text)}
-_TEMPLATES.tests["instance"] = isinstance
-_TEMPLATES.filters["printed_parts"] = printed_parts
+TEMPLATES.globals |= {kind.__name__: kind for kind in (Chart, Code, Controls, Drawing, Table, Text)}
+TEMPLATES.tests["instance"] = isinstance
+TEMPLATES.filters["printed_parts"] = printed_parts
 # These two give markup, in which they have escaped the person's text themselves.
-_TEMPLATES.filters["svg"] = to_svg
-_TEMPLATES.filters["plotly"] = partial(
+TEMPLATES.filters["svg"] = to_svg
+TEMPLATES.filters["plotly"] = partial(
     plotly.io.to_html, config={"staticPlot": True, "responsive": True}, include_plotlyjs=False, full_html=False
 )
 
@@ -66,7 +66,7 @@ def report(story: Story) -> str:
     blocks = [block for section in [*first_page.values(), *working.values()] for block in section]
     rows, columns = story.analysis.frame.shape
     size = f"{counted(rows, 'row')}, {counted(columns, 'column')}"
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("report.html").render(
         title=title.strip(),
         note=note.strip(),
         question=question,

@@ -11,6 +11,7 @@ from likewise.ui.asking import ask_for_a_column
 from likewise.ui.python_tab import python_lines
 from likewise.ui.render import errors_shown, show, show_tabs
 from likewise.ui.story import Story, target_control
+from likewise.ui.teaching import panel
 from likewise.ui.text import markdown
 from likewise.ui.toolbar import toolbar
 from likewise.ui.waiting import page_run, show_progress_here
@@ -29,7 +30,10 @@ def tell_one_of(page: str, choose: Callable[[Analysis], type[Story]]) -> None:
     with tools:
         toolbar(page, analysis, story)
     with st.sidebar, errors_shown():
+        panel.draw_switch(analysis, page)
         (story.draw_controls if story else target_control(analysis).draw)()
+        if story:
+            panel.draw_folds(analysis, page)
     if story:
         _tell(story)
     frame.finish(page, analysis)
@@ -64,6 +68,7 @@ def _tell(story: Story) -> None:
             show(story.picture)
         with sureness, errors_shown():
             st.caption(markdown(story.sureness()))
+            show(partial(panel.conventions_note, story.analysis, story.page))
     with compared:
         show(partial(scenarios.side_by_side, story), tell_errors=has_answer)
     with cases:

@@ -40,8 +40,8 @@ def sliders(app):
     return {slider.label: slider.value for slider in app.slider}
 
 
-def switch(app, mode):
-    return checked(labelled(app.button_group, "Settings").set_value(mode))
+def to_textbook(app):
+    return checked(labelled(app.toggle, "Textbook").set_value(True))
 
 
 @pytest.fixture
@@ -75,22 +75,23 @@ def test_the_switch_gives_the_plain_method_and_can_be_undone():
     app = opened("classify", churn())
     learned = headline(app), sliders(app)
     assert "with a chance of" in headline(app)
-    assert list(sliders(switch(app, "textbook")).values()) == [5, 1, 1, 1, 1] and "votes" in headline(app)
+    assert list(sliders(to_textbook(app)).values()) == [5, 1, 1, 1, 1] and "votes" in headline(app)
     checked(labelled(app.slider, "bill").set_value(3.0))
     assert (headline(press(app, "Undo the switch to Textbook")), sliders(app)) == learned
-    assert sliders(switch(app, "textbook"))["bill"] == 3
+    assert sliders(to_textbook(app))["bill"] == 3
 
 
 def test_a_learned_estimate_leads_and_the_best_match_follows():
     app = opened("similar_cases", spend())
     assert headline(app).startswith("Estimated spend") and "Closest is" in texts(app.markdown)
-    assert headline(switch(app, "textbook")).startswith("Closest to")
+    assert headline(to_textbook(app)).startswith("Closest to")
 
 
 def test_examples_and_small_tables_stay_plain():
     small = uploaded("small", customers(20).to_csv(index=False))
     for analysis in (open_example("penguins"), small):
-        assert labelled(opened("classify", analysis).button_group, "Settings").value == "textbook"
+        app = opened("classify", analysis)
+        assert "votes" in headline(app) and labelled(app.button, "Learn the settings")
     app = opened("similar_cases")
     assert "Too few rows to learn from" in texts(app.caption) and not app.error
 

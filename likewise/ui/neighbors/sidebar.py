@@ -8,7 +8,7 @@ from engine.words import counted
 from likewise.analysis import Fact, Facts, NeighborResult
 from likewise.analysis.settings import Choice
 from likewise.ui.controls import IN_VIEW, Control, Multiple, Select, Slider, WeightSlider, facts_of, fold, in_batches
-from likewise.ui.neighbors.learning import draw_mode, mode_control
+from likewise.ui.neighbors.learning import draw_mode, mode_facts
 from likewise.ui.story import target_control
 
 SCALES = {"range": "Range", "max": "Largest value", "standard": "Standard deviation", "none": "None"}
@@ -70,8 +70,7 @@ class NeighborControls:
     def facts(self) -> Facts:
         settings = self._result.settings
         filters = [self.same] if settings.same.value else []
-        mode = [mode_control(self._result)] if self._result.is_learned else []
-        facts = facts_of([self.target, *mode, self.k, *self.rules, *filters])
+        facts = facts_of([self.target]) | mode_facts(self._result) | facts_of([self.k, *self.rules, *filters])
         facts |= facts_of(self._weights({}), "Weight: ")
         facts |= facts_of([each for each in self.directions if each.setting.value], "Direction: ")
         for name, pairs in settings.keywords.get("similarities", {}).items():

@@ -27,6 +27,7 @@ STARTS = {
     "first": "First k rows",
     "spread": "Evenly spread",
     "labels": "From a label column",
+    "given": "Centres that you pick or type",
 }
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from engine.kmeans import Step
+from engine.kmeans import Step, centre_name
 from engine.words import brief
 from likewise.analysis import SegmentResult
 from likewise.analysis.segment_pictures import SegmentPictures
@@ -15,6 +15,7 @@ from likewise.ui.blocks import Blocks, Controls, Interactive, Table, Text
 from likewise.ui.controls import Select, Slider, button
 from likewise.ui.segments.scatter import scatter_chart
 from likewise.ui.segments.sidebar import STARTS
+from likewise.ui.segments.step_tables import step_tables
 from likewise.ui.waiting import give_up_turn
 
 _SECONDS_A_STEP = 0.7
@@ -38,6 +39,10 @@ def watch(result: SegmentResult) -> Blocks:
     yield Text(_TURNS + (_SEARCH if pictures.start.value == "best" else ""))
     yield Controls([Select(pictures.start, "Start to watch", STARTS), Slider(pictures.step(), "Step")])
     yield Interactive(partial(_player, pictures))
+    step = pictures.step()
+    yield from step_tables(
+        result.analysis, pictures.step_table(pictures.start.value, step.value), step.value == step.most
+    )
 
 
 def listed(result: SegmentResult) -> Blocks:
@@ -69,10 +74,12 @@ def _player(pictures: SegmentPictures) -> None:
         st.button("Pause", icon=":material/pause:", disabled=not is_playing)
     words, picture, curve = (st.empty() for _ in range(3))
     inertia = {"inertia": [each.inertia for each in steps]}
-    names = [f"centre {number + 1}" for number in range(1 + max(each.numbers.max() for each in steps))]
+    centres = range(1 + max(each.numbers.max() for each in steps))
     config = {"displayModeBar": False}
     for at in range(now % last, last + 1) if is_playing else [now]:
         words.markdown(f"**Step {at}.** {_told(steps[at], is_last=at == last)}")
+        places = dict(zip(steps[at].numbers, steps[at].places, strict=True))
+        names = [f"centre {centre_name(places.get(number, number))}" for number in centres]
         figure = scatter_chart(pictures, pictures.at_step(at), names, showlegend=False)
         picture.plotly_chart(figure, key=f"step:{at * is_playing}", config=config)
         figure = charts.lines(range(len(steps)), inertia, charts.axis("step"), charts.axis("inertia"), at, 220)

@@ -9,6 +9,7 @@ from likewise.ui.blocks import Blocks, Fold, Text
 from likewise.ui.python_tab import call
 from likewise.ui.segments import choosing_k, describing, scatter, steps, using
 from likewise.ui.segments.sidebar import SegmentControls
+from likewise.ui.segments.starting_centres import centres_form
 from likewise.ui.story import Program, Story, Views
 
 _ADVICE = {
@@ -71,6 +72,9 @@ class Segments(Story):
         if not found.beats_noise:
             verdict = f"no {verdict}, so these may not be real groups; see “Choose how many”"
         return f"Silhouette {found.silhouette:.2f}{sampled}: {verdict}. {fit}"
+
+    def inputs(self) -> Blocks:
+        return centres_form(self.result.settings)
 
     def picture(self) -> Blocks:
         return scatter.scatter(self.result)

@@ -7,6 +7,7 @@ from engine.tree import Candidate
 from engine.words import brief
 from likewise.analysis import Floats
 
+IMPURITIES = {"entropy": "entropy", "gini": "Gini impurity", "variance": "variance"}
 _MOST_TERMS = 12
 
 
@@ -29,8 +30,7 @@ def class_formulas(whole: Candidate, split: Candidate, figures: Any) -> str:
             f"remainder = {_weighted(split, [f'{bits:.4f}' for bits in entropies[: _MOST_TERMS + 1]])} = "
             f"{figures['remainder']:.4f}",
             f"information gain = {figures['entropy']:.4f} − {figures['remainder']:.4f} = {figures['gain']:.4f}",
-            f"split information = {_entropy(split.weights)} = {figures['split_info']:.4f}",
-            f"gain ratio = {figures['gain']:.4f} / {figures['split_info']:.4f} = {figures['gain_ratio']:.4f}",
+            *_ratio_formulas(split, figures),
             f"purity after = {_weighted(split, [f'{pure:.4f}' for pure in purities[: _MOST_TERMS + 1]])} = "
             f"{figures['purity']:.4f}",
             f"Gini impurity after = 1 − {figures['purity']:.4f} = {figures['gini']:.4f}",
@@ -49,6 +49,48 @@ def number_formulas(split: Candidate, figures: Any) -> str:
             f"gain = {before} − {after} = {brief(figures['gain'])}",
         ]
     )
+
+
+def impurity_formula(whole: Candidate, impurity: str) -> str:
+    """Of a node, by one measure alone: entropy, gini or variance."""
+    return f"{IMPURITIES[impurity]} = {_impurities(whole, impurity)[0][0]}"
+
+
+def gain_formulas(whole: Candidate, split: Candidate, impurity: str, with_ratio: bool) -> str:
+    """Of a split, by one measure alone."""
+    name = IMPURITIES[impurity]
+    write = brief if impurity == "variance" else "{:.4f}".format
+    figures = split.figures(whole)
+    after, gain = (figures[each] for each in (("gini", "gini_gain") if impurity == "gini" else ("remainder", "gain")))
+    workings, values = _impurities(split, impurity)
+    lines = [f"{label}: {name} = {working}" for label, working in zip(split.labels, workings, strict=False)]
+    lines.append(f"{name} after = {_weighted(split, list(map(write, values[: _MOST_TERMS + 1])))} = {write(after)}")
+    lines.append(f"gain = {write(_impurities(whole, impurity)[1][0])} − {write(after)} = {write(gain)}")
+    return "\n".join(lines + (_ratio_formulas(split, figures) if with_ratio else []))
+
+
+def _impurities(split: Candidate, impurity: str) -> tuple[list[str], Floats]:
+    """Each branch's: written out, and as a number."""
+    if impurity == "variance":
+        return list(map(brief, split.variances)), split.variances
+    if impurity == "entropy":
+        values = split.entropies
+        sums = [_entropy(counts) for counts in split.counts]
+    else:
+        values = 1 - split.purities
+        sums = [f"1 − ({_purity(counts)})" for counts in split.counts]
+    return [f"{each} = {value:.4f}" for each, value in zip(sums, values, strict=True)], values
+
+
+def _ratio_formulas(split: Candidate, figures: Any) -> list[str]:
+    return [
+        f"split information = {_entropy(split.weights)} = {figures['split_info']:.4f}",
+        f"gain ratio = {figures['gain']:.4f} / {figures['split_info']:.4f} = {figures['gain_ratio']:.4f}",
+    ]
+
+
+def _purity(counts: Floats) -> str:
+    return _sum(f"({share})²" for share in _shares(counts))
 
 
 def _shares(counts: Floats) -> list[str]:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.tree import Workings
+from engine.tree import Node, Workings
 from engine.words import brief, counted, listing, quoted
 from likewise.analysis import TreeResult
 from likewise.analysis.settings import Choice, Switch, Whole
@@ -97,11 +97,8 @@ def worked_solution(result: TreeResult) -> Blocks:
 
 def _candidates(result: TreeResult, workings: Workings, most: int | None = None) -> Blocks:
     node = result.model.node(workings.node)
-    if result.classifies:
-        held = listing(f"{count:,} of {quoted(name)}" for name, count in node.class_counts().items())
-    else:
-        held = f"mean {node.answer_text}"
-    yield Text(f"Node {node.number} has {counted(node.size, 'row')}: {held}. {_reason(workings)}")
+    held = held_by(result, node)
+    yield Text(f"Node {node.number} has {counted(node.size, 'row')}: {held}. {reason_for_split(workings)}")
     table = result.candidates(node.number, most)
     shown = table.drop(columns=["chosen", "tied", "split_info"]).rename(columns=_TITLES)
     shown.insert(0, "chosen", np.where(table["chosen"], "★", ""))
@@ -115,7 +112,13 @@ def _candidates(result: TreeResult, workings: Workings, most: int | None = None)
         )
 
 
-def _reason(workings: Workings) -> str:
+def held_by(result: TreeResult, node: Node) -> str:
+    if not result.classifies:
+        return f"mean {node.answer_text}"
+    return listing(f"{count:,} of {quoted(name)}" for name, count in node.class_counts().items())
+
+
+def reason_for_split(workings: Workings) -> str:
     if workings.outcome in _LEAF_REASONS:
         return _LEAF_REASONS[workings.outcome]
     if workings.outcome == "forced":

@@ -1,0 +1,47 @@
+"""One step of k-means in tables, for the page and for an exercise."""
+
+import numpy as np
+
+from engine.kmeans import StepTable
+from engine.words import listing
+from likewise.analysis import Analysis
+from likewise.analysis.row_names import RowNames
+from likewise.ui.blocks import Blocks, Table, Text
+from likewise.ui.tables import SHOWN_COLUMNS, around
+
+_MOST_MEMBERS_NAMED = 25
+
+
+def step_tables(analysis: Analysis, step: StepTable, is_last: bool) -> Blocks:
+    is_whole = len(step.rows) == len(analysis.frame)
+    yield Text("The new centres" if step.action == "move" else "The centres", "heading")
+    yield centres_table(step, with_members=is_whole and step.action == "move")
+    if step.action == "assign":
+        yield Text("Each row's distance from each centre", "heading")
+        yield distances_table(analysis, step)
+        if not is_whole:
+            yield Text(f"For {len(step.rows)} of the {len(analysis.frame):,} rows.", "note")
+    if is_last:
+        yield Text(f"Groups are numbered by size, so {ends_as(step)}.", "note")
+
+
+def centres_table(step: StepTable, with_members: bool = False) -> Table:
+    centres = step.centres.iloc[:, :SHOWN_COLUMNS]
+    before = {"centre": centres.index} | ({"mean of rows": members_by_centre(step)} if with_members else {})
+    return Table("centres", around(before, centres.round(4)))
+
+
+def distances_table(analysis: Analysis, step: StepTable) -> Table:
+    distances = step.distances.add_prefix("to ")
+    names = RowNames(analysis).all_in_full(list(distances.index))
+    frame = around({"row": list(names.values())}, distances, {"nearest": step.members})
+    return Table("distances from the centres", frame, formats=dict.fromkeys(distances, "fixed"))
+
+
+def members_by_centre(step: StepTable) -> list[str]:
+    members = step.members
+    return [", ".join(map(str, members.index[np.asarray(members == name)])) for name in step.groups]
+
+
+def ends_as(step: StepTable) -> str:
+    return listing((f"{name} is group {group + 1}" for name, group in step.groups.items()), most=_MOST_MEMBERS_NAMED)
