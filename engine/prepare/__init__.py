@@ -14,7 +14,7 @@ from engine.prepare.spellings import merge_spellings, near_duplicates, spelt_lik
 from engine.prepare.step import ColumnStep, Outcome, Reshape, Step, apply_steps, require_columns
 from engine.prepare.step_data import step_arguments, step_as_data, step_from_data
 from engine.prepare.summarise import MEASURES, ROWS, Summarise, measure_title
-from engine.prepare.witnesses import together, witnesses
+from engine.prepare.witness_rows import together, witnesses
 
 __all__ = [
     "FUNCTIONS",
