@@ -5,8 +5,10 @@ from engine.columns.column import Column
 from engine.columns.compound import CompoundColumn
 from engine.columns.conform import UNSEEN, as_cells, as_frame, as_kind, find_column, level_codes, match_columns
 from engine.columns.content import could_be_place, place_name, suggest_declared
+from engine.columns.coordinates import with_coordinates
 from engine.columns.declared import Declared
 from engine.columns.encoding import Encoded, column_class, encode, encode_column
+from engine.columns.function_words import is_function_word
 from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
 from engine.columns.kinds import Kind, kind_of
@@ -21,9 +23,10 @@ from engine.columns.sphere import EARTH_KM, flattened
 from engine.columns.summaries import commonest_levels, ordinary_position, overview, typical_row
 from engine.columns.tags import TagsColumn
 from engine.columns.target import TASKS, Target, encode_target, is_estimated
+from engine.columns.term_phrases import term_phrase, term_wording
 from engine.columns.text import TextColumn
 from engine.columns.weights import all_blank, check_weights, column_weights
-from engine.columns.written import LONGEST_CELL, WrittenColumn
+from engine.columns.written import LONGEST_CELL, Strings, WrittenColumn
 
 __all__ = [
     "EARTH_KM",
@@ -42,6 +45,7 @@ __all__ = [
     "Role",
     "RoleReason",
     "Spread",
+    "Strings",
     "Suggestion",
     "TagsColumn",
     "Target",
@@ -69,6 +73,7 @@ __all__ = [
     "holds_values",
     "identifiers_like",
     "is_estimated",
+    "is_function_word",
     "kind_of",
     "level_codes",
     "level_counts",
@@ -86,6 +91,9 @@ __all__ = [
     "suggest_kind",
     "suggest_order",
     "suggest_roles",
+    "term_phrase",
+    "term_wording",
     "type_columns",
     "typical_row",
+    "with_coordinates",
 ]

@@ -1,6 +1,6 @@
 """Which columns should form the groups, and how to prepare them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,12 +11,14 @@ from engine.compute import sample_rows
 
 _SAMPLED_ROWS = 5000
 _FEWEST_ITEMS = 4
+_NUMBERS_TO_OUTWEIGH_TEXT = 4
 _LONG_TAIL = 2  # A skewness.
 
 
 class AdviceReason(StrEnum):
     BASKETS = "baskets"  # Amounts bought, in rows of very different totals: shares group by taste.
     FEW_NUMBERS = "few numbers"  # So categories form the groups too, and ranges make numbers match them.
+    TEXT = "text"  # What is written forms the groups, and the other columns describe them.
     NUMBERS = "numbers"  # Standard scaling gives each an equal say; those in `log` have long tails.
 
 
@@ -29,8 +31,13 @@ class Advice:
     reason: AdviceReason
 
 
-def advise(frame: pd.DataFrame, features: Sequence[str], target: str | None = None) -> Advice:
-    """The target describes the groups and does not form them, unless it is one more item in a basket."""
+def advise(
+    frame: pd.DataFrame, features: Sequence[str], target: str | None = None, texts: Collection[str] = ()
+) -> Advice:
+    """The target describes the groups and does not form them, unless it is one more item in a basket.
+
+    `texts` are the columns that hold free text.
+    """
     rows = frame.iloc[sample_rows(len(frame), _SAMPLED_ROWS)]
     used = [str(name) for name in frame if name in (*features, target)]
     numbers = [name for name in used if column_class(kind_of(frame[name])).is_amount]
@@ -39,6 +46,8 @@ def advise(frame: pd.DataFrame, features: Sequence[str], target: str | None = No
     if len(bought) >= max(_FEWEST_ITEMS, 0.7 * len(numbers)) and _are_baskets(rows[bought]):
         return Advice(bought, shares=True, log=[], scale="standard", reason=AdviceReason.BASKETS)
     measured = [name for name in features if name in numbers and rows[name].nunique() > 2]
+    if (written := [name for name in features if name in texts]) and len(measured) < _NUMBERS_TO_OUTWEIGH_TEXT:
+        return Advice(written, shares=False, log=[], scale="standard", reason=AdviceReason.TEXT)
     if len(measured) < 2:
         return Advice(list(features), shares=False, log=[], scale="range", reason=AdviceReason.FEW_NUMBERS)
     skewed = [name for name in measured if name in bought and skews[name] > _LONG_TAIL]

@@ -57,6 +57,7 @@ class Judge:
         self._sample = space.points.take(rows)
         self._even = even_null(self._sample)
         self._shaped = cache(partial(shaped_null, table.take(rows), space))
+        self._has_terms = any(table.columns[at].has_terms for at in space.blocks)
 
     def __call__(self, labels: Ints, k: int) -> Verdict:
         sample = self._sample
@@ -75,6 +76,12 @@ class Judge:
             and left < _share_left(self._shaped(0), shaped_labels)
             and all(left < _share_left(draw, _cut(draw, k, 1)) for draw in draws)
         )
+        if self._has_terms and not is_real:
+            # Along so many axes every silhouette is small, so the margins are in proportion.
+            explained = 1 - _share_left(sample, labels)
+            by_chance = 1 - _share_left(self._shaped(0), shaped_labels)
+            is_distinct = found > max(in_even, in_shaped) * (1.2 + 2 * chance)
+            is_real = is_distinct and explained > by_chance * (1.05 + chance)
         return Verdict(found, max(in_even, in_shaped), bool(is_real))
 
 

@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from engine.columns import encode
+from engine.columns import Encoded, encode
 from engine.compute import Floats, Ints, sample_rows
 from engine.ranking import top
-from engine.tree import DecisionTree, Node
+from engine.tree import DecisionTree, Node, splittable
 
 _SAMPLED_ROWS = 20_000
 
 
-def group_rules(X: pd.DataFrame, labels: Ints, k: int) -> pd.DataFrame:
+def group_rules(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> pd.DataFrame:
     """For each group, the best node of a shallow tree: how many that it picks belong, and how many it finds."""
     rows = sample_rows(len(labels), _SAMPLED_ROWS)
-    table = encode(X.iloc[rows])
+    table = splittable(encode(X).take(rows))
     found = []
     for group in range(k):
         members = labels[rows] == group

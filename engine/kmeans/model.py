@@ -8,10 +8,21 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target, content_order, encode, encode_target, match_columns
+from engine.columns import (
+    CompoundColumn,
+    Declared,
+    Encoded,
+    Target,
+    content_order,
+    encode,
+    encode_target,
+    match_columns,
+    with_coordinates,
+)
 from engine.compute import Array, Bools, Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError, fitted, one_of, whole_number
 from engine.kmeans import choosing_k, starts
+from engine.kmeans.axes import central_cells
 from engine.kmeans.fitting import MAX_ITER, STARTS, Groups, best_start, check_room, form_groups, random_starts
 from engine.kmeans.history import Start
 from engine.kmeans.lloyd import nearest_two, squared_distances
@@ -38,6 +49,17 @@ class Prepared:
     def shuffled(self) -> Ints:
         return content_order(self.table.values)
 
+    def centres(self, labels: Array, k: int) -> Encoded:
+        """A row for each group, in the table's terms."""
+        plain = self.table.centres(labels, k)
+        columns = list(plain.columns)
+        values = plain.values.copy()
+        for at, column in enumerate(plain.columns):
+            if isinstance(column, CompoundColumn) and at in self.space.blocks:
+                points = self.points.dense[:, self.space.blocks[at]]
+                columns[at], values[at] = central_cells(column, self.table.values[at], points, labels, k)
+        return Encoded(tuple(columns), values, plain.index)
+
 
 class KMeans:
     def __init__(
@@ -53,6 +75,8 @@ class KMeans:
         shares: bool | Sequence[Hashable] = False,
         log: bool | Sequence[Hashable] = False,
         weights: Mapping[Any, float] | None = None,
+        kinds: Mapping[Any, str] | None = None,
+        places: Mapping[Any, Sequence[Hashable]] | None = None,
     ) -> None:
         whole_number("k", k)
         whole_number("max_iter", max_iter)
@@ -67,19 +91,20 @@ class KMeans:
         self.seed = seed
         self.restarts = restarts
         self.preparation = Preparation(metric, scale, shares, log, {} if weights is None else weights)
+        self._declared = Declared.of(kinds, places)
         self._prepared: Prepared | None = None
         self._groups: Groups | None = None
         self._centres: Encoded | None = None
 
     def fit(self, X: Any, labels: Any = None, progress: Progress = quiet) -> Self:
         """`labels` is the column that `init="labels"` starts from; it may have blanks."""
-        table = encode(X)
+        table = encode(X, self._declared)
         prepared = Prepared(table, Space(table, self.preparation))
         check_room(prepared.points, self.k)
         groups = self._form_groups(prepared, self.init, labels, progress)
         self._prepared = prepared
         self._groups = groups
-        self._centres = table.centres(groups.averaged_labels, self.k)
+        self._centres = prepared.centres(groups.averaged_labels, self.k)
         return self
 
     @property
@@ -100,7 +125,7 @@ class KMeans:
 
     @property
     def centers_(self) -> pd.DataFrame:
-        return self.encoded_centres.decoded()
+        return with_coordinates(self.encoded_centres).decoded()
 
     @property
     def inertia_(self) -> float:
@@ -128,7 +153,7 @@ class KMeans:
         """The stored or new rows, with the columns named by `shares` in percent of each row's total."""
         table = self.prepared.table
         space = self.prepared.space
-        frame = table.decoded() if new is None else match_columns(new, table.names).copy()
+        frame = with_coordinates(table).decoded() if new is None else match_columns(new, table.sources).copy()
         values = space.in_shares((table if new is None else table.conform(frame)).values)
         for at in np.flatnonzero(space.shared):
             frame[table.names[at]] = values[at]

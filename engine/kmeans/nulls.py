@@ -1,12 +1,14 @@
 """Rows that are like a table's in every way but one: they form no groups."""
 
+from itertools import chain
 from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded
+from engine.columns import LONGEST_CELL, Encoded, PlaceColumn, TagsColumn, WrittenColumn
 from engine.compute import Floats, Ints, kernel
+from engine.kmeans.axes import mean_place
 from engine.kmeans.points import Points
 from engine.kmeans.space import Space, signed_exp, signed_log
 
@@ -30,7 +32,8 @@ def shaped_null(sample: Encoded, space: Space, seed: int) -> Points:
     """Each column's own skew and tails, with any valley filled in, and the same rank correlations.
 
     This is a Gaussian copula over the nearest distributions with one peak. It is drawn before shares or angles
-    are taken, since those alone crowd rows into corners. Categories are shuffled.
+    are taken, since those alone crowd rows into corners. Categories are shuffled, and so are words and tags
+    among the cells.
     """
     random = np.random.default_rng(seed)
     values = random.permuted(sample.values, axis=1)
@@ -39,13 +42,42 @@ def shaped_null(sample: Encoded, space: Space, seed: int) -> Points:
     if len(measured):
         cells = sample.values[measured]
         cells = np.where(np.isnan(cells), np.nanmean(cells, axis=1, keepdims=True), cells)
-        for at, own, ranks in zip(measured, cells, _correlated_ranks(cells.T, random).T, strict=True):
+        for at, own, ranks in zip(measured.tolist(), cells, _correlated_ranks(cells.T, random).T, strict=True):
             ascending = np.sort(own)
             if space.logged[at]:
                 values[at] = signed_exp(_with_one_peak(signed_log(ascending)))[ranks]
             else:
                 values[at] = _with_one_peak(ascending)[ranks]
-    return space.place(Encoded(sample.columns, values, sample.index))
+    columns = list(sample.columns)
+    for at in space.blocks:
+        column = columns[at]
+        present = np.flatnonzero(~np.isnan(values[at]))
+        if len(present) and isinstance(column, WrittenColumn):
+            columns[at], values[at, present] = column.admit(_shuffled_terms(column, values[at, present], random))
+        elif len(present) and isinstance(column, PlaceColumn):
+            columns[at], values[at, present] = column.admit(_one_town(column, values[at, present], random))
+    return space.place(Encoded(tuple(columns), values, sample.index))
+
+
+def _shuffled_terms(column: WrittenColumn, values: Floats, random: np.random.Generator) -> "pd.Series[str]":
+    """Cells as long as these, with the same terms dealt out among them by chance."""
+    held = [column.terms_of(cell) or [cell] for cell in column.decode(values)]
+    dealt = random.permutation(np.array(list(chain.from_iterable(held)), object))
+    hands = np.split(dealt, np.cumsum([len(terms) for terms in held])[:-1])
+    join = column.written if isinstance(column, TagsColumn) else " ".join
+    return pd.Series([join(hand)[:LONGEST_CELL] for hand in hands], dtype="str", name=column.name)
+
+
+def _one_town(column: PlaceColumn, values: Floats, random: np.random.Generator) -> "pd.Series[complex]":
+    """Places as spread as these, with one peak in each coordinate."""
+    degrees = column.degrees(values)
+    _, middle = mean_place(column, values)
+    degrees[1] = (degrees[1] - middle + 180) % 360 - 180 + middle  # Whole across the date line.
+    varies = np.flatnonzero(np.ptp(degrees, axis=1) > 0)
+    if len(varies):
+        for at, ranks in zip(varies, _correlated_ranks(degrees[varies].T, random).T, strict=True):
+            degrees[at] = _with_one_peak(np.sort(degrees[at]))[ranks]
+    return pd.Series(degrees[0] + degrees[1] * 1j)
 
 
 def _correlated_ranks(dense: Floats, random: np.random.Generator) -> Ints:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Spread, encode, group_means, group_modes
+from engine.columns import Encoded, PlaceColumn, Spread, WrittenColumn, encode, group_means, group_modes
 from engine.compute import Ints
+from engine.kmeans.axes import mean_place
+from engine.kmeans.telling_terms import telling_terms
 from engine.kmeans.traits import Trait, basket_traits, column_traits, telling
 from engine.ranking import top
 
@@ -27,6 +29,10 @@ class Profile:
     # A column for each category, ordered or not:
     commonest: pd.DataFrame
     commonest_shares: pd.DataFrame
+    # For each text or tags, the `telling_terms`:
+    terms: dict[Hashable, pd.DataFrame]
+    # For each place, each group's mean latitude and longitude:
+    places: dict[Hashable, list[tuple[float, float]]]
     # For each column, each group's strongest trait in it, however faint.
     strongest: dict[Hashable, list[Trait]]
 
@@ -59,16 +65,22 @@ def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
     mean_dates = {}
     commonest = {}
     shares = {}
+    terms = {}
+    places = {}
     strongest = {}
     for column, values in zip(table.columns, table.values, strict=True):
-        strongest[column.name] = column_traits(column, values, labels, sizes)
-        if column.is_amount:
+        if isinstance(column, WrittenColumn):
+            terms[column.name] = telling_terms(column, values, labels, k)
+        elif isinstance(column, PlaceColumn):
+            places[column.name] = [mean_place(column, values[labels == group]) for group in range(k)]
+        elif column.is_amount:
             means[column.name] = group_means(values, labels, k)
         elif column.is_measured:
             mean_dates[column.name] = column.decode(group_means(values, labels, k))
         else:
             codes, shares[column.name] = group_modes(values, labels, k)
             commonest[column.name] = column.decode(codes)
+        strongest[column.name] = column_traits(column, values, labels, sizes, terms.get(column.name))
     amounts = table.which(lambda column: column.is_amount)
     spread = Spread(table.values)
     overall = spread.mean[amounts]
@@ -83,5 +95,7 @@ def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
         mean_dates=pd.DataFrame(mean_dates, range(k)),
         commonest=pd.DataFrame(commonest, range(k)),
         commonest_shares=pd.DataFrame(shares, range(k)),
+        terms=terms,
+        places=places,
         strongest=strongest,
     )

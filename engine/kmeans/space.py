@@ -1,13 +1,24 @@
-"""Preparing columns for k-means: shares, logarithms, scales, weights and categories."""
+"""Preparing columns for k-means: shares, logarithms, scales, weights, categories, texts and places."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.columns import SCALES, Column, Encoded, Spread, all_blank, check_weights, column_weights, level_counts
+from engine.columns import (
+    SCALES,
+    Column,
+    CompoundColumn,
+    Encoded,
+    Spread,
+    all_blank,
+    check_weights,
+    column_weights,
+    level_counts,
+)
 from engine.compute import Bools, Floats, Ints, chunks, in_threads, kernel
 from engine.errors import InputError, column_list, one_of
+from engine.kmeans.axes import axes_of
 from engine.kmeans.points import Points
 from engine.ranking import top_in_order
 from engine.words import exact, quoted, unused_name
@@ -58,7 +69,17 @@ class Space:
         unordered = table.which(lambda column: not column.has_direction)
         self.counted = weights > 0
         self._measured = np.flatnonzero(self.counted & ~unordered)
-        self._categories = np.flatnonzero(self.counted & unordered)
+        self._categories = np.flatnonzero(self.counted & unordered & table.which(lambda column: column.has_levels))
+        self._axes = {
+            at: axes_of(column, table.values[at], _scale_of(column, preparation.scale), weights[at])
+            for at, column in enumerate(table.columns)
+            if isinstance(column, CompoundColumn) and self.counted[at]
+        }
+        self.blocks: dict[int, slice] = {}  # The dense coordinates of each text, tags or place.
+        self._dense_width = len(self._measured)
+        for at, axes in self._axes.items():
+            self.blocks[at] = slice(self._dense_width, self._dense_width + axes.width)
+            self._dense_width += axes.width
         values = self._reshaped(table.values)
         spread = Spread(values)
         self._means = spread.mean[self._measured]
@@ -68,8 +89,8 @@ class Space:
         # At this height, two different categories are as far apart as a difference of 1 in a number.
         self._heights = np.sqrt(weights[self._categories] / 2)
         self._slots: list[Ints] = []
-        self._width = len(self._measured)
-        for at in self._categories:
+        self._width = self._dense_width
+        for at in self._categories.tolist():
             counts = level_counts(table.values[at], len(table.columns[at].levels))
             common = top_in_order(counts, _MOST_LEVELS)
             slots = np.full(len(counts) + 1, -1)
@@ -120,7 +141,7 @@ class Space:
 
     def _place(self, values: Floats, columns: Sequence[Column]) -> Points:
         count = values.shape[1]
-        dense = np.empty((count, len(self._measured)))
+        dense = np.empty((count, self._dense_width))
         # A category that the stored table lacks counts as a blank.
         floors = np.array([0 if columns[at].has_levels else -np.inf for at in self._measured.tolist()], np.float64)
         in_threads(
@@ -129,9 +150,11 @@ class Space:
             ),
             chunks(count, 50_000),
         )
+        for at, axes in self._axes.items():
+            dense[:, self.blocks[at]] = axes.place(columns[at], values[at])
         slots = np.empty((count, len(self._slots)), np.int32)
         heights = np.empty(slots.shape)
-        for place, (at, by_code) in enumerate(zip(self._categories, self._slots, strict=True)):
+        for place, (at, by_code) in enumerate(zip(self._categories.tolist(), self._slots, strict=True)):
             found = by_code[np.nan_to_num(values[at], nan=-1).astype(np.int64)]
             slots[:, place] = np.where(found >= 0, found, self._width - 1)
             heights[:, place] = self._heights[place] * (found >= 0)
@@ -165,6 +188,10 @@ def _chosen(table: Encoded, choice: bool | Sequence[Hashable], setting: str) -> 
         if not numbers[at]:
             raise InputError(f"{setting} names {quoted(name)}, which does not hold numbers; remove it.")
     return chosen
+
+
+def _scale_of(column: Column, scale: str | Mapping[Hashable, str]) -> str:
+    return scale if isinstance(scale, str) else scale.get(column.name, "standard")
 
 
 def _scales(table: Encoded, spread: Spread, scale: str | Mapping[Hashable, str]) -> Floats:

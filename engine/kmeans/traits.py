@@ -8,18 +8,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Column, group_means, group_modes, level_counts
+from engine.columns import Column, PlaceColumn, flattened, group_means, group_modes, level_counts
 from engine.compute import Array, Floats, Ints
+from engine.kmeans.axes import mean_place
 from engine.kmeans.space import signed_log
 from engine.ranking import top
 
 _NOTABLE = 0.4  # Standard deviations from the whole, in one column.
+_JUST_NOTABLE = 0.41
 _NOTABLE_TOGETHER = 1.0  # The same, over many columns at once.
 _USUAL_DISTANCE = 0.8  # From the mean, in standard deviations, for normally distributed values.
 _MOST_OF_A_GROUP = 0.6
 _NOTABLE_LIFT = 1.2
 _NOTABLE_BASKET = 1.5
 _MOST_LEVELS = 100
+_TERMS_NAMED = 3
+_SHARE_OF_FIRST = 0.2  # A term that far fewer members hold than hold the first is not named.
+_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
 class Leaning(StrEnum):
@@ -30,6 +35,8 @@ class Leaning(StrEnum):
     OFTEN = "often"  # Fewer have it, but far more than usual.
     SELDOM = "seldom"
     BLANK = "blank"
+    HOLDS = "holds"  # `value` is the words or tags that set it apart.
+    LIES = "lies"  # `value` is a point of the compass, from the middle of all the places, or "central".
     FAVOURS = "favours"  # The column is an item, and takes more of the basket than usual.
     LARGE_BASKETS = "large baskets"  # These two have no column.
     SMALL_BASKETS = "small baskets"
@@ -43,8 +50,10 @@ class Trait:
     value: Any = None
 
 
-def column_traits(column: Column, values: Floats, labels: Ints, sizes: Ints) -> list[Trait]:
-    """Each group's strongest trait in one column."""
+def column_traits(
+    column: Column, values: Floats, labels: Ints, sizes: Ints, terms: pd.DataFrame | None = None
+) -> list[Trait]:
+    """Each group's strongest trait in one column. For a text or tags, `terms` are its telling ones."""
     k = len(sizes)
     blanks = np.bincount(labels[np.isnan(values)], minlength=k)
     blank_strengths = _share_deviations(blanks[:, None], sizes)[:, 0]
@@ -54,6 +63,10 @@ def column_traits(column: Column, values: Floats, labels: Ints, sizes: Ints) -> 
             by_leaning.append(list(_positions(column, values, labels, k)))
         if column.has_levels:
             by_leaning.append(list(_levels(column, values, labels, sizes)))
+        if terms is not None:
+            by_leaning.append(list(_terms(column, terms, sizes)))
+        if isinstance(column, PlaceColumn):
+            by_leaning.append(list(_bearings(column, values, labels, k)))
     return [max(own, key=lambda trait: trait.strength) for own in zip(*by_leaning, strict=True)]
 
 
@@ -118,6 +131,33 @@ def _levels(column: Column, codes: Floats, labels: Ints, sizes: Ints) -> Iterato
         # Rows that are blank lack every value, and that is a trait of its own.
         strength = abs(float(deviations[at])) if own.any() else 0.0
         yield Trait(column.name, leaning, strength, column.levels[levels[at]])
+
+
+def _terms(column: Column, terms: pd.DataFrame, sizes: Ints) -> Iterator[Trait]:
+    for group, size in enumerate(sizes):
+        own = terms[terms["group"] == group]
+        if own.empty:
+            yield Trait(column.name, Leaning.HOLDS, 0.0, ())
+            continue
+        named = own[own["share"] >= _SHARE_OF_FIRST * own["share"].iloc[0]][:_TERMS_NAMED]
+        overall = (named["share"] * size + named["others"] * (sizes.sum() - size)) / sizes.sum()
+        deviations = (named["share"] - overall) / np.sqrt(overall * (1 - overall))
+        # A large group cannot lie far from a mean that it makes, and its words still say what it is about.
+        strength = max(float(np.linalg.norm(deviations)), _JUST_NOTABLE)
+        yield Trait(column.name, Leaning.HOLDS, strength, tuple(named["term"]))
+
+
+def _bearings(column: PlaceColumn, values: Floats, labels: Ints, k: int) -> Iterator[Trait]:
+    offsets = flattened(column.vectors(values), *mean_place(column, values))
+    deviation = np.sqrt(np.nanmean((offsets**2).sum(axis=0)))
+    for east, north in zip(*(group_means(along, labels, k) for along in offsets), strict=True):
+        if np.isnan(east) or column.extent == 0 or k == 1:
+            yield Trait(column.name, Leaning.LIES, 0.0, "central")
+        elif (strength := float(np.hypot(east, north) / deviation)) <= _NOTABLE:
+            yield Trait(column.name, Leaning.LIES, _JUST_NOTABLE, "central")
+        else:
+            eighths = round(np.arctan2(east, north) / (2 * np.pi) * len(_COMPASS))
+            yield Trait(column.name, Leaning.LIES, strength, _COMPASS[eighths % len(_COMPASS)])
 
 
 def _share_deviations(counts: Array, sizes: Ints) -> Floats:

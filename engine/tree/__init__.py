@@ -6,6 +6,7 @@ from engine.tree.description import Node
 from engine.tree.model import ALGORITHMS, DecisionTree
 from engine.tree.nodes import Tree
 from engine.tree.sql import DIALECTS
+from engine.tree.terms import spelled, splittable
 from engine.tree.workings import Workings
 
 __all__ = [
@@ -18,4 +19,6 @@ __all__ = [
     "ThresholdCurve",
     "Tree",
     "Workings",
+    "spelled",
+    "splittable",
 ]

@@ -2,18 +2,19 @@
 
 import numpy as np
 
-from engine.columns import Encoded, Target
+from engine.columns import Target
 from engine.compute import Array, Ints, Progress, quiet
 from engine.tree.nodes import NODE, ROUTE, Tree
 from engine.tree.plan import Plan
 from engine.tree.presort import ROW_MASK
 from engine.tree.selection import Selection
 from engine.tree.splitter import Splitter
+from engine.tree.terms import Splittable
 
 _USUAL_DEPTH = 20  # For progress, while few rows have reached a leaf.
 
 
-def grow(table: Encoded, target: Target, entries: Ints, plan: Plan, progress: Progress = quiet) -> Tree:
+def grow(table: Splittable, target: Target, entries: Ints, plan: Plan, progress: Progress = quiet) -> Tree:
     """The unpruned tree of these entries, which it reorders."""
     builder = _Builder(Splitter(table, target, entries, plan), plan)
     while builder.add_layer(progress):

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from engine.columns import Column
 from engine.tree.nodes import BLANK, Tree
+from engine.tree.term_conditions import TermCondition
 from engine.words import exact, listing
 
 
@@ -61,12 +63,18 @@ class Condition:
         return f"{column.name} {phrase}"
 
 
-def branch_condition(tree: Tree, child: int) -> tuple[int, Condition]:
+AnyCondition = Condition | TermCondition
+
+
+def branch_condition(tree: Tree, child: int) -> tuple[int, AnyCondition]:
     """The column that the child's parent splits, and what sends a case to the child."""
     parent = tree.nodes[tree.nodes["parent"][child]]
     at = int(parent["column"])
     column = tree.table.columns[at]
     branch = child - parent["first_child"]
+    if column.has_terms:
+        term = (int(parent["term"]),)
+        return at, TermCondition(lacks=term) if branch else TermCondition(holds=term)
     threshold = float(parent["threshold"])
     routes = tree.routes[parent["first_route"] : parent["first_route"] + parent["routes"]]
     codes = frozenset(routes["code"][routes["branch"] == branch].tolist())
@@ -79,12 +87,13 @@ def branch_condition(tree: Tree, child: int) -> tuple[int, Condition]:
     return at, Condition(low=threshold, blank=blank) if branch else Condition(high=threshold, blank=blank)
 
 
-Conditions = dict[int, Condition]
+Conditions = dict[int, AnyCondition]
 
 
 def narrowed(tree: Tree, above: Conditions, child: int) -> Conditions:
     at, condition = branch_condition(tree, child)
-    return above | {at: above.get(at, Condition()).both(condition)}
+    earlier: Any = above.get(at)  # Of the same class, since it is on the same column.
+    return above | {at: earlier.both(condition) if earlier else condition}
 
 
 def conditions_of(tree: Tree, node: int) -> Conditions:

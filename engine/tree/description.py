@@ -85,8 +85,26 @@ class Node:
         present = top(counts, int(np.count_nonzero(counts)))
         return dict(zip(self.tree.target.classes[present], counts[present].tolist(), strict=True))
 
+    @property
+    def question(self) -> str:
+        """What a split asks, as in its box: `age?`, or `note contains the word “refund”?`."""
+        if self._asks_about_a_term:
+            return f"{Node(self.tree, self.tree.children(self.number)[0]).branch_sentence()}?"
+        return f"{self.split_column}?"
+
+    @property
+    def reply(self) -> str:
+        """The reply to its parent's question that leads here."""
+        if self.number and self.parent._asks_about_a_term:
+            return "yes" if self.number == self.tree.children(self.parent.number)[0] else "no"
+        return self.branch_phrase()
+
+    @property
+    def _asks_about_a_term(self) -> bool:
+        return not self.is_leaf and self.tree.table.columns[self.tree.nodes["column"][self.number]].has_terms
+
     def branch_phrase(self, most: int = 4) -> str:
-        """What leads here from its parent, as on an edge: `≤ 30`. At most so many categories are named."""
+        """What leads here from its parent, without the column's name: `≤ 30`. At most so many categories are named."""
         if not self.number:
             return ""
         at, condition = branch_condition(self.tree, self.number)

@@ -1,6 +1,6 @@
 """`DecisionTree`: ID3, C4.5 and CART, for classes and for numbers."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from copy import copy
 from functools import cache
 from typing import Any, Self
@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.columns import encode, encode_target
+from engine.columns import Declared, Encoded, Kind, PlaceColumn, as_frame, encode, encode_target
 from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.decision_map import DecisionMap, map_answers, padded_range
 from engine.errors import InputError, by_name, fitted, one_of, whole_number
@@ -17,13 +17,14 @@ from engine.tree.counterfactual import Change, smallest_change
 from engine.tree.criterion import ENTROPY, GINI, SQUARED_ERROR
 from engine.tree.cross_validation import first_least, grow_and_validate, training_entries, validation_errors
 from engine.tree.description import Node
-from engine.tree.importance import importance
+from engine.tree.importance import importance, term_importance
 from engine.tree.nodes import Tree
 from engine.tree.plan import Plan
 from engine.tree.presort import sorted_entries
 from engine.tree.pruning import PruningPath
 from engine.tree.rules import answers_table, rules_table
 from engine.tree.sql import WrittenTable, to_sql
+from engine.tree.terms import Splittable, splittable
 from engine.tree.workings import Workings
 from engine.validation import Fold, Holdout, Score, Validation, baseline_error, cross_validate, score_new_cases
 
@@ -46,6 +47,8 @@ class DecisionTree:
         max_leaves: int | None = None,
         force: Mapping[tuple[int, ...], Hashable] | None = None,
         task: str | None = None,
+        kinds: Mapping[Any, str] | None = None,
+        places: Mapping[Any, Sequence[Hashable]] | None = None,
     ) -> None:
         one_of("algorithm", algorithm, ALGORITHMS)
         whole_number("min_leaf", min_leaf)
@@ -66,6 +69,7 @@ class DecisionTree:
         self.max_leaves = max_leaves
         self.force = {} if force is None else dict(force)
         self.task = task
+        self._declared = Declared.of(kinds, places)
         self._path: PruningPath | None = None
         self._errors: Floats | None = None  # Cross-validated, for each step of the path.
         self._tree: Tree | None = None
@@ -74,9 +78,9 @@ class DecisionTree:
 
     def fit(self, X: Any, y: Any, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
         """`groups` and `order` say how rows are held out, to prune and to validate."""
-        table = encode(X)
+        table = splittable(_encoded(X, self._declared))
         holdout = Holdout(table, encode_target(y, len(table), self.task), groups, order)
-        return self._fit(holdout, _entries(holdout, stage(progress, 0, 0.1)), stage(progress, 0.1, 1))
+        return self._fit(table, holdout, _entries(table, holdout, stage(progress, 0, 0.1)), stage(progress, 0.1, 1))
 
     def with_leaves(self, most: int) -> Self:
         """This tree pruned, or grown back, to at most so many leaves, without fitting again."""
@@ -129,18 +133,18 @@ class DecisionTree:
     def decision_path(self, case: Any) -> list[int]:
         """The nodes that one case passes, from the root to where it stops."""
         tree = self.tree
-        [stop] = tree.stops(tree.table.one_case(case).T)
+        [stop] = tree.stops(tree.table.conform_one(case))
         return tree.path(int(stop))
 
     def predict(self, new: Any) -> Array:
         tree = self.tree
-        return tree.target.decode(tree.answers(tree.table.conform(new).values))
+        return tree.target.decode(tree.answers(tree.table.conform(new)))
 
     def predict_proba(self, new: Any) -> Floats:
         """[case, class]: the classes' shares of the node where each case stops, weighted as the tree weights them."""
         tree = self.tree
         tree.target.require_classes()
-        stops, stop_of_case = np.unique(tree.stops(tree.table.conform(new).values), return_inverse=True)
+        stops, stop_of_case = np.unique(tree.stops(tree.table.conform(new)), return_inverse=True)
         weights = np.zeros((len(stops), len(tree.target.classes)))
         for at, node in enumerate(stops.tolist()):
             weights[at] = tree.class_counts(node if tree.sizes[node] else tree.nodes["parent"][node])
@@ -150,16 +154,16 @@ class DecisionTree:
     def answers(self, new: Any) -> pd.DataFrame:
         """A row for each new case: its answer, the node and rule that gave it, and flags."""
         cases = self.tree.table.conform(new)
-        stops, stop_of_case = np.unique(self.tree.stops(cases.values), return_inverse=True)
+        stops, stop_of_case = np.unique(self.tree.stops(cases), return_inverse=True)
         return answers_table(self.tree, stops).iloc[stop_of_case].set_axis(cases.index)
 
     def score(self, new: Any, y: Any) -> Score:
         """How the tree does on cases whose answers are known."""
         tree = self.tree
-        return score_new_cases(tree.target, y, tree.answers(tree.table.conform(new).values))
+        return score_new_cases(tree.target, y, tree.answers(tree.table.conform(new)))
 
     def smallest_change(self, case: Any) -> Change | None:
-        return smallest_change(self.tree, self.tree.table.one_case(case))
+        return smallest_change(self.tree, self.tree.table.conform_one(case))
 
     def rules(self, most: int | None = None) -> pd.DataFrame:
         """A rule for each leaf, or for the `most` with the greatest support."""
@@ -169,6 +173,11 @@ class DecisionTree:
 
     def importance(self) -> "pd.Series[float]":
         return importance(self.tree)
+
+    def term_importance(self, most: int = 20) -> "pd.Series[float]":
+        """The words and tags that matter most, in the same shares as `importance`."""
+        whole_number("most", most)
+        return term_importance(self.tree, most)
 
     def workings(self, node: int = 0, progress: Progress = quiet) -> Workings:
         return Workings(self.tree, self.plan, self.tree.checked(node), progress)
@@ -211,22 +220,23 @@ class DecisionTree:
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable) -> DecisionMap:
         tree = self.tree
-        values = tree.table.one_case(case)
+        asked = tree.table.conform_one(case)
+        values = asked.values.T
         across, up = (tree.table.position(name, "The map") for name in (x, y))
 
         def edges(at: int) -> Floats:
             return np.union1d(tree.thresholds(at)[:_MOST_MAP_EDGES], padded_range(tree.table, values, at))
 
-        return map_answers(
-            tree.table, values, across, up, edges(across), edges(up), lambda cases: tree.answers(cases.T)
-        )
+        def answers(cases: Floats) -> Floats:
+            return tree.answers(Encoded(asked.columns, cases.T, pd.RangeIndex(len(cases))))
+
+        return map_answers(tree.table, values, across, up, edges(across), edges(up), answers)
 
     def to_sql(self, dialect: str = "sqlite", *, table: WrittenTable | None = None) -> str:
         """One CASE expression. `table` is what `read_table` gave, and shows how the file writes its cells."""
         return to_sql(self.tree, dialect, table)
 
-    def _fit(self, holdout: Holdout, entries: Ints, progress: Progress = quiet) -> Self:
-        table = holdout.table
+    def _fit(self, table: Splittable, holdout: Holdout, entries: Ints, progress: Progress = quiet) -> Self:
         target = holdout.target
         plan = Plan(
             multiway=self.algorithm != "cart",
@@ -239,7 +249,7 @@ class DecisionTree:
             forced={branches: table.position(name, "force") for branches, name in self.force.items()},
         )
         if self.prune:
-            self._path, self._errors = grow_and_validate(holdout, entries, plan, progress)
+            self._path, self._errors = grow_and_validate(table, holdout, entries, plan, progress)
         else:
             self._path = PruningPath(grow(table, target, entries, plan, progress), plan)
             self._errors = None
@@ -249,21 +259,22 @@ class DecisionTree:
         return self
 
     def _validate(self, holdout: Holdout, refits: dict[int, "DecisionTree"], progress: Progress) -> Validation:
-        entries = cache(lambda: _entries(holdout))
+        table = splittable(holdout.table)
+        entries = cache(lambda: _entries(table, holdout))
 
         def answer(fold: Fold, progress: Progress) -> Floats:
             first = int(fold.tested[0])
             if first not in refits:
                 training = training_entries(entries(), holdout, fold)
-                refits[first] = copy(self)._fit(holdout.within(fold.training), training, progress)
-            return refits[first]._sized(self.max_leaves).answers(holdout.table.values[:, fold.tested])
+                refits[first] = copy(self)._fit(table, holdout.within(fold.training), training, progress)
+            return refits[first]._sized(self.max_leaves).answers(table, fold.tested)
 
         return Validation(holdout, cross_validate(holdout, _FOLDS, answer, progress))
 
     def _validated(self, progress: Progress) -> Floats:
         if self._errors is None:
             holdout = fitted(self._holdout)
-            self._errors = validation_errors(fitted(self._path), holdout, _entries(holdout), progress)
+            self._errors = validation_errors(fitted(self._path), holdout, _entries(self.tree.table, holdout), progress)
         return self._errors
 
     def _sized(self, most: int | None) -> Tree:
@@ -275,8 +286,19 @@ class DecisionTree:
         return path.tree
 
 
-def _entries(holdout: Holdout, progress: Progress = quiet) -> Ints:
-    return sorted_entries(holdout.table, holdout.target, np.flatnonzero(holdout.target.known), progress)
+def _encoded(X: Any, declared: Declared) -> Encoded:
+    """A place's coordinates are checked, and then split as they are written, which is how SQL will find them."""
+    if declared.places and not isinstance(X, Encoded):
+        frame = as_frame(X, "The table")
+        declared.names_in(list(frame.columns))
+        for name, pair in declared.places.items():
+            PlaceColumn.from_pair(name, frame, pair)
+    coordinates = {source: Kind.NUMBER for pair in declared.places.values() for source in pair}
+    return encode(X, Declared({**declared.kinds, **coordinates}))
+
+
+def _entries(table: Splittable, holdout: Holdout, progress: Progress = quiet) -> Ints:
+    return sorted_entries(table, holdout.target, np.flatnonzero(holdout.target.known), progress)
 
 
 def _check_forced(force: Any) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from engine.columns import Encoded, Target
 from engine.compute import Array, Bools, Floats, Ints, chunks, in_threads, inlined, kernel
 from engine.errors import InputError, whole_number
+from engine.tree.terms import HeldTerms, Splittable, splittable
 
 Record: TypeAlias = Any  # One element of an array of NODE or of SPLIT.
 
@@ -26,7 +27,8 @@ NODE = np.dtype(
         ("end", np.int32),
         ("first_route", np.int32),
         ("routes", np.int32),
-        ("threshold", np.float64),  # NaN for a split by category.
+        ("term", np.int64),  # In a text or tags, the one whose holders take the first branch.
+        ("threshold", np.float64),  # NaN for a split by category or by term.
         ("answer", np.float64),  # A class code or a mean.
         ("weight", np.float64),
         ("impurity", np.float64),
@@ -45,6 +47,8 @@ SPLIT = np.dtype(
         ("last_left", np.int32),  # By threshold: the place of the last entry at or below it.
         ("blanks_go_left", np.int32),
         ("categories", np.int32),  # By category: how many the node has.
+        ("term", np.int32),  # By term: the best,
+        ("terms_tried", np.int32),  # and of how many.
     ],
     align=True,
 )
@@ -52,7 +56,7 @@ SPLIT = np.dtype(
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    table: Encoded
+    table: Splittable
     target: Target
     nodes: Array
     routes: Array
@@ -115,20 +119,21 @@ class Tree:
         cuts = self.nodes["threshold"][(self.nodes["column"] == column) & (self.nodes["children"] > 0)]
         return np.asarray(cuts[np.isfinite(cuts)])
 
-    def stops(self, values: Floats, rows: Ints | None = None) -> Ints:
-        """The node at which each case stops. `values` has a row for each column."""
-        cases = np.arange(values.shape[1]) if rows is None else rows
+    def stops(self, table: Encoded, rows: Ints | None = None) -> Ints:
+        """The node at which each case stops, of all in the table or of these rows."""
+        cases = np.arange(len(table)) if rows is None else rows
+        held = splittable(table).held
         stops = np.empty(len(cases), np.int64)
-        values = np.ascontiguousarray(values).view()
+        values = np.ascontiguousarray(table.values).view()
         values.flags.writeable = False  # One compiled signature serves stored and made-up rows.
         in_threads(
-            lambda part: _walk(self.nodes, self.routes, self._has_levels, values, cases[part], stops[part]),
+            lambda part: _walk(self.nodes, self.routes, self._has_levels, values, held, cases[part], stops[part]),
             chunks(len(cases), 50_000),
         )
         return stops
 
-    def answers(self, values: Floats) -> Floats:
-        return np.asarray(self.nodes["answer"][self.stops(values)])
+    def answers(self, table: Encoded, rows: Ints | None = None) -> Floats:
+        return np.asarray(self.nodes["answer"][self.stops(table, rows)])
 
     def pruned(self, splitting: Bools) -> "Tree":
         """The tree in which only these nodes stay split. A split's parent must stay split too."""
@@ -148,12 +153,19 @@ class Tree:
 
 
 @kernel
-def _walk(nodes: Array, routes: Array, has_levels: Bools, values: Floats, cases: Ints, stops: Ints) -> None:
+def _walk(
+    nodes: Array, routes: Array, has_levels: Bools, values: Floats, held: HeldTerms, cases: Ints, stops: Ints
+) -> None:
     """Set `stops` to the node at which each of `cases` stops. `values` is by [column, case]."""
     for case in range(len(cases)):
         at = 0
         while nodes[at]["children"]:
             node = nodes[at]
+            slot = held.slots[node["column"]]
+            if slot >= 0:
+                own = held.terms[held.starts[slot, cases[case]] : held.starts[slot, cases[case] + 1]]
+                at = node["first_child"] + _lacks(own, node["term"])
+                continue
             value = values[node["column"], cases[case]]
             if value < 0 and has_levels[node["column"]]:  # A category that the table lacks.
                 break
@@ -165,6 +177,14 @@ def _walk(nodes: Array, routes: Array, has_levels: Bools, values: Floats, cases:
                 break
             at = node["first_child"] + branch
         stops[case] = at
+
+
+@inlined
+def _lacks(terms: Array, wanted: int) -> int:
+    lacks = 1
+    for term in terms:
+        lacks &= term != wanted
+    return lacks
 
 
 @inlined

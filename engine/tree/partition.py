@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.compute import Array, Bools, Floats, Ints, inlined, kernel
 from engine.tree.nodes import BLANK, Record
-from engine.tree.plan import EVERY_CATEGORY, SUBSET, THRESHOLD
+from engine.tree.plan import EVERY_CATEGORY, SUBSET, TERM, THRESHOLD
 from engine.tree.presort import RANK_SHIFT, ROW_MASK
 
 
@@ -37,6 +37,8 @@ def send_rows(
             high = values[column, own[last_left + 1] & ROW_MASK]
             node["threshold"] = _halfway(low, high)
             _send_by_threshold(own, splits[at], own_children, own_routes, branch_of_row)
+        elif styles[column] == TERM:  # `send_by_terms` has sent its rows.
+            node["threshold"] = np.nan
         else:
             node["threshold"] = np.nan
             subset = subsets[column, node["start"] :]

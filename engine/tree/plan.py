@@ -8,8 +8,8 @@ import numpy as np
 from engine.columns import Column, Target
 from engine.compute import Floats
 
-# The styles of split. The first two have two branches.
-THRESHOLD, SUBSET, EVERY_CATEGORY, PRESENT_CATEGORIES = range(4)
+# The styles of split. Those up to SUBSET have two branches.
+THRESHOLD, TERM, SUBSET, EVERY_CATEGORY, PRESENT_CATEGORIES = range(5)
 
 # Past this many categories, a node has no branches for those that it lacks; they stop at it instead.
 _MOST_WITH_EMPTY_BRANCHES = 12
@@ -27,6 +27,8 @@ class Plan:
     forced: Mapping[tuple[int, ...], int]  # The column to split, by the branches that lead to a node.
 
     def style(self, column: Column) -> int:
+        if column.has_terms:
+            return TERM
         if column.splits_at_threshold(self.multiway):
             return THRESHOLD
         if not self.multiway:

@@ -16,7 +16,7 @@ MOST_CLASSES = 1000
 
 
 def sorted_entries(table: Encoded, target: Target, rows: Ints, progress: Progress = quiet) -> Ints:
-    """[column, row]. A category's rank is its code."""
+    """[column, row]. A category's rank is its code. Texts and tags all have rank 0, and so go by class."""
     if len(target.classes) > MOST_CLASSES:
         raise InputError(
             f"{quoted(target.name)} has {len(target.classes):,} different values and a tree takes "
@@ -28,6 +28,9 @@ def sorted_entries(table: Encoded, target: Target, rows: Ints, progress: Progres
     entries = np.empty((len(table.columns), len(rows)), np.int64)
 
     def sort(at: int) -> None:
+        if table.columns[at].has_terms:
+            entries[at] = np.sort(tags)
+            return
         # As infinity, blanks sort last and leave numpy its fast sort.
         values = np.fmin(table.values[at].take(rows), np.inf)
         if table.columns[at].has_levels:

@@ -67,7 +67,7 @@ class PruningPath:
         truth = tree.target.values[rows]
         classifies = tree.target.classifies
         weights = self.plan.class_weights(tree.target)[truth.astype(np.int64)] if classifies else np.ones(len(rows))
-        stops = tree.stops(tree.table.values, rows)
+        stops = tree.stops(tree.table, rows)
         savings = np.zeros(len(tree.nodes))
         at_root = _add_savings(tree.nodes, stops, truth, weights, classifies, savings)
         return np.maximum(at_root - self._sum_over_splits(savings, alphas), 0), float(weights.sum())

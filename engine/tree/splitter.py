@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.columns import Encoded, Target
+from engine.columns import Target
 from engine.compute import THREADS, Array, Floats, Ints, in_threads
 from engine.tree.category_splits import make_contingency, search_categories
 from engine.tree.criterion import make_criterion, summarise
@@ -10,6 +10,8 @@ from engine.tree.nodes import BLANK, NO_SPLIT, NODE, ROUTE, SPLIT
 from engine.tree.partition import partition, send_rows
 from engine.tree.plan import EVERY_CATEGORY, SUBSET, THRESHOLD, Plan
 from engine.tree.presort import RANK_SHIFT
+from engine.tree.term_splits import TALLY, search_terms, send_by_terms
+from engine.tree.terms import Splittable
 from engine.tree.threshold_splits import search_thresholds
 
 _ENTRIES_WORTH_THREADS = 200_000
@@ -19,7 +21,7 @@ _NO_GAINS = np.empty(0)
 class Splitter:
     """The working arrays of one tree. It reorders the entries that it is given."""
 
-    def __init__(self, table: Encoded, target: Target, entries: Ints, plan: Plan) -> None:
+    def __init__(self, table: Splittable, target: Target, entries: Ints, plan: Plan) -> None:
         self.entries = entries
         self.branch_of_row = np.empty(len(table), np.int32)  # At the split last made of the row's node.
         self._table = table
@@ -30,6 +32,7 @@ class Splitter:
         self._styles = np.array([plan.style(column) for column in table.columns])
         self._level_counts = np.array([len(column.levels) for column in table.columns])
         self._subsets = np.empty(entries.shape, bool)
+        self._tallies = {at: np.zeros(len(lengths), TALLY) for at, lengths in table.term_lengths.items()}
         # Dealt round in order of style, so that each thread gets a like amount of work.
         dealt = np.argsort(self._styles == THRESHOLD, kind="stable")
         self._columns_by_thread = [dealt[thread::THREADS].copy() for thread in range(min(THREADS, len(dealt)))]
@@ -52,8 +55,10 @@ class Splitter:
             by_threshold = self._styles[columns] == THRESHOLD
             if by_threshold.any():
                 self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS)
-            if not by_threshold.all():
-                self._search_categories(columns[~by_threshold], nodes, splits)
+            if (by_category := self._styles[columns] >= SUBSET).any():
+                self._search_categories(columns[by_category], nodes, splits)
+            for column in self._tallies.keys() & columns.tolist():
+                self._search_terms(column, nodes, splits[column], _NO_GAINS)
 
         in_threads(search, self._columns_by_thread, worthwhile=self._is_large(nodes))
         return splits
@@ -62,6 +67,12 @@ class Splitter:
         """At the root, the gain of a threshold after each of the column's entries, or else NO_SPLIT."""
         gains = np.full(self._rows, NO_SPLIT)
         self._search_thresholds(np.array([column]), self.root(), np.zeros((len(self._styles), 1), SPLIT), gains)
+        return gains
+
+    def term_gains(self, column: int) -> Floats:
+        """At the root, the gain of each of the column's terms, or else NO_SPLIT."""
+        gains = np.full(len(self._tallies[column]), NO_SPLIT)
+        self._search_terms(column, self.root(), np.zeros(1, SPLIT), gains)
         return gains
 
     def branch(self, nodes: Array, splits: Array) -> tuple[Array, Array]:
@@ -77,6 +88,8 @@ class Splitter:
         children = np.zeros(nodes["children"].sum(), NODE)
         routes = np.zeros(nodes["routes"].sum(), ROUTE)
         values = self._table.values
+        if self._tallies:
+            send_by_terms(self.entries, self._table.held, nodes, splits, children, self.branch_of_row)
         send_rows(
             self.entries, values, nodes, splits, self._styles, self._subsets, children, routes, self.branch_of_row
         )
@@ -96,6 +109,24 @@ class Splitter:
         total_sums, left_sums = np.empty((2, self._classes))
         min_leaf = self._plan.min_leaf
         search_thresholds(self.entries, columns, nodes, self._criterion, min_leaf, total_sums, left_sums, splits, gains)
+
+    def _search_terms(self, column: int, nodes: Array, splits: Array, gains: Floats) -> None:
+        held = self._table.held
+        tallies = self._tallies[column]
+        search_terms(
+            self.entries[column],
+            held.starts[held.slots[column]],
+            held.terms,
+            self._table.term_lengths[column],
+            nodes,
+            self._criterion,
+            self._plan.min_leaf,
+            np.empty(self._classes),
+            tallies,
+            np.empty(len(tallies), np.int64),
+            splits,
+            gains,
+        )
 
     def _search_categories(self, columns: Ints, nodes: Array, splits: Array) -> None:
         plan = self._plan

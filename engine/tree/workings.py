@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from engine.columns import WrittenColumn
 from engine.compute import TIE, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.ranking import top
@@ -17,6 +18,8 @@ from engine.tree.plan import Plan
 from engine.tree.presort import RANK_SHIFT, ROW_MASK, sorted_entries
 from engine.tree.selection import Selection
 from engine.tree.splitter import Splitter
+from engine.tree.terms import blank_term, spelled
+from engine.words import exact
 
 _GAIN_NAMES = {GINI: "Gini gain", ENTROPY: "information gain", SQUARED_ERROR: "gain in variance"}
 _MOST_BRANCHES_NAMED = 30
@@ -129,6 +132,19 @@ class Workings:
         values = self.tree.table.values[at]
         middles = (values[entries[places] & ROW_MASK] + values[entries[places + 1] & ROW_MASK]) / 2
         return ThresholdCurve(column.decode(middles), np.maximum(gains[places], 0))
+
+    def best_terms(self, name: Hashable, most: int) -> "pd.Series[float] | None":
+        """The gains of the words or tags that would split best. None for a column of another kind."""
+        at = self.tree.table.position(name, "The workings")
+        column = self.tree.table.columns[at]
+        if not isinstance(column, WrittenColumn):
+            return None
+        gains = self._splitter.term_gains(at)
+        longest_first = np.argsort(-self.tree.table.term_lengths[at], kind="stable")
+        rounded = np.where(gains > NO_SPLIT, (gains / (gains.max() or 1)).round(9), np.nan)
+        best = longest_first[top(rounded[longest_first], most)].tolist()
+        names = [exact(None) if term == blank_term(column) else spelled(column, term) for term in best]
+        return pd.Series(gains[best], pd.Index(names, dtype=object))
 
     def _candidate(self, at: int) -> Candidate:
         root = self._root.copy()

@@ -82,7 +82,7 @@ def _largest(tree: Tree, children: list[int], lit: Collection[int]) -> list[int]
 
 def _box(node: Node, depth: int, is_split: bool, left_out: int, is_lit: bool) -> Box:
     is_folded = not node.is_leaf and not is_split
-    title = f"{node.split_column}?" if is_split else node.answer_text
+    title = node.question if is_split else node.answer_text
     lines = [*_wrapped(title), f"#{node.number} · {counted(node.size, 'row') if node.size else 'no rows'}"]
     if node.tree.target.classifies:
         counts = node.class_counts()
@@ -102,7 +102,7 @@ def _box(node: Node, depth: int, is_split: bool, left_out: int, is_lit: bool) ->
         node=node.number,
         parent=node.parent.number if depth else None,
         depth=depth,
-        branch=_wrapped(node.branch_phrase()) if depth else [],
+        branch=_wrapped(node.reply) if depth else [],
         lines=lines,
         fill=tint(hue, 0.08 + 0.42 * strength),
         border=ACCENT if is_lit else colour(hue),

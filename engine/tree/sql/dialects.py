@@ -76,6 +76,10 @@ class Dialect(ABC):
         """The same, with dates in ISO 8601 whatever the connection's settings."""
         return self.text(column)
 
+    def long_text(self, column: str) -> str:
+        """The same, however long it is."""
+        return self.text(column)
+
     @abstractmethod
     def is_text(self, column: str) -> str: ...
 
@@ -96,6 +100,10 @@ class Dialect(ABC):
     @abstractmethod
     def fits(self, text: str, shape: Sequence[str]) -> str:
         """Whether each character in turn is the one given, or lies in the range given, such as `0-9`."""
+
+    @abstractmethod
+    def holds(self, text: str, shape: Sequence[str]) -> str:
+        """Whether any part of the text fits."""
 
     # Reading text. Each gives NULL for text that is anything else.
 
@@ -139,6 +147,9 @@ class SQLite(Dialect):
 
     def fits(self, text: str, shape: Sequence[str]) -> str:
         return f"{text} GLOB {self.literal(_wildcards(shape, special='*?['))}"
+
+    def holds(self, text: str, shape: Sequence[str]) -> str:
+        return f"{text} GLOB {self.literal('*' + _wildcards(shape, special='*?[') + '*')}"
 
     def number(self, text: str) -> str:
         # A cast reads the start of any text, but a comparison converts only a whole number.
@@ -184,6 +195,9 @@ class PostgreSQL(Dialect):
         return f"BTRIM({text}, {self.literal(characters)})"
 
     def fits(self, text: str, shape: Sequence[str]) -> str:
+        return f"{text} ~ {self.literal(f'^{_pattern(shape)}$')}"
+
+    def holds(self, text: str, shape: Sequence[str]) -> str:
         return f"{text} ~ {self.literal(_pattern(shape))}"
 
     def number(self, text: str) -> str:
@@ -226,6 +240,9 @@ class MySQL(Dialect):
         return _concatenated(texts)
 
     def fits(self, text: str, shape: Sequence[str]) -> str:
+        return f"{text} REGEXP {self.literal(f'^{_pattern(shape)}$')}"
+
+    def holds(self, text: str, shape: Sequence[str]) -> str:
         return f"{text} REGEXP {self.literal(_pattern(shape))}"
 
     def number(self, text: str) -> str:
@@ -256,6 +273,9 @@ class DuckDB(Dialect):
         return f"TYPEOF({column}) SIMILAR TO '(VARCHAR|ENUM).*'"
 
     def fits(self, text: str, shape: Sequence[str]) -> str:
+        return f"REGEXP_MATCHES({text}, {self.literal(f'^{_pattern(shape)}$')})"
+
+    def holds(self, text: str, shape: Sequence[str]) -> str:
         return f"REGEXP_MATCHES({text}, {self.literal(_pattern(shape))})"
 
     def number(self, text: str) -> str:
@@ -284,6 +304,9 @@ class SQLServer(Dialect):
     def number_text(self, column: str) -> str:
         return self._converted(column, style=3)  # Floats to 17 digits.
 
+    def long_text(self, column: str) -> str:
+        return self._converted(column, style=121, length="MAX")
+
     def is_text(self, column: str) -> str:
         # COALESCE gives '00' the column's type, and as a number it loses a zero.
         return f"CONCAT(COALESCE(NULLIF({column}, {column}), '00'), '') = '00'"
@@ -300,14 +323,17 @@ class SQLServer(Dialect):
     def fits(self, text: str, shape: Sequence[str]) -> str:
         return f"{text} LIKE {self.literal(_wildcards(shape, special='%_['))}"
 
+    def holds(self, text: str, shape: Sequence[str]) -> str:
+        return f"{text} LIKE {self.literal('%' + _wildcards(shape, special='%_[') + '%')}"
+
     def number(self, text: str) -> str:
         return f"TRY_CAST(NULLIF({text}, '') AS FLOAT)"
 
     def moment(self, text: str) -> str:
         return f"TRY_CAST(NULLIF({text}, '') AS DATETIMEOFFSET)"
 
-    def _converted(self, column: str, style: int) -> str:
-        return f"CONVERT(NVARCHAR(4000), {column}, {style}) COLLATE Latin1_General_100_BIN2"
+    def _converted(self, column: str, style: int, length: str = "4000") -> str:
+        return f"CONVERT(NVARCHAR({length}), {column}, {style}) COLLATE Latin1_General_100_BIN2"
 
     def _string(self, value: str) -> str:
         return "N" + super()._string(value)
@@ -341,4 +367,4 @@ def _wildcards(shape: Sequence[str], special: str) -> str:
 
 def _pattern(shape: Sequence[str]) -> str:
     escaped = (f"[{each}]" if len(each) > 1 else f"\\{each}" if each in "\\^$.|?*+()[]{}" else each for each in shape)
-    return f"^{''.join(escaped)}$"
+    return "".join(escaped)

@@ -6,10 +6,11 @@ the leaves. Where even that is too deep, a branch's test is repeated on each of 
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from engine.columns import TagsColumn, TextColumn
 from engine.errors import InputError, one_of
 from engine.tree.conditions import Condition, Conditions, branch_condition, narrowed
 from engine.tree.nodes import Tree
@@ -19,12 +20,13 @@ from engine.tree.sql.dialects import BY_IDENTIFIER, Dialect
 from engine.tree.sql.numbers import NumberReading
 from engine.tree.sql.quantities import QuantityReading
 from engine.tree.sql.spellings import WrittenTable, check_written, spellings_of
+from engine.tree.sql.terms import TagReading, TermReading, WordReading
 from engine.words import exact, listing, quoted
 
 _LONGEST = 50_000_000  # Characters.
 _INDENT = "  "
 
-Reading = CategoryReading | QuantityReading
+Reading = CategoryReading | QuantityReading | TermReading
 
 
 def to_sql(tree: Tree, dialect: str, table: WrittenTable | None = None) -> str:
@@ -78,13 +80,16 @@ class _Writer:
 
         while children := tree.children(node):
             at = int(tree.nodes["column"][node])
-            reading = self._readings[at]
-            branches = {child: branch_condition(tree, child)[1] for child in children}
-            last = max(children, key=lambda child: (self._nesting[child], branches[child].blank, child))
+            reading: Any = self._readings[at]  # It takes the class of condition that its column gives.
+            conditions = {child: branch_condition(tree, child)[1] for child in children}
+            # Every cell holds a term or lacks it, so only other splits can leave a case with no branch.
+            branches = {child: each for child, each in conditions.items() if isinstance(each, Condition)}
+            takes_blanks = {child for child, each in branches.items() if each.blank}
+            last = max(children, key=lambda child: (self._nesting[child], child in takes_blanks, child))
             for child in children:
                 if child == last:
                     continue
-                test = reading.test(branches[child])
+                test = reading.test(conditions[child])
                 if not tree.children(child):
                     yield f"{when(test)} {answers[child]}"
                 elif depth < self._dialect.most_nested:
@@ -94,7 +99,8 @@ class _Writer:
                 else:
                     yield from self._subtree(child, narrowed(tree, above, child), depth, [*guards, test])
             stopping_matters = tree.children(last) or answers[last] != answers[node]
-            if stopping_matters and _may_stop(above.get(at, Condition()), list(branches.values())):
+            arriving = above.get(at, Condition())
+            if stopping_matters and branches and _may_stop(cast(Condition, arriving), list(branches.values())):
                 yield f"{when(reading.stop_test(branches[last]))} {answers[node]}"
             above = narrowed(tree, above, last)
             node = last
@@ -105,6 +111,10 @@ class _Writer:
 def _reading(tree: Tree, at: int, dialect: Dialect, table: WrittenTable | None) -> Reading:
     column = tree.table.columns[at]
     spellings = spellings_of(column, table)
+    if isinstance(column, TextColumn):
+        return WordReading(column, dialect, spellings)
+    if isinstance(column, TagsColumn):
+        return TagReading(column, dialect, spellings)
     if column.has_levels:
         return CategoryReading(column, dialect, spellings)
     return (NumberReading if column.is_amount else DateReading)(column, tree.table.values[at], dialect, spellings)

@@ -109,7 +109,7 @@ def test_every_node_takes_the_slow_references_best_split(seed, algorithm, numeri
         options = slow.best_gains(table, answers, members, algorithm, criterion, min_leaf)
         if not found.children(node):
             assert len({answers[row] for row in members}) == 1 or not any(options)
-            assert (found.stops(found.table.values)[members] == node).all()
+            assert (found.stops(found.table)[members] == node).all()
             continue
         assert found.nodes["column"][node] == slow.chosen_column(options, algorithm)
         split = [found.rows_of(child).tolist() for child in found.children(node) if found.sizes[child]]
