@@ -18,7 +18,9 @@ from engine.neighbors.closeness import Closeness, closeness
 from engine.neighbors.diagnostics import dominance_flags, input_flags, leak_flags, match_flags
 from engine.neighbors.explanation import Explanation, explain
 from engine.neighbors.goals import Goal, Route, reach
+from engine.neighbors.outliers import Outliers
 from engine.neighbors.ranked_list import RankedList, rank_new, rank_stored
+from engine.neighbors.resemblance import Resemblance
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.saving import learned_state, restored
 from engine.neighbors.search import Matches, similarity
@@ -221,6 +223,18 @@ class Neighbors:
         flags = zip(input_flags(retrieval, cases), match_flags(retrieval, found, checked), strict=True)
         result["flags"] = [" ".join(own + matched) for own, matched in flags]
         return result
+
+    def outliers(self, progress: Progress = quiet) -> pd.DataFrame:
+        """A row for each stored case, oddest first, with the cells that make it odd."""
+        return Outliers(self.retrieval, progress).table
+
+    def resembling(self, examples: Any, emphasise: bool = True, progress: Progress = quiet) -> pd.DataFrame:
+        """The other rows, ranked by likeness to these index labels or to a table of cases."""
+        return Resemblance(self.retrieval, examples, emphasise, progress).table
+
+    def in_common(self, examples: Any) -> pd.DataFrame:
+        """What most of the examples have, and far fewer of the other rows."""
+        return Resemblance(self.retrieval, examples).in_common
 
     def blank_rows(self, new: Any = None) -> Bools:
         """Which stored or new rows give nothing to compare: every column with a weight is blank."""

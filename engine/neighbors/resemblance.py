@@ -1,0 +1,169 @@
+"""More like these: the stored rows ranked by their likeness to some examples."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.columns import Encoded, all_blank, content_order, find_column
+from engine.compute import Bools, Floats, Ints, Progress, chunks, quiet
+from engine.errors import InputError
+from engine.neighbors.common_ground import common_ground
+from engine.neighbors.retrieval import Retrieval
+from engine.neighbors.search import Matches, differences, similarity
+from engine.words import listing, quoted
+
+_SAMPLED_EXAMPLES = 40
+_SAMPLED_ROWS = 150
+_DOUBT = 2  # As many examples' worth of belief that a column is nothing special.
+_LARGEST_RATIO = 4
+_MOST_CONSULTED = 10
+_AFFORDABLE_PAIRS = 30_000_000
+_FEWEST_USED = 50
+_DISTANCES_AT_ONCE = 1_000_000
+
+
+class Resemblance:
+    """`examples` are index labels of stored rows, or a table of other cases.
+
+    With `emphasise`, a column counts for more where the examples agree in it.
+    """
+
+    def __init__(self, retrieval: Retrieval, examples: Any, emphasise: bool = True, progress: Progress = quiet) -> None:
+        self._stored = retrieval.table
+        self.examples, is_example = _examples(self._stored, examples)
+        is_given = ~np.isnan(self.examples.values).all(axis=1)
+        self._weights = retrieval.distance.weights * is_given
+        if not self._weights.any():
+            raise InputError("The examples are blank in every column that has a weight; choose others.")
+        shuffled = content_order(self.examples.values)
+        usable = shuffled[~all_blank(self.examples.values, self._weights > 0)[shuffled]]
+        if emphasise and len(usable) > 1:
+            emphasised = self._weights * self._emphasis(retrieval.about(self.examples), self.examples.take(usable))
+            self._weights = emphasised * self._weights.sum() / emphasised.sum()
+        settings = replace(retrieval.settings, weights=self.weights.to_dict(), adjust="none")
+        used = np.sort(usable[: max(_FEWEST_USED, _AFFORDABLE_PAIRS // len(self._stored))])
+        self.examples_used = len(used)  # Fewer than all where some are blank, or both they and the table are many.
+        self._others = np.flatnonzero(~is_example)
+        distances, nearest = self._measure(retrieval.under(settings).about(self.examples), used, progress)
+        self.rows = self._others[
+            np.argsort(distances[self._others].round(12), kind="stable")
+        ]  # Positions, most alike first.
+        self.nearest = nearest[self.rows]  # Each one's nearest, among `examples`; -1 where a filter leaves none.
+        self._distances = distances[self.rows]
+
+    @property
+    def weights(self) -> "pd.Series[float]":
+        """Those that the ranking used."""
+        return pd.Series(self._weights, pd.Index(self._stored.names, dtype=object))
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        labels = self._stored.index[self.rows]
+        nearest = self.examples.index[self.nearest]
+        has_example = self.nearest >= 0
+        found = {
+            "case": labels,
+            "rank": pd.Series(self._distances.round(12)).rank(method="min").to_numpy(np.int64),
+            "distance": self._distances,
+            "similarity": similarity(self._distances),
+            "example": nearest if has_example.all() else nearest.astype(object).where(has_example),
+        }
+        return pd.DataFrame(found, labels.set_names([None] * labels.nlevels))
+
+    @cached_property
+    def in_common(self) -> pd.DataFrame:
+        return common_ground(self.examples, self._stored.take(self._others), self._weights > 0)
+
+    def _emphasis(self, retrieval: Retrieval, examples: Encoded) -> Floats:
+        """For each column, the square of how many times farther the examples are from other rows than each other."""
+        rows = self._stored.take(content_order(self._stored.values)[:_SAMPLED_ROWS])
+        sampled = examples.values[:, :_SAMPLED_EXAMPLES]
+        mine, theirs = np.indices((sampled.shape[1], len(rows))).reshape(2, -1)
+        from_rows = _mean_differences(retrieval, sampled[:, mine], rows.values[:, theirs])
+        one, other = np.triu_indices(sampled.shape[1], 1)
+        from_each_other = _mean_differences(retrieval, sampled[:, one], sampled[:, other])
+        evidence = np.maximum(np.count_nonzero(~np.isnan(examples.values), axis=1) - 1, 0)
+        believed = (evidence * from_each_other + _DOUBT * from_rows) / (evidence + _DOUBT)
+        ratios = np.divide(from_rows, believed, out=np.ones(len(believed)), where=believed > 0)
+        return np.asarray(ratios.clip(1 / _LARGEST_RATIO, _LARGEST_RATIO) ** 2)
+
+    def _measure(self, retrieval: Retrieval, examples: Ints, progress: Progress) -> tuple[Floats, Ints]:
+        """Each stored row's distance from these of the examples, and its nearest."""
+        count = len(self._stored)
+        closest = np.full((min(len(examples), _MOST_CONSULTED), count), np.inf)
+        least = np.full(count, np.inf)
+        nearest = np.full(count, -1)
+        for part in chunks(len(examples), 1 + _DISTANCES_AT_ONCE // count):
+            distances = _distances(retrieval, self.examples.values[:, examples[part]].T)
+            is_nearer = distances.min(axis=0) < least
+            nearest[is_nearer] = examples[part][distances.argmin(axis=0)[is_nearer]]
+            closest = np.sort(np.vstack([closest, distances]), axis=0)[: len(closest)]
+            least = closest[0]
+            progress(part.stop / len(examples))
+        # The nearest example leads a harmonic mean: a copy of one is at 0, and a row between two is far from both.
+        with np.errstate(divide="ignore"):
+            return np.isfinite(closest).sum(axis=0).clip(min=1) / (1 / closest).sum(axis=0), nearest
+
+
+def _distances(retrieval: Retrieval, cases: Floats) -> Floats:
+    """[case, stored row], and infinite where a filter rules the row out."""
+    distances = np.full((len(cases), len(retrieval.table)), np.inf)
+
+    def record(matches: Matches) -> None:
+        distances[matches.queries.start + matches.owners, matches.rows] = matches.distances
+
+    distance = retrieval.distance
+    retrieval.base.index.search(distance, cases, len(retrieval.table), record)
+    if retrieval.settings.missing == "skip":
+        return distances
+    # The search leaves a case's blanks out, which would make the example with most blanks the nearest to every row.
+    shortfalls = distance.weights.sum() / (~np.isnan(cases) @ distance.weights)
+    return np.asarray(distances * (np.sqrt(shortfalls) if distance.squared else shortfalls)[:, None])
+
+
+def _mean_differences(retrieval: Retrieval, cases: Floats, partners: Floats) -> Floats:
+    """For each column of [column, pair], the mean plain difference over the pairs in which neither is blank."""
+    query = retrieval.distance.paired_query(cases.T, partners.T, weighted=False)._replace(squared=False)
+    found = differences(np.ascontiguousarray(partners), query, np.arange(partners.shape[1])[:, None])[:, :, 0].T
+    is_known = ~np.isnan(cases + partners)
+    return np.asarray(found.sum(axis=1, where=is_known) / np.maximum(is_known.sum(axis=1), 1))
+
+
+def _examples(stored: Encoded, given: Any) -> tuple[Encoded, Bools]:
+    """The examples in the stored table's terms, and which stored rows they are."""
+    if isinstance(given, pd.DataFrame | Mapping):
+        examples = _conformed(stored, given)
+        is_example = np.zeros(len(stored), bool)
+    else:
+        is_example = _named_rows(stored.index, given)
+        examples = stored.take(np.flatnonzero(is_example))
+    if not len(examples):
+        raise InputError("There are no examples; choose at least one row.")
+    return examples, is_example
+
+
+def _conformed(stored: Encoded, given: Any) -> Encoded:
+    """A column that the examples lack is blank."""
+    spare = list(given)
+    lacking = [name for name in stored.sources if find_column(name, spare) is None]
+    if len(lacking) == len(stored.sources):
+        raise InputError(f"The examples have none of the table's columns, such as {quoted(lacking[0])}; add some.")
+    whole = given.copy() if isinstance(given, pd.DataFrame) else dict(given)
+    for name in lacking:
+        whole[name] = np.nan
+    return stored.conform(whole)
+
+
+def _named_rows(index: "pd.Index[Any]", labels: Any) -> Bools:
+    wanted = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
+    if len(wanted) == len(index) and all(isinstance(each, bool | np.bool_) for each in wanted):
+        return np.array(wanted, bool)
+    if not all(map(pd.api.types.is_hashable, wanted)):
+        raise InputError("examples takes index labels of stored rows, or a DataFrame of other cases.")
+    if unknown := [quoted(str(label)) for label in wanted if label not in index]:
+        raise InputError(f"The table has no row labelled {listing(unknown, 'or')}; give labels from its index.")
+    return np.asarray(index.isin(wanted))
