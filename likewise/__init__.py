@@ -2,8 +2,42 @@
 
 from engine.errors import InputError
 from engine.files import read_table
+from engine.prepare import (
+    RFM,
+    BringIn,
+    Compute,
+    KeepBlank,
+    KeepNear,
+    KeepRange,
+    KeepRecent,
+    KeepText,
+    KeepValues,
+    Pivot,
+    Summarise,
+    apply_steps,
+)
 from engine.validation import compare
 from likewise.models import DecisionTree, KMeans, Neighbors
 from likewise.saved import open_analysis
 
-__all__ = ["DecisionTree", "InputError", "KMeans", "Neighbors", "compare", "open_analysis", "read_table"]
+__all__ = [
+    "RFM",
+    "BringIn",
+    "Compute",
+    "DecisionTree",
+    "InputError",
+    "KMeans",
+    "KeepBlank",
+    "KeepNear",
+    "KeepRange",
+    "KeepRecent",
+    "KeepText",
+    "KeepValues",
+    "Neighbors",
+    "Pivot",
+    "Summarise",
+    "apply_steps",
+    "compare",
+    "open_analysis",
+    "read_table",
+]

@@ -1,9 +1,10 @@
-"""How the table was read, and what each column is for."""
+"""How the table was read and shaped, and what each column is for."""
 
 import streamlit as st
 
 from likewise.ui import frame, privacy, uploads
-from likewise.ui.data_page import columns, overview, reshaping, rows
+from likewise.ui.data_page import columns, newer_file, overview, reading_again, rows
+from likewise.ui.steps.panel import step_panel
 from likewise.ui.toolbar import toolbar
 
 analysis = frame.begin("data")
@@ -17,12 +18,14 @@ with st.container():
     uploads.explain_refusal("table")
     overview.summary(analysis)
     overview.near_duplicates(analysis)
+with st.container():
+    newer_file.newer_file_form(analysis)
+    step_panel(analysis)
 
 st.subheader("Columns", anchor=False, help="Double-click a kind or a role to change it.")
 with st.container():
     columns.column_editor(analysis)
 st.subheader("Rows", anchor=False, help="Double-click a cell to change it for a quick what-if.")
 rows.row_editor(analysis)
-reshaping.pivot_form(analysis)
-reshaping.read_again_form(analysis)
+reading_again.read_again_form(analysis)
 frame.finish("data", analysis)

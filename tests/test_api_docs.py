@@ -8,6 +8,7 @@ from functools import cache
 import pytest
 
 import likewise
+from engine.prepare import Step
 from tests.conftest import ROOT, frame
 
 # Without the samples, which test_docs.py runs.
@@ -17,7 +18,10 @@ SECTIONS = dict(zip(_PARTS[::2], _PARTS[1::2], strict=True))
 APP_ONLY = "For the app only"
 # An exception needs no section: the introduction says when it is raised.
 ERRORS = [name for name in likewise.__all__ if name.endswith("Error")]
-DESCRIBED = [name for name in likewise.__all__ if name not in ERRORS]
+# The steps share the section of `apply_steps`, where a table gives each one's call.
+STEPS = [name for name in likewise.__all__ if Step in getattr(getattr(likewise, name), "__mro__", ())]
+DESCRIBED = [name for name in likewise.__all__ if name not in ERRORS + STEPS]
+WITH_MEMBERS = [name for name in DESCRIBED if name != "apply_steps"]  # That one gives a plain DataFrame.
 
 X = frame(a=range(30), b=[1, 2, 3] * 10)
 Y = ["low"] * 15 + ["high"] * 15
@@ -90,7 +94,12 @@ def test_the_keywords_are_the_codes(name):
     assert documented == actual - for_the_app(name)
 
 
-@pytest.mark.parametrize("name", DESCRIBED)
+def test_each_step_is_written_with_its_own_parameters_and_defaults():
+    documented = dict(map(parsed, listed("apply_steps", "Step")))
+    assert documented == {name: parameters(getattr(likewise, name)) for name in STEPS}
+
+
+@pytest.mark.parametrize("name", WITH_MEMBERS)
 def test_the_methods_and_attributes_are_the_codes(name):
     documented = {span.partition("(")[0] for span in listed(name, "Call", "Attribute")}
     actual = {member for member in dir(sample(name)) if not member.startswith("_")}
@@ -99,7 +108,7 @@ def test_the_methods_and_attributes_are_the_codes(name):
     assert actual - documented - settings - for_the_app(name) == set()
 
 
-@pytest.mark.parametrize("name", DESCRIBED)
+@pytest.mark.parametrize("name", WITH_MEMBERS)
 def test_what_is_kept_for_the_app_exists_and_is_not_also_offered(name):
     offered = {span.partition("(")[0] for span in listed(name, "Setting", "Keyword", "Call", "Attribute")}
     assert for_the_app(name) <= {*dir(sample(name)), *parameters(getattr(likewise, name))} - offered

@@ -5,6 +5,7 @@ from engine.kmeans.baskets import go_together
 from engine.kmeans.choosing_k import Sweep
 from engine.kmeans.members import group_rules, typical_and_odd
 from engine.kmeans.model import KMeans
+from engine.kmeans.moves import same_groups
 from engine.kmeans.profiles import Profile, profile
 from engine.kmeans.projection import PrincipalPlane
 from engine.kmeans.step_tables import StepTable, centre_name
@@ -29,5 +30,6 @@ __all__ = [
     "group_rules",
     "in_like_units",
     "profile",
+    "same_groups",
     "typical_and_odd",
 ]

@@ -2,12 +2,15 @@
 
 import pathlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.files import Limits, read_table
+from engine.prepare import RFM, Step
 from likewise.analysis.opening import analysis_of, cases_sheet
 from likewise.analysis.settings import Choices, Path
+from likewise.analysis.shaping import shaped
+from likewise.analysis.stages import Plan
 from likewise.analysis.state import TARGET, Analysis
 from likewise.analysis.tables import CasesFile, Upload
 from likewise.locations import ROOT
@@ -20,6 +23,7 @@ class Example:
     page: str
     choices: Mapping[Path, Any] = field(default_factory=dict)
     new_cases: str | None = None
+    steps: tuple[Step, ...] = ()
 
 
 def _case(values: Mapping[str, Any]) -> Choices:
@@ -54,6 +58,12 @@ EXAMPLES = {
     ),
     "mall": Example(
         "Shopping mall", "Which tastes do 600 customers fall into? Synthetic data.", "segments", {TARGET: "gender"}
+    ),
+    "purchases": Example(
+        "Purchase log",
+        "Who are the regulars, and who has stopped coming? A year of receipts, summarised by customer. Synthetic data.",
+        "segments",
+        steps=(RFM("customer", "date", "amount", order="receipt"),),
     ),
     "vegetation": Example(
         "Vegetation",
@@ -114,6 +124,8 @@ def open_example(key: str) -> Analysis:
     analysis = analysis_of(example.title, read_table(ROOT / example_path(key)))
     analysis.example = key
     analysis.choices.update(example.choices)
+    if example.steps:
+        analysis.version = replace(shaped(analysis.version, list(map(Plan, example.steps)), Limits()), is_as_read=True)
     if example.new_cases:
         raw = (ROOT / example_path(example.new_cases)).read_bytes()
         analysis.cases_file = CasesFile(cases_sheet(Upload(example.new_cases, raw), Limits())[0])

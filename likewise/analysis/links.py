@@ -20,6 +20,8 @@ def link_parameters(analysis: Analysis) -> dict[str, str] | None:
     """None where a link could not reproduce the answer."""
     if analysis.example is None or analysis.has_own_data:
         return None
+    if tuple(stage.step for stage in analysis.version.stages) != EXAMPLES[analysis.example].steps:
+        return None
     opening = EXAMPLES[analysis.example].choices
     changed = {
         ".".join(path): json.dumps(value, ensure_ascii=False, separators=(",", ":"))

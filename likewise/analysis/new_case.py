@@ -1,9 +1,9 @@
 """The new case: typed into a form, changed from a stored row, or one of an uploaded file's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
@@ -12,9 +12,10 @@ from engine.columns import column_class, find_column, ordinary_position
 from engine.compute import Bools
 from engine.errors import InputError
 from engine.files import Limits, Sheet
-from engine.prepare import ConformedCases, conform_cases
+from engine.prepare import ConformedCases, conform_cases, read_cell
 from engine.words import exact
 from likewise.analysis.case_cells import empty_cell, plain
+from likewise.analysis.case_steps import CaseSteps, is_log, steps_for_file, summarised
 from likewise.analysis.opening import cases_sheet
 from likewise.analysis.row_names import RowNames
 from likewise.analysis.settings import Choice, Setting, Whole
@@ -43,10 +44,11 @@ class NewCase:
         self.columns = columns
         self._version = version
         self._derivation = derivation or Derivation(columns, lambda cases: cases)
+        self._steps = CaseSteps(version, columns)
         choices = analysis.choices
         self.source = Choice(choices, ("new_case", "source"), "typed", SOURCES)
         self.row = _Row(choices, ("new_case", "row"), self._example_row(), 1, len(version.frame), analysis)
-        self.file = analysis.cases_file if self.source.value == "file" else None
+        self.file = self._file_of_cases() if self.source.value == "file" else None
         self.number = Whole(choices, ("new_case", "number"), 1, 1, len(self.file.sheet.frame) if self.file else 1)
         self.cells = self._cells()
 
@@ -73,37 +75,56 @@ class NewCase:
 
     @property
     def unknown(self) -> list[str]:
-        """The fields of a typed case that were not filled in. A stored blank can mean something; these do not."""
-        if self.file or self.stored_row:
-            return []
-        return [name for name, cell in self.cells.items() if not cell.is_chosen]
+        """The columns that a typed case was not given. A stored blank can mean something; these do not."""
+        unknown = set(self._unknown_fields)
+        return [name for name in self.columns if name in unknown]
+
+    def fields_in(self, order: Sequence[str]) -> list[str]:
+        """The form's fields, given an order of the columns. Those that a step works out come last."""
+        made = [name for name in order if self.is_worked_out(name)]
+        return list(dict.fromkeys([*(name for name in order if name not in made), *self._steps.inputs, *made]))
+
+    def is_worked_out(self, name: str) -> bool:
+        """Whether a step fills the field in while it is empty."""
+        return name in self._steps.made
 
     @cached_property
     def key(self) -> str:
         if self.file:
             identity: object = (self.file.serial, self.number.value)
         else:
-            identity = (self.stored_row, self.unknown, [self.cells[name].value for name in self.changed], self.changed)
+            identity = (
+                self.stored_row,
+                self._unknown_fields,
+                [self.cells[name].value for name in self.changed],
+                self.changed,
+            )
         return repr((self.columns, identity))
 
     @property
     def frame(self) -> pd.DataFrame:
         """One row."""
-        return self.analysis.results.quick("case", (self._version.serial, self.key), self._frame)
+        return self._with_inputs()[self.columns]
 
     @cached_property
     def values(self) -> dict[str, Any]:
         """As plain Python values, which read back as the same case."""
         return dict(zip(self.columns, map(plain, self.frame.astype(object).iloc[0]), strict=True))
 
+    @cached_property
+    def field_values(self) -> dict[str, Any]:
+        """As `values`, with the columns that any of those are worked out from."""
+        return {str(name): plain(value) for name, value in self._with_inputs().astype(object).iloc[0].items()}
+
     @property
     def known_values(self) -> dict[str, Any]:
-        unknown = set(self.unknown)
-        return {name: value for name, value in self.values.items() if name not in unknown}
+        """The case as it was given: without the fields that are unknown, or that the steps worked out."""
+        left_out = set() if self.file else {*self._unknown_fields, *self._steps.made} - set(self.changed)
+        return {name: value for name, value in self.field_values.items() if name not in left_out}
 
     def values_of_row(self, row: int) -> dict[str, Any]:
-        cells = self._version.frame.loc[[row], self.columns].astype(object).iloc[0]
-        return dict(zip(self.columns, map(plain, cells), strict=True))
+        cells = self._version.frame.loc[[row], self._fields].astype(object).iloc[0]
+        return dict(zip(self._fields, map(plain, cells), strict=True))
 
     def start_from(self, row: int) -> None:
         self.source.set("row")
@@ -131,8 +152,10 @@ class NewCase:
     @property
     def absent_columns(self) -> list[str]:
         """Those that came into use after the file was uploaded, and that it lacks. They count as blank."""
-        present = list(self.file.sheet.frame) if self.file else self._derivation.sources
-        return [name for name in self._derivation.sources if find_column(name, present) is None]
+        if not self.file:
+            return []
+        present = list(self.file.sheet.frame)
+        return [name for name in self._steps_for(self.file.sheet).inputs if find_column(name, present) is None]
 
     @property
     def file_notes(self) -> list[str]:
@@ -150,12 +173,7 @@ class NewCase:
 
     def read(self, name: str, text: str) -> Any:
         """What text typed for a column stands for, going by the file's decimal mark and date order."""
-        stored = self._version.sheet
-        typed = pd.DataFrame({name: [text.strip() or None]}, dtype="str")
-        case = conform_cases(Sheet(typed, typed, stored.conventions), stored, [name])
-        if problem := case.problems.iloc[0]:
-            raise InputError(problem)
-        return plain(case.frame[name].iloc[0])
+        return plain(read_cell(self._version.sheet, name, text))
 
     def upload(self, upload: Upload, limits: Limits, admit: Callable[[object], None]) -> None:
         """`admit` may refuse the file once it has been read."""
@@ -163,12 +181,19 @@ class NewCase:
         self.take_file(sheet, upload.name, notes, admit)
 
     def take_file(self, sheet: Sheet, name: str, notes: list[str], admit: Callable[[object], None]) -> None:
-        cases = conform_cases(sheet, self.analysis.version.sheet, self._derivation.sources)
-        file = CasesFile(replace(sheet, conventions=cases.conventions), name, tuple(notes))
+        version = self.analysis.version
+        file = CasesFile(sheet, name, tuple(notes))
+        cases = summarised(version, file).sheet if self.is_summarised(sheet) else sheet
+        conventions = conform_cases(cases, version.sheet, self._steps_for(cases).inputs).conventions
+        file = replace(file, sheet=replace(sheet, conventions=conventions))
         admit(file)
         with self.analysis.change(f"the upload of {name}"):
             self.analysis.cases_file = file
             self.number.reset()
+
+    def is_summarised(self, file: Sheet) -> bool:
+        """Whether the file is a log, whose rows make cases only when they are taken together."""
+        return is_log(self.analysis.version, self._derivation.sources, file)
 
     def file_cases(self) -> ConformedCases:
         """The file's cases in the method's columns."""
@@ -176,12 +201,12 @@ class NewCase:
         assert file is not None
 
         def conform() -> ConformedCases:
-            sources = self._derivation.sources
+            steps = self._steps_for(file.sheet)
             absent = self.absent_columns
-            present = [name for name in sources if name not in absent]
+            present = [name for name in steps.inputs if name not in absent]
             cases = conform_cases(file.sheet, self.analysis.version.sheet, present)
-            frame = cases.frame.reindex(index=file.sheet.frame.index, columns=sources)
-            return replace(cases, frame=self._derivation.apply(frame))
+            frame = steps.complete(cases.frame.reindex(index=file.sheet.frame.index, columns=steps.inputs))
+            return replace(cases, frame=self._derivation.apply(frame[self._derivation.sources]))
 
         key = (self._version.serial, file.serial, tuple(self.columns))
         return self.analysis.results.quick("file cases", key, conform)
@@ -214,7 +239,8 @@ class NewCase:
         """For reading: each case's number and name, then its answer, and the inputs last."""
         assert self.file is not None
         own = self.file.sheet.take(rows)
-        inputs = [name for name in own.frame if find_column(name, self._derivation.sources) is not None]
+        read = self._steps_for(own).inputs
+        inputs = [name for name in own.frame if find_column(name, read) is not None]
         joined = own.beside(answers).beside(pd.DataFrame({"case": own.frame.index}), before=True).frame
         return joined[[*(name for name in joined if name not in inputs), *inputs]]
 
@@ -232,8 +258,8 @@ class NewCase:
 
     def cells_to_store(self) -> dict[str, Any]:
         """The case as a row of the table, with an uploaded case's other columns too, such as its name."""
-        own = self.frame.astype(object).iloc[0]
-        cells = {name: None if pd.isna(value) else value for name, value in zip(self.columns, own, strict=True)}
+        own = self._with_inputs().astype(object).iloc[0]
+        cells = {str(name): None if pd.isna(value) else value for name, value in own.items()}
         if self.file:
             row = self.file.sheet.take([self.number.value - 1])
             for name in self._version.names:
@@ -253,16 +279,47 @@ class NewCase:
                 return typed
         return value
 
+    @property
+    def _fields(self) -> list[str]:
+        return list(dict.fromkeys([*self.columns, *self._steps.inputs]))
+
+    @property
+    def _unknown_fields(self) -> list[str]:
+        if self.file or self.stored_row:
+            return []
+        unfilled = [name for name in self._steps.inputs if not self.cells[name].is_chosen]
+        return unfilled + self._steps.following_from(unfilled, settled=self.changed)
+
+    def _steps_for(self, file: Sheet) -> CaseSteps:
+        return steps_for_file(self.analysis.version, self._derivation.sources, file)
+
+    def _file_of_cases(self) -> CasesFile | None:
+        """A log that the present steps cannot summarise stays as it is, and is then said to lack their columns."""
+        version = self.analysis.version
+        file = self.analysis.cases_file
+        if file and self.is_summarised(file.sheet):
+            with suppress(InputError):
+                key = (version.serial, file.serial)
+                return self.analysis.results.quick("summarised cases", key, partial(summarised, version, file))
+        return file
+
+    def _with_inputs(self) -> pd.DataFrame:
+        return self.analysis.results.quick("case", (self._version.serial, self.key), self._frame)
+
     def _frame(self) -> pd.DataFrame:
+        steps = self._steps
         if row := self.stored_row:
             changed = {name: self._typed_frame([name])[name].set_axis([row]) for name in self.changed}
-            return self._version.frame.loc[[row], self.columns].assign(**changed)
+            stored = self._version.frame.loc[[row], [*steps.inputs, *steps.made]]
+            out_of_date = steps.following_from(self.changed, settled=self.changed)
+            return steps.complete(stored.drop(columns=out_of_date).assign(**changed))[self._fields]
         if self.file:
             cases = self.file_cases()
             if problem := cases.problems.iloc[self.number.value - 1]:
                 raise InputError(f"Case {self.number.value} has no answer. {problem}")
             return cases.frame.iloc[[self.number.value - 1]]
-        return self._typed_frame(self.columns)
+        given = list(dict.fromkeys([*steps.inputs, *self.changed]))
+        return steps.complete(self._typed_frame(given))[self._fields]
 
     def _typed_frame(self, names: list[str]) -> pd.DataFrame:
         kinds = self._version.kinds
@@ -275,12 +332,13 @@ class NewCase:
         version = self._version
 
         def make() -> dict[str, Setting[Any]]:
-            return {name: empty_cell(version.kinds[name], version.frame[name]) for name in self.columns}
+            return {name: empty_cell(version.kinds[name], version.frame[name]) for name in self._fields}
 
         cells = self.analysis.results.quick("cells", (version.serial, tuple(self.columns)), make)
         is_of_row = self.source.value == "row"
         section = _CHANGED if is_of_row else _TYPED
         own = self.values_of_row(self.row.value) if is_of_row else {}
+        own = {name: value for name, value in own.items() if not self.is_worked_out(name)}
         return {
             name: replace(cell, choices=self.analysis.choices, path=(*section, name), default=own.get(name))
             for name, cell in cells.items()

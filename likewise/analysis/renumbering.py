@@ -1,15 +1,18 @@
 """Rows are numbered from 1 after the steps, so whatever names rows by number has to follow them."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from likewise.analysis.history import History
+from likewise.analysis.scenarios import SCENARIOS
 from likewise.analysis.segments import carry_group_names
+from likewise.analysis.settings import Records
 from likewise.analysis.state import Analysis
 from likewise.analysis.tables import Version
 
 _PICKED_ROW = ("new_case", "row")
 _CHANGES_TO_IT = ("new_case", "changes")
-ROW_CHOICES = (_PICKED_ROW, _CHANGES_TO_IT)  # They mean nothing for another file.
 
 
 def put_version(analysis: Analysis, version: Version) -> None:
@@ -23,8 +26,20 @@ def put_version(analysis: Analysis, version: Version) -> None:
     if np.array_equal(numbers, np.arange(len(numbers)) + 1):
         return
     carry_group_names(before, analysis)
-    picked = analysis.choices.pop(_PICKED_ROW, None)
-    if type(picked) is int and 0 < picked <= len(numbers) and numbers[picked - 1]:
-        analysis.choices[_PICKED_ROW] = int(numbers[picked - 1])
+    follow_rows(analysis, dict(enumerate(numbers.tolist(), 1)))
+
+
+def follow_rows(analysis: Analysis, numbers: Mapping[int, int]) -> None:
+    """`numbers` gives each old row's new number. One that has none has gone."""
+
+    def now(row: object) -> int | None:
+        return (numbers.get(row) or None) if type(row) is int else None
+
+    choices = analysis.choices
+    if picked := now(choices.pop(_PICKED_ROW, None)):
+        choices[_PICKED_ROW] = picked
     else:
         analysis.forget_section(_CHANGES_TO_IT)
+    scenarios = Records(choices, SCENARIOS, [])
+    if scenarios.value:
+        scenarios.set([each | {"row": now(each.get("row"))} for each in scenarios.value])

@@ -95,6 +95,8 @@ class Scoring:
         stored = self._analysis.version.sheet
         parts = self._parts(source, progress)
         first, notes = next(parts)
+        if self._result().case.is_summarised(first):
+            raise OnlyWholeError
         found = witnesses(first, stored)
         for part, later_notes in parts:
             found = witnesses(together(found, part), stored)

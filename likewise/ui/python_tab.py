@@ -5,25 +5,29 @@ from typing import Any
 from engine.files import to_parquet
 from likewise.analysis import PASTED, Analysis, Checking, NeighborResult, Problem, example_path
 from likewise.ui.blocks import Blocks, Code, Downloads, Text
+from likewise.ui.steps.telling import step_program
 from likewise.ui.story import Story
 
 
 def python_lines(story: Story) -> Blocks:
     analysis = story.analysis
     names, lines, problem = story.program()
-    version = problem.version if problem else analysis.version
+    shaping = step_program(problem.version if problem else analysis.version)
+    version = shaping.start
     reading = _reading(analysis) if version.is_as_read else []
     yield Text("These lines give the same result outside the app.")
     source = [
-        f"from likewise import {', '.join([*names, 'read_table'])}",
+        f"from likewise import {', '.join([*names, *shaping.names, 'read_table'])}",
         "",
         *(reading or ["table = read_table('table.parquet').frame"]),
+        *shaping.lines,
         "table.index += 1  # The app numbers rows from 1.",
         *lines,
     ]
     yield Code("\n".join(source), "python")
-    if not reading:
-        yield Downloads({"table.parquet": ("table.parquet", lambda: to_parquet(version.frame))})
+    own = {} if reading else {"table.parquet": ("table.parquet", lambda: to_parquet(version.frame))}
+    if files := {**own, **shaping.downloads.files}:
+        yield Downloads(files)
 
 
 def call(function: str, *arguments: str, **keywords: Any) -> str:
@@ -58,6 +62,6 @@ def _reading(analysis: Analysis) -> list[str]:
     if analysis.recast:
         options["kinds"] = {name: kind.value for name, kind in analysis.recast.items()}
     lines = [f"table = {call('read_table', repr(path), **options)}.frame"]
-    for name, order in analysis.version.orders.items():
+    for name, order in analysis.version.unshaped.orders.items():
         lines.append(f"table[{name!r}] = table[{name!r}].cat.reorder_categories({order!r}, ordered=True)")
     return lines

@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine.errors import AmbiguousError, InputError
 from engine.files import NotATableError
-from likewise.analysis import PASTED, UPLOADED, Upload, is_saved_analysis, open_upload
+from likewise.analysis import PASTED, UPLOADED, Analysis, Upload, is_saved_analysis, open_upload
 from likewise.hosting import Intake, NoRoomError, release_free_memory
 from likewise.ui import frame, session, warm_up
 from likewise.ui.controls import button
@@ -80,6 +80,14 @@ def explain_refusal(name: str) -> None:
     button("Dismiss", partial(offer, name, None), key=f"dismiss:{name}", type="tertiary")
 
 
+def adopt(analysis: Analysis, change: str) -> None:
+    """Make it the person's own table, if there is room for it."""
+    if session.visits().budget.is_tight:
+        analysis.compact()
+    session.admit(analysis)
+    session.workspace().adopt(analysis, change)
+
+
 def _intake(name: str) -> Intake:
     return session.visit().intakes.setdefault(name, Intake())
 
@@ -114,8 +122,5 @@ def _accept_table(upload: Upload) -> None:
     workspace.drop_results()
     previous = workspace.analyses.get(UPLOADED)
     analysis = open_upload(upload, session.limits(), previous)
-    if session.visits().budget.is_tight:
-        analysis.compact()
-    session.admit(analysis)
     is_read_again = previous and previous.upload and previous.upload.raw is upload.raw
-    workspace.adopt(analysis, "reading it again" if is_read_again else f"the upload of {upload.name}")
+    adopt(analysis, "reading it again" if is_read_again else f"the upload of {upload.name}")

@@ -70,6 +70,6 @@ def test_a_long_table_is_pivoted_and_then_segmented():
     long = wide.melt("customer", var_name="tenant", value_name="visits")
     app = opened("segments", uploaded("long", long.to_csv(index=False)))
     assert "pivot it" in texts(app.warning)
-    app = press(go(app, "data"), "Pivot")
+    app = press(go(app, "data"), "Get a column for each tenant")
     assert "600 rows and 15 columns" in headline(app) and "14 features, and nothing to predict" in texts(app.markdown)
     assert headline(go(app, "segments")).startswith("4 groups")

@@ -80,6 +80,13 @@ def _reasons(analysis: Analysis) -> None:
             columns_by_reason.setdefault((role, suggestion.reason), []).append(quoted(name))
     for (role, reason), names in columns_by_reason.items():
         st.caption(markdown(f"{_ROLES[role]}: {listing(names)}. {_REASONS[reason]}"))
+    ignored = analysis.with_role(Role.IGNORED)
+    if tied := [quoted(name) for name in analysis.made_with_the_target() if name in ignored]:
+        st.caption(
+            markdown(
+                f"Ignored: {listing(tied)}. A step ties it to {quoted(analysis.target)}, which it would give away."
+            )
+        )
 
 
 def _order_form(analysis: Analysis) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.files import Limits, Sheet, read_table
-from engine.prepare import KeepBlank, KeepRange, KeepRecent, KeepText, KeepValues, apply_steps
+from engine.prepare import KeepBlank, KeepNear, KeepRange, KeepRecent, KeepText, KeepValues, apply_steps
 from tests.conftest import MARKUP, frame
 
 SALES = read_table(
@@ -61,6 +61,12 @@ def test_dates_may_be_strings_or_have_a_zone():
         assert KeepRange("day", high="2024-01-31").mask(frame(day=column)).tolist() == [True, False]
 
 
+@pytest.mark.parametrize(("km", "kept"), [(111.1, []), (111.3, [0]), (277.9, [0]), (278.1, [0, 1])])
+def test_distance_goes_across_the_date_line(km, kept):
+    places = frame(lat=[0, 0, None], lon=[-179.5, 177, 179.5])
+    assert list(KeepNear("lat", "lon", (0, 179.5), km).apply(places).index) == kept
+
+
 @pytest.mark.parametrize("text", MARKUP)
 def test_text_is_never_a_pattern(text):
     assert KeepText("a", text).apply(frame(a=MARKUP))["a"].tolist() == [text]
@@ -84,6 +90,7 @@ def test_a_range_agrees_with_a_plain_loop(values, low, width):
         (lambda: KeepRecent("sold", 0), "whole number"),
         (lambda: KeepValues("town", []), "at least one"),
         (lambda: KeepText("note", " "), "some text"),
+        (lambda: KeepNear("a", "b", (120, 37), 5), "latitude from -90 to 90"),
         (lambda: KeepBlank("city"), "Step 1: The table has no column “city”"),
         (lambda: "price > 3", "give a step"),
     ],

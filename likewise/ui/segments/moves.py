@@ -1,0 +1,45 @@
+"""Who moved from which group to which, since the earlier file."""
+
+import pandas as pd
+
+from engine.words import counted, listing, quoted
+from likewise.analysis import GONE, NEW, Moves, SegmentResult, group_moves
+from likewise.ui.blocks import Blocks, Table, Text, Whole
+from likewise.ui.tables import SHOWN_ROWS, around, stored_rows
+
+
+def moves_in_brief(result: SegmentResult) -> Blocks:
+    if (moves := group_moves(result)) and moves.keys:
+        yield Text(_in_words(moves))
+
+
+def who_moved(result: SegmentResult) -> Blocks:
+    moves = group_moves(result)
+    if moves is None:
+        return
+    if not moves.keys:
+        yield Text(
+            f"No column tells which row is which in both {moves.earlier_file} and this table, so only the groups' "
+            "sizes can be compared. Give an ID column the role of label before using a newer file."
+        )
+        yield Table("group sizes", moves.sizes)
+        return
+    yield Text(f"Each row is a group in {moves.earlier_file}, and each column a group now.")
+    yield Table("moves between groups", around({"from": pd.Series(moves.counts.index)}, moves.counts))
+    if movers := len(moves.movers.frame):
+        yield Text(f"Those who moved, by {listing(map(quoted, moves.keys))}", "heading")
+        first = stored_rows(moves.movers.take(slice(SHOWN_ROWS)))
+        yield Table("who moved", first, whole=Whole(lambda: moves.movers, movers))
+        if movers > SHOWN_ROWS:
+            yield Text(f"The first {SHOWN_ROWS} are shown; the download has all {movers:,}.", "note")
+
+
+def _in_words(moves: Moves) -> str:
+    counts = moves.counts
+    parts = [f"{len(moves.movers.frame):,} moved to another group", f"{moves.stayed:,} stayed"]
+    if NEW in counts.index:
+        new = int(counts.loc[[NEW]].to_numpy().sum())
+        parts.append(f"{counted(new, 'is', 'are')} new")
+    if GONE in counts.columns:
+        parts.append(f"{counted(int(counts[GONE].sum()), 'has', 'have')} gone")
+    return f"Since {moves.earlier_file}, {listing(parts)}."

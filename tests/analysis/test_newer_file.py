@@ -1,0 +1,110 @@
+import pytest
+
+from engine.columns import Kind, Role
+from engine.prepare import RFM, KeepRange
+from likewise import InputError
+from likewise.analysis import (
+    GONE,
+    NEW,
+    MissingColumnsError,
+    SegmentResult,
+    Upload,
+    editing,
+    group_moves,
+    open_upload,
+    reopen,
+    save,
+    steps,
+    use_newer_file,
+)
+from tests.analysis.test_steps import HOUSES, LIMITS, PER_AREA, column, houses, towns
+
+
+def newer(analysis, raw, **more):
+    return use_newer_file(analysis, Upload("june.csv", raw, **more), LIMITS)
+
+
+def test_options_kinds_steps_and_roles_are_replayed_from_a_saved_file_but_not_edits():
+    may = b"Report,,,\nshop,sold,size,n\n1,13/05/2024,big,5\n2,14/05/2024,small,6\n3,15/05/2024,smal,7\n"
+    analysis = open_upload(Upload("may.csv", may, {"header_row": 2}), LIMITS)
+    editing.change_kind(analysis, "shop", Kind.CATEGORY)
+    editing.merge_spellings(analysis, "size", {"smal": "small"})
+    editing.change_kind(analysis, "size", Kind.ORDERED, ["small", "big"])
+    editing.edit_cells(analysis, {1: {"n": "50"}})
+    analysis.set_role("sold", Role.IGNORED)
+    steps.add_step(analysis, KeepRange("n", low=6), LIMITS)
+    june = b"a,b,c,d,e\nShop,sold,size,n,extra\n1,01/06/2024,big,5,x\n4,02/06/2024,smal,8,y\n5,03/06/2024,BIG,8,z\n"
+    found = newer(reopen(save(analysis), LIMITS), june)
+    assert found.frame["sold"].dt.month.tolist() == [6, 6]
+    assert found.frame["size"].tolist() == ["small", "big"] and found.version.orders == {"size": ["small", "big"]}
+    assert found.version.kinds["shop"] == Kind.CATEGORY
+    assert found.roles() == analysis.roles() | {"extra": Role.IGNORED}
+    assert "Cells edited and rows added by hand are not replayed (you made 1 such)." in found.version.notes
+
+
+def test_a_renamed_column_is_named_guessed_and_mapped():
+    analysis = houses(PER_AREA, towns())
+    raw = b"road,town,price,floor area\nBay,York,$30,10\n"
+    with pytest.raises(MissingColumnsError, match="no column “street” or “area”") as caught:
+        newer(analysis, raw)
+    assert caught.value.guesses == {"street": "road", "area": "floor area"}
+    with pytest.raises(MissingColumnsError):
+        newer(analysis, raw, columns={"street": "road", "area": None})
+    with pytest.raises(InputError, match="only one column"):
+        newer(analysis, raw, columns={"street": "road", "area": "road"})
+    found = newer(analysis, raw, columns={"street": None, "area": "floor area"})
+    assert (column(found, "per area"), column(found, "rate")) == (["3"], ["5%"])
+    assert "Taken under their earlier names: “floor area” as “area”." in found.version.notes
+
+
+@pytest.mark.parametrize(
+    ("raw", "message"),
+    [
+        (b"", "empty"),
+        (HOUSES.replace(b"$", b"about "), "“price” cannot hold numbers"),
+        (b"street,town,area,price\nBay,York,1,2\n", "Step 1 .* None of the 1 row"),
+    ],
+)
+def test_a_bad_file_loses_nothing(raw, message):
+    analysis = houses(KeepRange("area", low=50))
+    before = (analysis.version, dict(analysis.choices))
+    with pytest.raises(InputError, match=message):
+        newer(analysis, raw)
+    assert (analysis.version, analysis.choices) == before
+
+
+def log_of(spending):
+    lines = [f"{customer},2024-05-0{day},{amount}" for customer, amount in spending.items() for day in (1, 2)]
+    return "\n".join(["customer,date,amount", *lines]).encode()
+
+
+def test_groups_keep_their_names_and_those_who_moved_are_listed():
+    may = {f"small {n}": 10 + n for n in range(8)} | {f"large {n}": 900 + n for n in range(5)}
+    analysis = houses(RFM("customer", "date", "amount"), raw=log_of(may))
+    analysis.choices |= {("segments", "k"): 2, ("segments", "columns"): ["amount"], ("segments", "log"): []}
+    SegmentResult(analysis).group_names.give(1, "Best")
+    modest = SegmentResult(analysis).names[0]
+    june = may | {"small 0": 950, "small 1": 960, "fresh 1": 920, "fresh 2": 930}
+    del june["small 7"]
+
+    groups = SegmentResult(reopen(save(newer(analysis, log_of(june))), LIMITS))
+    assert groups.names == ["Best", modest]
+    groups.group_names.give(1, "Modest")
+    moves = group_moves(SegmentResult(groups.analysis))
+    assert moves.movers.frame.to_numpy().tolist() == [["small 0", "Modest", "Best"], ["small 1", "Modest", "Best"]]
+    assert moves.counts.to_dict("index") == {
+        "Best": {"Best": 5, "Modest": 0, GONE: 0},
+        "Modest": {"Best": 2, "Modest": 5, GONE: 1},
+        NEW: {"Best": 2, "Modest": 0, GONE: 0},
+    }
+
+
+def test_rows_are_found_by_their_label_and_without_one_only_sizes_are_compared():
+    analysis = houses()
+    analysis.choices |= {("segments", "k"): 2, ("segments", "columns"): ["price"]}
+    header, *rows = HOUSES.replace(b"$120", b"$260").splitlines()
+    june = b"\n".join([header, *reversed(rows)])
+    assert group_moves(SegmentResult(newer(analysis, june))).movers.frame["street"].tolist() == ["Yew"]
+    analysis.set_role("street", Role.IGNORED)
+    moves = group_moves(SegmentResult(newer(analysis, june)))
+    assert not moves.keys and moves.sizes[["before", "now"]].to_numpy().tolist() == [[2, 3], [3, 2]]
