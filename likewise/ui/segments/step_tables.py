@@ -33,8 +33,11 @@ def centres_table(step: StepTable, with_members: bool = False) -> Table:
 
 def distances_table(analysis: Analysis, step: StepTable) -> Table:
     distances = step.distances.add_prefix("to ")
-    names = RowNames(analysis).all_in_full(list(distances.index))
-    frame = around({"row": list(names.values())}, distances, {"nearest": step.members})
+    names = RowNames(analysis)
+    rows = list(distances.index)
+    frame = around(
+        {"row": list(names.all_in_full(rows).values()) if names.columns else rows}, distances, {"nearest": step.members}
+    )
     return Table("distances from the centres", frame, formats=dict.fromkeys(distances, "fixed"))
 
 

@@ -37,7 +37,12 @@ _SPLITS = {
     "c45": "gives each category a branch, and takes the highest gain ratio among splits with at least the mean gain",
     "cart": "splits two ways, and takes the split with the highest {}",
 }
-_GAINS = {"entropy": "information gain, in bits", "gini": "Gini gain", "variance": "fall in variance (over n)"}
+_GAINS = {"entropy": "information gain", "gini": "Gini gain", "variance": "fall in variance"}
+_MEASURES = {
+    "entropy": "Entropy is −Σ p log₂ p, and after a split each branch counts by its share of the rows.",
+    "gini": "Gini impurity is 1 − Σ p², and after a split each branch counts by its share of the rows.",
+    "variance": "Variance is over n, and after a split each branch counts by its share of the rows.",
+}
 
 
 def conventions(analysis: Analysis, page: str) -> list[str]:
@@ -59,7 +64,9 @@ def of_neighbours(result: NeighborResult) -> Sentences:
         yield "The weights and k are learned from the table."
     yield from _differences(problem.version, problem.features, settings.scale.value)
     yield _DISTANCES[settings.metric.value]
-    yield "Similarity is 1 / (1 + distance), and equal distances share a rank."
+    if result.page == "similar_cases" or settings.vote.value == "similarity":
+        yield "Similarity is 1 / (1 + distance)."
+    yield "Equal distances share a rank."
     if problem.frame[problem.features].isna().any(axis=None):
         yield _BLANKS[settings.missing.value]
     if not problem.target:
@@ -96,14 +103,24 @@ def of_tree(settings: TreeSettings) -> Sentences:
     problem = settings.problem
     algorithm = settings.algorithm.value
     yield f"{ALGORITHMS[algorithm]} {_SPLITS[algorithm].format(_GAINS[impurity_of(settings)])}."
-    if any(problem.traits(name).has_direction for name in problem.features):
-        yield "A number is split halfway between neighbouring values."
-    yield "Equal gains go to the first column, and then to the lowest threshold."
+    yield _MEASURES[impurity_of(settings)]
+    if any(problem.traits(name).is_measured for name in problem.features):
+        yield "A number is split halfway between neighbouring values, and of equal gains the lowest threshold wins."
+    if algorithm == "cart" and set(problem.version.orders) & set(problem.features):
+        yield "An ordered category is split into its lower and higher values."
+    yield "Of columns with equal gains, the first wins."
     if problem.frame[problem.features].isna().any(axis=None):
         yield "No row is dropped for a blank: a blank number goes to the better side, and a blank category is one more."
     if not problem.estimates:
         yield "An empty branch or a tied leaf takes its parent's commonest class."
     yield from _limits(settings)
+
+
+def orders(version: Version, names: list[str]) -> Sentences:
+    """For a sheet, whose reader cannot look them up on the Data page."""
+    for name, order in version.orders.items():
+        if name in names:
+            yield f"From lowest to highest, {name} is {listing(order, 'then', most=len(order))}."
 
 
 def _limits(settings: TreeSettings) -> Sentences:

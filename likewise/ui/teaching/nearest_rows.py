@@ -8,7 +8,7 @@ from likewise.analysis import Analysis, NeighborResult
 from likewise.ui.blocks import Block, Blocks, Chart, Code, Table, Text
 from likewise.ui.neighbors import estimate, why
 from likewise.ui.tables import around
-from likewise.ui.teaching.conventions import of_neighbours
+from likewise.ui.teaching.conventions import of_neighbours, orders
 from likewise.ui.teaching.exercise import Exercise, Task, the_table, to_fill_in
 
 
@@ -49,9 +49,7 @@ def _rules(result: NeighborResult) -> list[str]:
     rules = list(of_neighbours(result))
     if all(result.weights[name] == 1 for name in _compared(result)):
         rules.insert(0, "Every column has weight 1.")
-    for name, order in result.problem.version.orders.items():
-        if name in _compared(result):
-            rules.append(f"From lowest to highest, {name} is {listing(order, 'then', most=len(order))}.")
+    rules += orders(result.problem.version, _compared(result))
     for name in settings.same.value:
         rules.append(f"Only rows whose {name} is {quoted(result.case.values[name])} can match.")
     for name, side in settings.keywords.get("directions", {}).items():
@@ -98,9 +96,14 @@ def _answer(result: NeighborResult) -> Task:
     target = result.target.name
     k = result.settings.k.value
     verb = "Estimate" if result.problem.estimates else "Predict"
-    working = [block for block in estimate.estimate(result) if not isinstance(block, Chart)]
+    working = [block for block in estimate.estimate(result) if _is_for_paper(block)]
     verdict = Text(f"{target}: {estimate.answer_text(result)}", "heading")
     return Task(f"{verb} the new case's {target} from its {counted(k, 'nearest row')}.", [verdict, *working], lines=3)
+
+
+def _is_for_paper(block: Block) -> bool:
+    """A note there points to the app's controls."""
+    return not isinstance(block, Chart) and not (isinstance(block, Text) and block.style == "note")
 
 
 def _other_ks(result: NeighborResult) -> list[Task]:

@@ -4,11 +4,11 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.tree import ALGORITHMS, Workings
-from engine.words import brief, exact, listing, quoted
+from engine.words import brief, exact, listing
 from likewise.analysis import Analysis, TreeResult
 from likewise.drawing import boxes
 from likewise.ui.blocks import Block, Blocks, Code, Drawing, Table, Text
-from likewise.ui.teaching.conventions import impurity_of, of_tree
+from likewise.ui.teaching.conventions import impurity_of, of_tree, orders
 from likewise.ui.teaching.exercise import Exercise, Task, the_table, to_fill_in
 from likewise.ui.trees import formulas
 from likewise.ui.trees.workings import held_by, reason_for_split
@@ -53,7 +53,9 @@ def tree(analysis: Analysis) -> Exercise:
     ]
     answered = problem.version.sheet.take(np.flatnonzero(problem.target_column().notna()))
     given = [the_table(analysis, answered, [*problem.features, str(problem.target)])]
-    return Exercise(ALGORITHMS[result.settings.algorithm.value], given, list(of_tree(result.settings)), tasks)
+    algorithm = result.settings.algorithm.value
+    rules = [*of_tree(result.settings), *orders(problem.version, problem.features if algorithm == "cart" else [])]
+    return Exercise(ALGORITHMS[algorithm], given, rules, tasks)
 
 
 def _candidates(result: TreeResult, node: int) -> Table:
@@ -87,10 +89,10 @@ def _thresholds(workings: Workings, name: str) -> list[str]:
     curve = workings.threshold_curve(name)
     if curve is None or len(curve.gains) < 2:
         return []
-    tried = ", ".join(
-        f"{_threshold_text(at)}: {gain:.4f}" for at, gain in zip(curve.thresholds, curve.gains, strict=True)
+    tried = "; ".join(
+        f"{_threshold_text(at)} gives {gain:.4f}" for at, gain in zip(curve.thresholds, curve.gains, strict=True)
     )
-    return [f"gain at each threshold = {tried}"]
+    return [f"gain by threshold: {tried}"]
 
 
 def _threshold_text(threshold: object) -> str:
@@ -103,7 +105,7 @@ def _new_case(result: TreeResult) -> list[Task]:
     case = result.case
     if case.stored_row and not case.changed:
         return []
-    cells = listing((f"{name} {quoted(value)}" for name, value in case.values.items()), most=len(case.values))
+    cells = listing((f"{name} {exact(value)}" for name, value in case.values.items()), most=len(case.values))
     stop = result.stop
     way = listing((result.model.node(node).branch_sentence() for node in result.path[1:]), "then", len(result.path))
     answer: list[Block] = [Text(f"{way or 'It stays at the root'}: {stop.answer_text}. {stop.stop_flag}")]
