@@ -60,7 +60,7 @@ class RFM(Reshape):
         today = Today.of(days, self.as_of)
         amounts, is_return = self._amounts(frame)
         customers = frame[self.customer]
-        placeholders = [name for name in customers.dropna().unique() if str(name).strip().casefold() in _NOBODY]
+        placeholders = _placeholders(customers)
         has_customer = (customers.notna() & ~customers.isin(placeholders)).to_numpy()
         has_bought = has_customer & customers.isin(customers[~is_return].unique()).to_numpy()
         if not has_bought.any():
@@ -117,3 +117,8 @@ class RFM(Reshape):
             f"Recency is the days since the last purchase, frequency the number of {purchases}, "
             f"and amount the total of {amount}."
         )
+
+
+def _placeholders(customers: "pd.Series[Any]") -> list[Any]:
+    names = pd.Series(customers.dropna().unique())
+    return names[names.astype("str").str.strip().str.lower().isin(_NOBODY)].tolist()

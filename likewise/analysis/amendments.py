@@ -41,7 +41,8 @@ class RowIds:
 
 def written_keys(keys: pd.DataFrame) -> "pd.Series[str]":
     """Each row's keys as one text, which is the same whatever their kinds. Blank if any of them is."""
-    parts = [f"{name}: " + Sheet(keys).text(name) for name in keys.columns]
+    sheet = Sheet(keys, keys.select_dtypes("category").astype("str"))
+    parts = [f"{name}: " + sheet.text(name) for name in keys.columns]
     return reduce(lambda first, second: first + "\n" + second, parts)
 
 

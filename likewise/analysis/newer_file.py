@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from engine.columns import Role, Suggestion, column_class, find_column, kind_of, name_key
@@ -53,7 +54,9 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
     suggestions = {name: source.suggestions.get(name, Suggestion(Role.IGNORED)) for name in fresh.names}
     notes = (*_replay_notes(old, columns, added), *fresh.notes)
     is_as_read = sheet is fresh.sheet and not columns
-    fresh = replace(fresh, sheet=sheet, suggestions=suggestions, is_as_read=is_as_read, notes=notes)
+    fresh = replace(
+        fresh, sheet=sheet, suggestions=suggestions, declared=source.declared, is_as_read=is_as_read, notes=notes
+    )
     new.version = shaped(fresh, [plan.for_another_file() for plan in old.version.plans], limits)
 
     new.choices = dict(old.choices)
@@ -61,7 +64,7 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
     new.second_tables = old.second_tables
     _carry_roles(old, new)
     restore_defaults(new, defaults_in_use(old))
-    follow_rows(new, {})
+    follow_rows(new, np.zeros(0, np.int64))
     carry_groups(old, new)
     return new
 

@@ -1,9 +1,8 @@
 """Rows are numbered from 1 after the steps, so whatever names rows by number has to follow them."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
+from engine.compute import Ints
 from likewise.analysis.history import History
 from likewise.analysis.scenarios import SCENARIOS
 from likewise.analysis.segments import carry_group_names
@@ -21,19 +20,20 @@ def put_version(analysis: Analysis, version: Version) -> None:
     analysis.version = version
     if not version.stages and not before.version.stages:
         return
-    # Each old row's new number, or 0 where it has gone.
     numbers = version.row_ids.get_indexer(before.version.row_ids) + 1
     if np.array_equal(numbers, np.arange(len(numbers)) + 1):
         return
     carry_group_names(before, analysis)
-    follow_rows(analysis, dict(enumerate(numbers.tolist(), 1)))
+    follow_rows(analysis, numbers)
 
 
-def follow_rows(analysis: Analysis, numbers: Mapping[int, int]) -> None:
-    """`numbers` gives each old row's new number. One that has none has gone."""
+def follow_rows(analysis: Analysis, numbers: Ints) -> None:
+    """`numbers` gives each old row's new number, in order. One that has 0, or none, has gone."""
 
     def now(row: object) -> int | None:
-        return (numbers.get(row) or None) if type(row) is int else None
+        if type(row) is not int or not 0 < row <= len(numbers):
+            return None
+        return int(numbers[row - 1]) or None
 
     choices = analysis.choices
     if picked := now(choices.pop(_PICKED_ROW, None)):
