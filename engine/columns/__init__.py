@@ -21,12 +21,12 @@ from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order, row_digests
 from engine.columns.sphere import EARTH_KM, flattened
 from engine.columns.summaries import commonest_levels, ordinary_position, overview, typical_row
-from engine.columns.tags import TagsColumn
+from engine.columns.tags import TagsColumn, join_tags, split_tags
 from engine.columns.target import TASKS, Target, encode_target, is_estimated
 from engine.columns.term_phrases import term_phrase, term_wording
 from engine.columns.text import TextColumn
 from engine.columns.weights import all_blank, check_weights, column_weights
-from engine.columns.written import LONGEST_CELL, Strings, WrittenColumn
+from engine.columns.written import LONGEST_CELL, Piece, Strings, WrittenColumn
 
 __all__ = [
     "EARTH_KM",
@@ -41,6 +41,7 @@ __all__ = [
     "Encoded",
     "Extent",
     "Kind",
+    "Piece",
     "PlaceColumn",
     "Role",
     "RoleReason",
@@ -74,6 +75,7 @@ __all__ = [
     "identifiers_like",
     "is_estimated",
     "is_function_word",
+    "join_tags",
     "kind_of",
     "level_codes",
     "level_counts",
@@ -87,6 +89,7 @@ __all__ = [
     "place_name",
     "read_values",
     "row_digests",
+    "split_tags",
     "suggest_declared",
     "suggest_kind",
     "suggest_order",

@@ -58,6 +58,11 @@ class Encoded:
         """The columns that a frame of new cases needs: as `names`, but with two for a place."""
         return [source for column in self.columns for source in column.sources]
 
+    @property
+    def search_cost(self) -> int:
+        """About how many cells of numbers take as long to search as this table does."""
+        return len(self) * sum(column.search_cost for column in self.columns)
+
     def position(self, name: Hashable, setting: str) -> int:
         """Where the column that a setting names stands."""
         if name not in self.names:

@@ -98,6 +98,9 @@ class PlaceColumn(CompoundColumn):
         """[case, stored cell]"""
         return kilometres(asked.vectors(values), self.stored.vectors, out)
 
+    def kilometres_between(self, values: Floats, partners: Floats) -> Floats:
+        return kilometres_between(self.vectors(values), self.vectors(partners))
+
     def differences(self, asked: Self, values: Floats, scale: str, leave_out: bool, out: Floats) -> None:
         scales = np.full(len(values), self.scale(scale))
         for end, extent in self._extents_without_ends.items() if leave_out else ():
@@ -106,7 +109,7 @@ class PlaceColumn(CompoundColumn):
         out /= scales[:, None]
 
     def paired(self, asked: Self, values: Floats, partners: Floats, scale: str) -> Floats:
-        return kilometres_between(asked.vectors(values), asked.vectors(partners)) / self.scale(scale)
+        return asked.kilometres_between(values, partners) / self.scale(scale)
 
     @property
     def feature_count(self) -> int:

@@ -50,10 +50,6 @@ class TagsColumn(WrittenColumn):
         """Each tag as it is written, under its folded form."""
         return {_tag_key(tag): tag for tag in split_tags(self.separators, cell)}
 
-    def written(self, tags: Iterable[str]) -> str:
-        """A cell that holds these tags."""
-        return (", " if "," in self.separators else "|").join(tags)
-
     # Comparing
 
     def differences(self, asked: Self, values: Floats, scale: str, leave_out: bool, out: Floats) -> None:
@@ -137,6 +133,10 @@ def split_tags(separators: str, cell: str) -> list[str]:
         padding += "'\""
     tags = (piece.strip(padding) for piece in re.split(f"[{separators}]", cell))
     return [tag for tag in tags if tag]
+
+
+def join_tags(separators: str, tags: Iterable[str]) -> str:
+    return (", " if "," in separators else "|").join(tags)
 
 
 def _tag_key(tag: str) -> str:

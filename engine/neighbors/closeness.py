@@ -36,7 +36,7 @@ def closeness(retrieval: Retrieval, case: Floats) -> Closeness:
 def usual_distances(retrieval: Retrieval, case: Floats) -> Floats:
     """From some stored rows to their own best matches, over just the columns that the case has."""
     values = retrieval.table.values
-    most = int(np.clip(_CELLS_SEARCHED // values.size, _FEWEST_PROBES, _MOST_PROBES))
+    most = int(np.clip(_CELLS_SEARCHED // retrieval.table.search_cost, _FEWEST_PROBES, _MOST_PROBES))
     rows = sample_rows(len(retrieval.table), most)
     probes = np.where(np.isnan(case), np.nan, values[:, rows].T)
     has_cells = ~np.isnan(probes[:, retrieval.used]).all(axis=1)

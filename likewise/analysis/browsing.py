@@ -14,7 +14,9 @@ _ROWS_ABOVE_A_NEW_ONE = 4
 
 
 def column_summaries(analysis: Analysis) -> pd.DataFrame:
-    return analysis.results.quick("overview", analysis.version.serial, lambda: overview(analysis.frame))
+    version = analysis.version
+    kinds = version.declared_for(version.names).kinds
+    return analysis.results.quick("overview", version.serial, lambda: overview(version.frame, kinds))
 
 
 def excel_refusal(analysis: Analysis) -> str | None:

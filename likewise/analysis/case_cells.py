@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from engine.columns import Kind, commonest_levels
+from engine.columns import Kind, TagsColumn, commonest_levels
 from engine.words import exact
-from likewise.analysis.settings import CategoryCell, DateCell, NumberCell, Setting
+from likewise.analysis.settings import CategoryCell, DateCell, NumberCell, Setting, TagsCell, TextCell
 
 _MOST_OPTIONS = 300
+_MOST_TAGS = 2000
 _ROWS_FOR_A_STEP = 1000
 
 
@@ -45,4 +46,20 @@ def _category_cell(column: "pd.Series[Any]") -> Setting[Any]:
     return CategoryCell({}, (), None, commonest_levels(column, _MOST_OPTIONS))
 
 
-_CELLS = {Kind.NUMBER: _number_cell, Kind.DATE: _date_cell, Kind.ORDERED: _category_cell, Kind.CATEGORY: _category_cell}
+def _text_cell(column: "pd.Series[Any]") -> Setting[Any]:
+    return TextCell({}, (), None)
+
+
+def _tags_cell(column: "pd.Series[Any]") -> Setting[Any]:
+    tags, _ = TagsColumn.from_cells(column)
+    return TagsCell({}, (), None, tags.commonest(_MOST_TAGS), tags.separators)
+
+
+_CELLS = {
+    Kind.NUMBER: _number_cell,
+    Kind.DATE: _date_cell,
+    Kind.ORDERED: _category_cell,
+    Kind.CATEGORY: _category_cell,
+    Kind.TEXT: _text_cell,
+    Kind.TAGS: _tags_cell,
+}

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from engine.columns import join_tags, split_tags
 from engine.errors import between
 
 T = TypeVar("T")
@@ -141,6 +142,35 @@ class NumberCell(Cell[float | None]):
 
     def allows(self, value: Any) -> bool:
         return value is None or (not isinstance(value, bool) and between(value, -_LARGEST, _LARGEST))
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Cell[float | None]):
+    """None for no limit."""
+
+    def allows(self, value: Any) -> bool:
+        return value is None or (not isinstance(value, bool) and between(value, 0, _LARGEST))
+
+
+@dataclass(frozen=True, eq=False)
+class TextCell(Cell[str | None]):
+    def allows(self, value: Any) -> bool:
+        return value is None or isinstance(value, str)
+
+
+@dataclass(frozen=True, eq=False)
+class TagsCell(TextCell):
+    """Held as a cell of its column is written; `options` are the stored tags to offer."""
+
+    options: Sequence[str]
+    separators: str
+
+    @property
+    def tags(self) -> list[str]:
+        return list(dict.fromkeys(split_tags(self.separators, self.value or "")))
+
+    def written(self, tags: Sequence[str]) -> str | None:
+        return join_tags(self.separators, tags) or None
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,11 @@ from typing import Any
 import streamlit as st
 
 from likewise.analysis import NewCase
-from likewise.analysis.settings import CategoryCell, DateCell, NumberCell, Setting
+from likewise.analysis.settings import CategoryCell, DateCell, NumberCell, Setting, TagsCell, TextCell
 from likewise.ui.controls import Control, S
+
+_TEXT_HEIGHT = 92  # Pixels: two lines.
+_LONGEST_HINT = 200
 
 
 @dataclass
@@ -44,6 +47,23 @@ class _CategoryField(Field[CategoryCell]):
 
 
 @dataclass
+class _TextField(Field[TextCell]):
+    def draw(self) -> None:
+        text = self.setting.value or ""
+        bound = self._bind(text, lambda typed: typed if typed.strip() else None)
+        st.text_area(value=text, height=_TEXT_HEIGHT, placeholder=self.placeholder[:_LONGEST_HINT], **bound)
+
+
+@dataclass
+class _TagsField(Field[TagsCell]):
+    def draw(self) -> None:
+        tags = self.setting.tags
+        options = list(dict.fromkeys([*self.setting.options, *tags]))
+        bound = self._bind(tags, self.setting.written)
+        st.multiselect(options=options, default=tags, accept_new_options=True, placeholder=self.placeholder, **bound)
+
+
+@dataclass
 class _WrittenField(Field[Setting[Any]]):
     """For what the browser's own fields would misread or cut short: decimal commas, and times of day."""
 
@@ -54,9 +74,18 @@ class _WrittenField(Field[Setting[Any]]):
         st.text_input(value=self.text, placeholder=self.placeholder, **self._bind(self.text, self.read))
 
 
+def is_wide(field: Control[Any]) -> bool:
+    """Whether it needs a line of the form to itself."""
+    return isinstance(field.setting, TextCell)
+
+
 def field_for(case: NewCase, cell: Setting[Any], column: str, label: str, placeholder: str) -> Control[Any]:
     """For any setting that holds a value of this column."""
     match cell:
+        case TagsCell():
+            return _TagsField(cell, label, placeholder)
+        case TextCell():
+            return _TextField(cell, label, placeholder)
         case CategoryCell():
             return _CategoryField(cell, label, placeholder)
         case NumberCell() if case.decimal_mark == ".":

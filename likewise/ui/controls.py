@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.words import exact, listing
 from likewise.analysis import Analysis, Fact, Facts
 from likewise.analysis.neighbor_settings import MOVED_FROM_LEARNED
-from likewise.analysis.settings import HEAVIEST, Amount, Choice, Setting, Several, Switch, Weight, Whole
+from likewise.analysis.settings import HEAVIEST, Amount, Choice, Limit, Setting, Several, Switch, Weight, Whole
 from likewise.ui import binding, session
 from likewise.ui.text import markdown
 
@@ -150,6 +150,14 @@ class AmountBox(Control[Amount]):
     def draw(self) -> None:
         value = float(self.setting.value)
         st.number_input(min_value=0.0, value=value, step=1.0, format="%g", **self._bind(value))
+
+
+@dataclass
+class LimitBox(Control[Limit]):
+    def draw(self) -> None:
+        value = None if self.setting.value is None else float(self.setting.value)
+        bound = self._bind(value, can_be_cleared=True)
+        st.number_input(min_value=0.0, value=None, step=1.0, format="%g", placeholder="No limit", **bound)
 
 
 @dataclass

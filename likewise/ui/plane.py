@@ -3,6 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from engine.columns import Target
+from likewise.analysis import Array
 from likewise.analysis.planes import Plane
 from likewise.drawing import colour
 from likewise.ui import charts
@@ -20,10 +22,13 @@ def axis_controls(plane: Plane) -> Controls:
 
 def plane_chart(plane: Plane) -> go.Figure:
     x, y = plane.x, plane.y
-    traces = [*_regions(plane), *_outline(plane), *_stored_rows(plane)]
+    traces = [
+        *_regions(plane),
+        *_outline(plane),
+        *stored_rows(x.positions, y.positions, plane.row_numbers, plane.target, plane.answers),
+    ]
     if (ringed := plane.is_voter) is not None:
-        ring = {"color": charts.NEUTRAL, "line": {"width": 2}}
-        traces.append(charts.marks("neighbours", x.positions[ringed], y.positions[ringed], "circle-open", 19, **ring))
+        traces.append(rings(x.positions[ringed], y.positions[ringed]))
     traces.append(charts.marks("new case", x.case, y.case, "star", 20))
     x_axis = charts.column_axis(x.column)
     y_axis = charts.column_axis(y.column)
@@ -33,18 +38,23 @@ def plane_chart(plane: Plane) -> go.Figure:
     if plane.aspect:
         x_axis["constrain"] = "domain"
         y_axis |= {"constrain": "domain", "scaleanchor": "x", "scaleratio": plane.aspect}
-    colours = {"colorscale": _ESTIMATE_COLOURS, "colorbar": {"title": {"text": chart_text(plane.target.name)}}}
-    return charts.figure(traces, x_axis, y_axis, 420, coloraxis=colours)
+    return charts.figure(traces, x_axis, y_axis, 420, coloraxis=colour_bar(plane.target))
 
 
-def _stored_rows(plane: Plane) -> list[Trace]:
-    x = plane.x.positions
-    y = plane.y.positions
-    answers = plane.answers
-    if plane.target.classifies:
-        return charts.points_by_class(x, y, answers, list(plane.target.classes), plane.row_numbers)
+def colour_bar(target: Target) -> Trace:
+    return {"colorscale": _ESTIMATE_COLOURS, "colorbar": {"title": {"text": chart_text(target.name)}}}
+
+
+def rings(x: Array, y: Array) -> Trace:
+    return charts.marks("neighbours", x, y, "circle-open", 19, color=charts.NEUTRAL, line={"width": 2})
+
+
+def stored_rows(x: Array, y: Array, row_numbers: Array, target: Target, answers: Array) -> list[Trace]:
+    """Coloured by their answers."""
+    if target.classifies:
+        return charts.points_by_class(x, y, answers, list(target.classes), row_numbers)
     known = ~np.isnan(answers)
-    trace = charts.points(x, y, plane.row_numbers, known, "stored rows", color=answers[known], coloraxis="coloraxis")
+    trace = charts.points(x, y, row_numbers, known, "stored rows", color=answers[known], coloraxis="coloraxis")
     return [trace | {"showlegend": False}]
 
 
