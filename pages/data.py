@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from likewise.ui import frame, privacy, uploads
+from likewise.ui import asking, frame, privacy, uploads
 from likewise.ui.data_page import columns, newer_file, overview, reading_again, rows
 from likewise.ui.steps.panel import step_panel
 from likewise.ui.toolbar import toolbar
@@ -17,6 +17,7 @@ with st.sidebar:
 with st.container():
     uploads.explain_refusal("table")
     overview.summary(analysis)
+    asking.ask_briefly(analysis)
     overview.near_duplicates(analysis)
 with st.container():
     newer_file.newer_file_form(analysis)

@@ -82,16 +82,6 @@ def merge_spellings(analysis: Analysis, name: str, spellings: Mapping[str, str])
         put_version(analysis, _with_source(version, notes=(*version.notes, note)))
 
 
-def suggested_pivot(analysis: Analysis) -> prepare.Pivot | None:
-    return analysis.results.quick("pivot", analysis.version.serial, lambda: prepare.suggest_pivot(analysis.frame))
-
-
-def change_source(analysis: Analysis, what: str, **fields: Any) -> None:
-    """Give the source table other `fields`, and take the steps again."""
-    with analysis.change(what):
-        put_version(analysis, _with_source(analysis.version, **fields))
-
-
 def _with_source(version: Version, **fields: Any) -> Version:
     if "sheet" in fields:
         return shaped(replace(version.unshaped, is_as_read=False, **fields), version.plans, Limits())

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from engine.words import counted, listing, quoted
+from engine.words import counted, listing
 from likewise.analysis import GONE, NEW, Moves, SegmentResult, group_moves
 from likewise.ui.blocks import Blocks, Table, Text, Whole
 from likewise.ui.tables import SHOWN_ROWS, around, stored_rows
 
 
-def moves_in_brief(result: SegmentResult) -> Blocks:
+def in_brief(result: SegmentResult) -> Blocks:
     if (moves := group_moves(result)) and moves.keys:
         yield Text(_in_words(moves))
 
@@ -17,17 +17,22 @@ def who_moved(result: SegmentResult) -> Blocks:
     moves = group_moves(result)
     if moves is None:
         return
+    yield Text(f"Who moved since {moves.earlier_file}", "heading")
     if not moves.keys:
         yield Text(
             f"No column tells which row is which in both {moves.earlier_file} and this table, so only the groups' "
             "sizes can be compared. Give an ID column the role of label before using a newer file."
         )
         yield Table("group sizes", moves.sizes)
-        return
-    yield Text(f"Each row is a group in {moves.earlier_file}, and each column a group now.")
+    else:
+        yield from _from_and_to(moves)
+    yield Text("The groups now", "heading")
+
+
+def _from_and_to(moves: Moves) -> Blocks:
+    yield Text("Each row is a group as it was, and each column a group now.")
     yield Table("moves between groups", around({"from": pd.Series(moves.counts.index)}, moves.counts))
     if movers := len(moves.movers.frame):
-        yield Text(f"Those who moved, by {listing(map(quoted, moves.keys))}", "heading")
         first = stored_rows(moves.movers.take(slice(SHOWN_ROWS)))
         yield Table("who moved", first, whole=Whole(lambda: moves.movers, movers))
         if movers > SHOWN_ROWS:

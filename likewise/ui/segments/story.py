@@ -4,10 +4,10 @@ from functools import partial
 
 from engine.kmeans import Advice, AdviceReason
 from engine.words import brief, counted, listing, percent, quoted
-from likewise.analysis import Analysis, Facts, SegmentResult, editing
+from likewise.analysis import Analysis, Facts, SegmentResult, next_step_options
 from likewise.ui.blocks import Blocks, Fold, Text
 from likewise.ui.python_tab import call
-from likewise.ui.segments import choosing_k, describing, scatter, steps, using
+from likewise.ui.segments import choosing_k, describing, moves, scatter, steps, using
 from likewise.ui.segments.sidebar import SegmentControls
 from likewise.ui.segments.starting_centres import centres_form
 from likewise.ui.story import Program, Story, Views
@@ -48,15 +48,15 @@ class Segments(Story):
         others = [f"“{name}” ({percent(share)})" for name, share in zip(result.names, result.shares, strict=True)][1:]
         if others:
             yield Text(f"Then {listing(others)}.")
+        yield from moves.in_brief(result)
         if result.settings.follows_advice:
             yield Text(_advice_in_words(result.settings.advice), "note")
         if blank := result.rows_without_a_group:
             yield Text(f"Given no group, for want of anything to go by: {counted(blank, 'row')}.", "note")
-        if editing.suggested_pivot(self.analysis):
-            yield Text(
-                "This looks like a row for each purchase. To group the customers, pivot it on the Data page first.",
-                "warning",
-            )
+        options = next_step_options(self.analysis)
+        if options.likely_pivot() or options.likely_rfm():
+            advice = "To group the customers, summarise or pivot it on the Data page first."
+            yield Text(f"This looks like a row for each purchase. {advice}", "warning")
         if not result.model.groups.converged:
             yield Text("The iteration limit stopped it before the groups had settled.", "warning")
 
@@ -83,6 +83,7 @@ class Segments(Story):
         result = self.result
 
         def meet() -> Blocks:
+            yield from moves.who_moved(result)
             yield from describing.groups(result)
             yield Fold("Compare the groups, column by column", partial(describing.profiles, result))
             yield Fold("See who is in a group", partial(describing.members, result), reported=False)
