@@ -22,6 +22,15 @@ def exact(value: Any) -> str:
     return str(value)
 
 
+def grouped(value: Any) -> str:
+    """As `exact`, with commas between the thousands of a number from 10,000, as `brief` has."""
+    is_large = isinstance(value, int | float | np.number) and 10_000 <= abs(float(value)) < 1e15
+    if not is_large:
+        return exact(value)
+    whole, point, fraction = exact(value).partition(".")
+    return f"{int(whole):,}{point}{fraction}"
+
+
 def brief(value: Any) -> str:
     """A calculated value at reading precision: four significant digits, or all the whole ones."""
     if isinstance(value, float | np.floating) and np.isfinite(value):

@@ -43,10 +43,13 @@ def input_flags(retrieval: Retrieval, cases: Floats) -> list[list[str]]:
     return flags
 
 
-def match_flags(retrieval: Retrieval, answers: Answers, validation: Validation | None) -> list[list[str]]:
+def match_flags(
+    retrieval: Retrieval, cases: Floats, answers: Answers, validation: Validation | None
+) -> list[list[str]]:
     """For each case, what is weak about its matches."""
     rows = answers.best_rows
-    blanks = np.isnan(retrieval.table.values[:, rows][retrieval.distance.weights > 0]).any(axis=0)
+    counts = retrieval.used & ~np.isnan(cases)
+    blanks = (np.isnan(retrieval.table.values[:, rows].T) & counts).any(axis=1)
     limit = validation.precedent_limit if validation else np.inf
     far = f"No good precedent: {PRECEDENT_SHARE:.0%} of stored rows have a closer match than this."
     conditions = {

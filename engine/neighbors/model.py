@@ -220,7 +220,7 @@ class Neighbors:
         has_match = found.best_rows >= 0
         result["best_match"] = best if has_match.all() else best.astype(object).where(has_match)
         result["similarity"] = similarity(found.best_distances)
-        flags = zip(input_flags(retrieval, cases), match_flags(retrieval, found, checked), strict=True)
+        flags = zip(input_flags(retrieval, cases), match_flags(retrieval, cases, found, checked), strict=True)
         result["flags"] = [" ".join(own + matched) for own, matched in flags]
         return result
 

@@ -24,7 +24,7 @@ class GoalSeek:
         choices = result.analysis.choices
         section = ("goal", target.name)
         unknown = set(result.case.unknown)
-        offered = [name for name in problem.ranked_features if name not in unknown and problem.can_vary(name)]
+        offered = [name for name in result.ranked_features if name not in unknown and problem.can_vary(name)]
         self.columns = Several(choices, (*section, "columns"), offered[:_MOVABLE_AT_FIRST], offered)
         self.side = Choice(choices, (*section, "side"), "at_least", ("at_least", "at_most"))
         self.number = NumberCell(choices, (*section, "number"), self._round_goal(), 1.0)

@@ -138,10 +138,19 @@ class NeighborResult:
     def unanswered_rows(self) -> int:
         return int((~self.target.known).sum())
 
+    @property
+    def ranked_features(self) -> list[str]:
+        """Those that matter most first: by the size of their learned effect, where there is one. No slider moves it."""
+        retrieval = self._start.retrieval
+        if not (retrieval.is_learned and retrieval.worth):
+            return self.problem.ranked_features
+        effects = dict(zip(retrieval.table.names, retrieval.worth.importance, strict=True))
+        return sorted(self.problem.ranked_features, key=lambda name: -effects.get(name, np.inf))
+
     def telling_features(self, most: int) -> list[str]:
         """Of those that count for the new case, the ones that matter most, in the order of the form."""
         weights = self.weights
-        counted = [name for name in self.problem.ranked_features if weights[name]]
+        counted = [name for name in self.ranked_features if weights[name]]
         if self.problem.target and self.learning.is_worthwhile:
             return counted[:most]
         return [counted[at] for at in top_in_order([weights[name] for name in counted], most)]
@@ -189,7 +198,8 @@ class NeighborResult:
 
     def weaknesses(self) -> list[str]:
         """What is doubtful in the matches."""
-        return match_flags(self.model.retrieval, self.explanation.answers, self.case_validation())[0]
+        cases = self.answerable_case().values.T
+        return match_flags(self.model.retrieval, cases, self.explanation.answers, self.case_validation())[0]
 
     def error_by_k(self) -> tuple[pd.DataFrame, int]:
         """The curve, and the k at which it is lowest."""

@@ -65,7 +65,7 @@ def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
     offered = set(measured_features(problem) if shaded else problem.features)
     unknown = set(result.case.unknown)
     names = sorted(
-        (name for name in problem.ranked_features if name in offered),
+        (name for name in result.ranked_features if name in offered),
         key=lambda name: (name in unknown, not problem.traits(name).is_measured, not is_varied[name]),
     )
     voters = table.index.get_indexer(found.matches.index[found.matches["voter"]])

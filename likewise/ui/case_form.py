@@ -131,15 +131,15 @@ def _draw_state(case: NewCase) -> None:
     if case.is_example and case.stored_row:
         example = RowNames(case.analysis).in_full(case.stored_row)
         st.caption(markdown(f"Until you fill in a field, {example} is the example."), width="content")
-        button("Start from it", partial(case.start_from, case.stored_row), type="tertiary")
+        button("Start from it", partial(case.start_from, case.stored_row), type="tertiary", icon=":material/edit:")
     elif case.stored_row and case.changed:
         st.caption(markdown(f"Changed: {listing(case.changed)}."), width="content")
-        button("Put its own values back", case.start_again, type="tertiary")
+        button("Put its own values back", case.start_again, type="tertiary", icon=":material/replay:")
     elif case.changed:
         if case.unknown:
             filled = f"{len(case.columns) - len(case.unknown)} of {len(case.columns)} fields"
             st.caption(f"Going by {filled}. The rest are unknown.", width="content")
-        button("Clear the form", case.start_again, type="tertiary")
+        button("Clear the form", case.start_again, type="tertiary", icon=":material/replay:")
 
 
 def _draw_file(case: NewCase, order: Sequence[str]) -> None:

@@ -57,7 +57,7 @@ def _arrive(page: str) -> Workspace:
     title = TITLES[page] + (" · Likewise" if page != "home" else "")
     st.set_page_config(title, _FAVICON, "wide", "auto")
     st.html(_STYLE)
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(key="navigation", horizontal=True, gap="xsmall"):
         for each, label in TITLES.items():
             st.page_link(script_of(each), label=label, icon=":material/join_inner:" if each == "home" else None)
     with st.container(key="tab-token"):

@@ -55,7 +55,7 @@ def report(story: Story) -> str:
     try:
         question = story.question()
         answer = story.answer()
-        likely = story.outcome().get("range")
+        likely = story.likely_range().get("range")
         first_page = _first_page(story)
     except InputError as error:
         question = "No answer yet"
@@ -84,12 +84,13 @@ def _first_page(story: Story) -> Sections:
     def check() -> Blocks:
         yield Text(story.sureness())
 
-    compared = [block for block in _blocks_of(partial(scenarios.side_by_side, story)) if isinstance(block, Table)]
-    cases = [block for block in _blocks_of(story.all_cases) if isinstance(block, Table)]
+    def tables_of(view: Callable[[], Blocks]) -> list[Block]:
+        return [block for block in _blocks_of(view) if isinstance(block, Table)]
+
     sections: Sections = {
         "": _blocks_of(story.lead) + _blocks_of(story.summary),
-        "Scenarios": compared,
-        "The file's cases": cases,
+        "Scenarios": tables_of(partial(scenarios.side_by_side, story)),
+        "The file's cases": tables_of(story.all_cases),
         "How it was checked": _blocks_of(check),
     }
     return {title: [part for block in blocks for part in _cut_down(block)] for title, blocks in sections.items()}

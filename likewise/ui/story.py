@@ -59,6 +59,10 @@ class Story(ABC):
     def sureness(self) -> str:
         """How far the answer can be trusted. It may be slow, so it is worked out last."""
 
+    def likely_range(self) -> Facts:
+        """Of an estimate, under the name `range`. It may be slow, as `sureness` is."""
+        return {}
+
     def outcome(self) -> Facts:
         """The answer in short, to stand beside those of scenarios."""
         return headline_facts(self)

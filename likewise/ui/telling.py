@@ -67,6 +67,8 @@ def _tell(story: Story) -> None:
         with picture:
             show(story.picture)
         with sureness, errors_shown():
+            for likely in story.likely_range().values():
+                headline.markdown(f"**{likely.label}: {markdown(likely.text)}**")
             st.caption(markdown(story.sureness()))
             show(partial(panel.conventions_note, story.analysis, story.page))
     with compared:

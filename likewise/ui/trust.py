@@ -114,11 +114,8 @@ def time_note(check: Check, checking: Checking) -> str:
     return ""
 
 
-def range_words(validation: Validation, bounds: tuple[float, float]) -> str:
-    if validation.no_range:
-        return _NO_RANGE.get(validation.no_range, "")
-    low, high = bounds
-    return f"{COVERAGE:.0%} range: {brief(low)} to {brief(high)}."
+def why_no_range(validation: Validation) -> str:
+    return _NO_RANGE.get(validation.no_range, "") if validation.no_range else ""
 
 
 def range_fact(validation: Validation, bounds: tuple[float, float]) -> Facts:

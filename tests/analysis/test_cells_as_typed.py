@@ -32,9 +32,7 @@ def from_shared(path):
 @pytest.mark.parametrize("method", METHODS)
 def test_new_cases_come_back_as_typed_with_an_answer_each(shared, method):
     raw = (shared / "files/reported/salaries_new_cases.csv").read_bytes()
-    analysis = from_shared(shared / "reference/tables/salaries.csv")
-    analysis.set_target("salary")
-    result = with_cases(analysis, raw, method)
+    result = with_cases(from_shared(shared / "reference/tables/salaries.csv"), raw, method)
     given, written = rows_of(raw), rows_of(to_csv(result.case.file_with(result.answers())))
     assert [row[: len(given[0])] for row in written] == given
     assert len(written) == 4 and all(row[len(given[0])] for row in written)

@@ -113,6 +113,22 @@ class Visitor:
         self.page.get_by_role("tab", name=title, exact=True).click()
         return self.settle()
 
+    def ask(self, question, column=None, *, lands_on):
+        self.button(question).click()
+        if column:
+            self.page.get_by_test_id("stPopoverBody").get_by_role("button", name=column, exact=True).click()
+        self.page.get_by_role("heading", name=lands_on, exact=True, level=1).wait_for()
+        return self.settle()
+
+    def keep_scenario(self, name):
+        self.press("Keep scenario").page.get_by_label("Scenario's name").fill(name)
+        self.page.get_by_role("button", name="Keep", exact=True).click()
+        return self.settle()
+
+    def unfold(self, title):
+        self.page.locator("summary").filter(has_text=title).click()
+        return self.settle()
+
     def upload(self, name, raw):
         """`raw` is the file's bytes, or its path."""
         file = raw if isinstance(raw, Path) else {"name": name, "mimeType": "application/octet-stream", "buffer": raw}

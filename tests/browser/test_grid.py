@@ -13,7 +13,7 @@ def cells_in_view(visitor):
 
 
 def test_an_edit_keeps_the_scroll_and_the_focus_and_can_be_undone(arrive):
-    visitor = arrive().open().upload("filialen.csv", TABLE.encode())
+    visitor = arrive().open().upload("filialen.csv", TABLE.encode()).go("Data")
     scroller(visitor).evaluate("grid => grid.scrollTop = 3000")
     visitor.open_cell(1, 0.3, 3, 10, visitor.page.locator(".gdg-input")).fill("77.777")
     visitor.page.keyboard.press("Enter")
@@ -40,7 +40,9 @@ def test_a_refused_edit_does_not_stay_in_the_grid(arrive):
 
 
 def test_numbers_are_never_sorted_as_text_and_a_new_row_is_in_view(arrive):
-    visitor = arrive().open().upload("t.csv", ("x,y\n" + "".join(f"{x},a\n" for x in range(30, 0, -1))).encode())
+    visitor = (
+        arrive().open().upload("t.csv", ("x,y\n" + "".join(f"{x},a\n" for x in range(30, 0, -1))).encode()).go("Data")
+    )
     grid = scroller(visitor).bounding_box()
     visitor.page.mouse.click(grid["x"] + grid["width"] / 3, grid["y"] + 15)
     assert cells_in_view(visitor.settle())[1:8:3] == ["30", "29", "28"]

@@ -45,7 +45,7 @@ def test_wholesale_customers_from_upload_to_named_groups(arrive, shared):
     name.fill("식당 & cafés")
     name.press("Enter")
     assert "“식당 & cafés”" in visitor.settle().headline
-    grouped = read_table(visitor.download(visitor.tab("Table").button("CSV"))).frame
+    grouped = read_table(visitor.download(visitor.tab("Use the groups").button("CSV"))).frame
     assert grouped.iloc[:, :8].equals(read_table(path).frame)
     assert set(grouped.loc[grouped["group"] == 1, "group name"]) == {"식당 & cafés"}
     assert read_table(visitor.download(visitor.button("Excel"))).frame.equals(grouped)
@@ -80,14 +80,19 @@ def test_text_stays_text_on_every_page(arrive):
     )
     visitor = arrive(viewport={"width": 2600, "height": 2400}).open().upload("<b>a_b_c.csv", file.getvalue().encode())
     assert visitor.headline.startswith("<b>a_b_c.csv:")
+    visitor.ask("Predict an outcome", lands_on="Classify").unfold("4 more fields")
     for title in ("Data", "Similar cases", "Classify", "Segments", "Tree", "Compare"):
         visitor.go(title)
+        if title == "Tree":
+            visitor.press("Try a case")
         if title in ("Similar cases", "Classify", "Tree"):
             labels = visitor.page.get_by_test_id("stWidgetLabel").all_inner_texts()
             assert set(words) <= {label.strip() for label in labels}
             assert "<i>kind</i>" in visitor.headline
         if title == "Compare":
-            visitor.tab("The new case")
+            visitor.tab("Try a case")
+        if title == "Segments":
+            visitor.unfold("Compare the groups, column by column")
         assert [word for word in words if word not in visitor.text] == [], title
         assert not visitor.page.locator('[data-testid="stMarkdownContainer"] :is(img, a, del, em, .katex)').count()
     legend = visitor.go("Classify").page.locator(".legendtext").all_text_contents()
@@ -142,7 +147,7 @@ def test_editing_a_cell_and_a_role(arrive):
 
 
 def test_a_partial_similarity_brings_a_category_closer(arrive):
-    visitor = arrive().open("similar_cases").tab("Refine")
+    visitor = arrive().open("similar_cases").tab("Add what you know").unfold("Say what counts as alike")
     visitor.open_cell(1, 0.9, 3, 3, visitor.page.locator(".gdg-input")).fill("1")
     visitor.page.keyboard.press("Enter")
     assert str(1 / (1 + 5 / 55 + 1.5 * 2 / 18))[:10] in visitor.settle().text
@@ -159,5 +164,6 @@ def test_a_link_a_saved_file_and_a_report_carry_the_answer(arrive, tmp_path):
     reader = arrive()
     reader.page.route("http*://**", lambda route: route.abort())
     reader.page.goto((tmp_path / "report.html").as_uri())
-    reader.page.wait_for_selector(".main-svg .bars")
+    reader.page.wait_for_selector(".main-svg .point")
     assert reader.page.locator(".answer").inner_text() == first.headline
+    assert len(re.findall(rb"/Type /Page\b", reader.page.pdf(format="Letter"))) == 1

@@ -58,8 +58,9 @@ def test_a_cold_link_fits_a_phone(arrive, page):
 def test_the_report_of_a_large_tree_is_a_few_pages_long(arrive, tmp_path):
     table = pd.DataFrame(np.random.default_rng(0).random((3000, 40)).round(3)).add_prefix("column ")
     analysis = uploaded("wide", table.assign(price=table.iloc[:, :6].sum(axis=1)).to_csv(index=False))
-    analysis.choices["tree", "prune"] = False
+    analysis.choices |= {("tree", "prune"): False, ("report", "in_full"): True}
     (tmp_path / "report.html").write_text(report(Trees(analysis)), "utf-8")
     reader = arrive()
     reader.page.goto((tmp_path / "report.html").as_uri())
     assert 2000 < reader.page.evaluate("document.body.scrollHeight") < 9000
+    assert reader.page.evaluate("document.body.scrollWidth <= document.body.clientWidth")

@@ -8,6 +8,7 @@ from engine.files import Limits
 from engine.words import exact
 from likewise.analysis import EXAMPLES, reopen
 from likewise.ui.frame import TITLES
+from likewise.ui.neighbors.classify import classify_story
 from tests.ui.driving import STORIES, opened
 from tests.ui.test_python_tab import check_against_the_api
 
@@ -119,8 +120,9 @@ def test_the_controls_and_the_headline_stay_true_on_a_wander(arrive, tmp_path, s
         assert most_changed is None or len(changed) <= most_changed, changed
         choices = dict(analysis.choices)
 
-        make_story = PAGES[wanderer.title]
+        make_story = classify_story(analysis) if wanderer.title == "Classify" else PAGES[wanderer.title]
         tabs = visitor.page.get_by_role("tab", selected=True).all_inner_texts()
+        analysis.open_parts["Try a case"] = True
         expected = drawn_afresh(make_story.page, analysis, tabs[0] if tabs else None)
         shown = {key: value for key, value in visitor.controls().items() if not key[1].startswith(UNBOUND)}
         assert shown and shown == {key: expected.get(key) for key in shown}

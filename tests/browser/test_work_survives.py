@@ -20,10 +20,10 @@ def token_of(visitor):
 
 
 def test_a_reload_keeps_the_table_the_settings_and_the_tab(arrive, log):
-    visitor = at_work(arrive()).tab("Refine")
+    visitor = at_work(arrive()).tab("Add what you know")
     before = visitor.headline, visitor.controls()
     assert (visitor.reload().headline, visitor.controls()) == before
-    assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Refine"
+    assert visitor.page.get_by_role("tab", selected=True).inner_text() == "Add what you know"
     token = token_of(visitor).rstrip("!")
     elsewhere = [*visitor.requests, visitor.page.url, str(visitor.page.context.cookies()), log.read_text()]
     assert len(token) > 40 and not any(token in text for text in elsewhere)

@@ -91,7 +91,9 @@ def test_every_category_can_be_made_partly_alike():
 def test_a_typed_number_follows_the_files_decimal_mark():
     app = opened("similar_cases", uploaded("german", "Preis;y\n1,25;a\n1.500,00;b\n1250;c\n1,5;d\n"))
     for typed, row in (("1.500", 2), ("1,250", 1)):
-        assert headline(checked(labelled(app.text_input, "Preis").set_value(typed))).startswith(f"Closest is row {row}")
+        assert headline(checked(labelled(app.text_input, "Preis").set_value(typed))).count(
+            f"(row {row}): similarity 1.0000"
+        )
 
 
 def test_each_uploaded_case_gets_a_result():

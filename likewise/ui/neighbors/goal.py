@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.words import brief, exact, listing, quoted
+from engine.words import brief, grouped, listing, quoted
 from likewise.analysis import NeighborResult
 from likewise.analysis.goals import GoalSeek
 from likewise.analysis.scenarios import Scenarios
@@ -49,7 +49,7 @@ def _route(seek: GoalSeek, result: NeighborResult, goal: str) -> Blocks:
     yield Text(
         "This is what such rows have in common in your table. It does not show that one thing causes another.", "note"
     )
-    name = exact(seek.outcome.value if not result.problem.estimates else brief(float(seek.number.value or 0)))
+    name = grouped(seek.number.value) if result.problem.estimates else seek.outcome.value
     keep = partial(Scenarios(result.analysis).keep, seek.as_scenario(f"To get {name}"))
     yield Interactive(partial(button, "Keep this change as a scenario", keep, icon=":material/keep:"))
 
@@ -57,10 +57,10 @@ def _route(seek: GoalSeek, result: NeighborResult, goal: str) -> Blocks:
 def _goal_in_words(seek: GoalSeek, result: NeighborResult) -> str:
     if not result.problem.estimates:
         return f"{result.target.name} {quoted(seek.outcome.value)}"
-    return f"{result.target.name} of {_SIDES[seek.side.value].lower()} {seek.number.value:,.15g}"
+    return f"{result.target.name} of {_SIDES[seek.side.value].lower()} {grouped(seek.number.value)}"
 
 
 def _changes_in_words(seek: GoalSeek, result: NeighborResult) -> str:
     now = result.case.values
-    steps = [f"{name} from {exact(now[name])} to {exact(value)}" for name, value in seek.changes.items()]
+    steps = [f"{name} from {grouped(now[name])} to {grouped(value)}" for name, value in seek.changes.items()]
     return listing(steps, most=len(steps))

@@ -22,7 +22,7 @@ _CLOSENESS = ((0.8, "very close"), (0.45, "close"), (0.15, "fairly close"), (0.0
 
 def similarity_table(result: NeighborResult) -> Blocks:
     found = result.explanation
-    features = result.problem.ranked_features
+    features = result.ranked_features
     is_wide = len(features) > _AT_A_GLANCE
     in_full = Switch(result.analysis.choices, ("view", "every_column"), False)
     if is_wide and not in_full.value:

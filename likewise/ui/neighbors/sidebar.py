@@ -105,7 +105,7 @@ class NeighborControls:
     def _weights(self, reaches: dict[str, float]) -> list[Control[Any]]:
         top = self._top.setting.value
         weights = self._result.settings.weights
-        order = self._result.problem.ranked_features
+        order = self._result.ranked_features
         return [WeightSlider(weights[name], name, top, reaches.get(name, 0)) for name in order]
 
 

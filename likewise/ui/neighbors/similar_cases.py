@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.words import exact, listing
+from engine.words import grouped, listing
 from likewise.analysis.questions import wants_estimate
 from likewise.ui.blocks import Blocks, Fold, Text
 from likewise.ui.case_form import name_of_case
@@ -55,7 +55,7 @@ class SimilarCases(FromNeighbours):
         target = self.problem.target
         case = name_of_case(result.case) if to_whom else ""
         closest = f"Closest to {case} is" if case else "Closest is"
-        stored = f", with {target} {exact(result.rows[target].iloc[0])}" if target else ""
+        stored = f", with {target} {grouped(result.rows[target].iloc[0])}" if target else ""
         similarity = result.explanation.matches["similarity"].iloc[0]
         name = self.problem.row_names.in_full(result.best_rows[0])
         return f"{closest} {name}{stored}: similarity {similarity:.4f}, {matches.how_close(result)}"

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from engine.errors import InputError
-from engine.words import counted, exact, percent
+from engine.words import counted, grouped, percent
 from likewise.analysis import Analysis, Fact, Facts, NeighborResult, NewCase
 from likewise.analysis.planes import measured_features
 from likewise.ui import trust
@@ -48,10 +48,14 @@ class FromNeighbours(Story):
         return trust.leak_warnings(self.result.checking, self.problem.target)
 
     def inputs(self) -> Blocks:
-        return case_form(self.result.case, self.problem.ranked_features)
+        return case_form(self.result.case, self.result.ranked_features)
 
     def sureness(self) -> str:
         return sureness.summary(self.result)
+
+    def likely_range(self) -> Facts:
+        result = self.result
+        return trust.range_fact(result.case_validation(), result.estimate_range()) if self.problem.estimates else {}
 
     def outcome(self) -> Facts:
         result = self.result
@@ -60,9 +64,8 @@ class FromNeighbours(Story):
         if self.problem.target:
             label = f"{'Estimated' if self.problem.estimates else 'Predicted'} {self.problem.target}"
             facts["prediction"] = Fact(label, estimate.answer_text(result))
-            if found.tally is None:
-                facts |= trust.range_fact(result.case_validation(), result.estimate_range())
-            else:
+            facts |= self.likely_range()
+            if found.tally is not None:
                 label = "Its chance" if result.gives_chances else "Its share of the vote"
                 facts["chance"] = Fact(label, percent(found.tally["share"].iloc[0]))
         closest = self.problem.row_names.name(result.best_rows[0])
@@ -70,7 +73,7 @@ class FromNeighbours(Story):
 
     def summary(self) -> Blocks:
         case = self.result.case
-        yield Text(case_in_words(case, self.problem.ranked_features), "note")
+        yield Text(case_in_words(case, self.result.ranked_features), "note")
         yield matches.handed_over(self.result, name_of_case(case) or "the new case")
         yield estimate.picture(self.result)
 
@@ -168,7 +171,7 @@ class FromNeighbours(Story):
         case = self.result.case
         if not (self.problem.target and case.stored_row):
             return ""
-        actual = exact(self.problem.target_column().iloc[case.stored_row - 1])
+        actual = grouped(self.problem.target_column().iloc[case.stored_row - 1])
         stored = " as it is stored" if case.changed else ""
         return f"The true {self.problem.target} of {self.problem.row_names.name(case.stored_row)}{stored} is {actual}."
 
@@ -180,7 +183,9 @@ class FromNeighbours(Story):
             rows = counted(result.unanswered_rows, "row")
             yield Text(f"{rows} with a blank {result.target.name} cannot be a match.", "note")
         if cautions := result.cautions():
-            yield Text(" ".join(cautions), "warning")
+            # A stored row's blanks are nothing that the person has left undone.
+            is_as_stored = result.case.stored_row and not result.case.changed
+            yield Text(" ".join(cautions), "note" if is_as_stored else "warning")
 
     def _opens_on_map(self) -> bool:
         return False

@@ -15,7 +15,7 @@ def summary(result: NeighborResult) -> str:
     checked = result.case_validation()
     sentences = [figure(result, checked), *result.weaknesses()]
     if result.problem.estimates:
-        sentences.insert(0, trust.range_words(checked, result.estimate_range()))
+        sentences.insert(0, trust.why_no_range(checked))
     return " ".join(sentences)
 
 

@@ -50,7 +50,7 @@ def _raised(limit: float, row: float) -> str:
 
 def sweep(result: NeighborResult) -> Blocks:
     target = result.target
-    features = [name for name in result.problem.ranked_features if result.problem.can_vary(name)]
+    features = [name for name in result.ranked_features if result.problem.can_vary(name)]
     if not features:
         yield Text("This takes a number, a date or a category among the features.", "note")
         return

@@ -88,17 +88,18 @@ class Trees(Story):
             return shape
         sentences = [shape, trust.figure(validation, result.checking, "it is")]
         if not result.classifies and not self.case.is_example:
-            sentences.insert(0, trust.range_words(validation, result.estimate_range(validation)))
+            sentences.insert(0, trust.why_no_range(validation))
         if model.is_balanced:
             sentences.append(f"Averaged over the classes, it is {error_words(validation.score.balanced_error, True)}.")
         return " ".join(sentences)
 
+    def likely_range(self) -> Facts:
+        return {} if self.case.is_example else self._range()
+
     def outcome(self) -> Facts:
         result = self.result
         facts = {"prediction": Fact(f"Predicted {result.problem.target}", result.stop.answer_text)}
-        if not result.classifies and (validation := result.validation()):
-            facts |= trust.range_fact(validation, result.estimate_range(validation))
-        return facts | {"because": Fact("Because", result.stop.reasons())}
+        return facts | self._range() | {"because": Fact("Because", result.stop.reasons())}
 
     def summary(self) -> Blocks:
         if not self.case.is_example:
@@ -153,6 +154,12 @@ class Trees(Story):
             "print(tree.predict(new)[0])",
         ]
         return Program(["DecisionTree"], lines, problem)
+
+    def _range(self) -> Facts:
+        result = self.result
+        if result.classifies or (validation := result.validation()) is None:
+            return {}
+        return trust.range_fact(validation, result.estimate_range(validation))
 
     def _about_the_case(self) -> Blocks:
         result = self.result
