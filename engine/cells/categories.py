@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from engine.cells.text import Cells, distinct, trimmed
+from engine.cells.text import Cells, distinct, normalized, trimmed
 
 
 def category_keys(texts: Cells) -> Cells:
     """Equal for two spellings of one category."""
-    return trimmed(pc.utf8_lower(pc.utf8_normalize(texts, "NFKC")))
+    return trimmed(pc.utf8_lower(normalized(texts, "NFKC")))
 
 
 def read_categories(cells: Cells) -> tuple[pd.Categorical, dict[str, str]]:
     """The column with each category in its commonest spelling, and what the other spellings became."""
     spellings, positions = distinct(cells)
-    spellings = pc.utf8_normalize(spellings, "NFC")
+    spellings = normalized(spellings, "NFC")
     uses = np.bincount(positions + 1, minlength=len(spellings) + 1)[1:]
     alphabetical = np.asarray(pc.rank(spellings, tiebreaker="first"), dtype=np.int64)
     _, group = distinct(category_keys(spellings).fill_null(""))

@@ -1,7 +1,8 @@
 """Cells as text, before any column has a type."""
 
+import unicodedata
 from functools import cache
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -62,13 +63,22 @@ def distinct(cells: Cells) -> tuple[Cells, Array]:
     return encoded.dictionary, np.asarray(encoded.indices.fill_null(-1))
 
 
+def normalized(texts: Cells, form: Literal["NFC", "NFKC"]) -> Cells:
+    """Through Python, because before version 26 Arrow takes letters apart and never puts them together."""
+    beyond_ascii = pc.invert(pc.string_is_ascii(texts)).fill_null(False)
+    if not beyond_ascii.true_count:
+        return texts
+    composed = [unicodedata.normalize(form, text) for text in texts.filter(beyond_ascii).to_pylist()]
+    return pc.replace_with_mask(texts, beyond_ascii, pa.array(composed, texts.type))
+
+
 def ascii_digits(cells: Cells) -> Cells:
     """Digits of any script, and wide signs and spaces, as their ASCII twins. ① and ² are not digits."""
     if _lowest_byte(cells) >= 0:
         return cells
     wide = matches(cells, r"[\x{ff01}-\x{ff5e}\x{ffe0}-\x{ffe6}\x{a0}\x{2009}\x{202f}\x{3000}]")
     if wide.any():
-        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
+        cells = pc.if_else(wide, normalized(cells, "NFKC"), cells)
     foreign = matches(cells, rf"[^\P{{Nd}}0-9]|[{''.join(_FOREIGN_SIGNS)}]")
     if not foreign.any():
         return cells

@@ -26,6 +26,7 @@ from engine.words import exact, quoted, unused_name
 METRICS = ("euclidean", "cosine")
 _MOST_LEVELS = 2000  # Rarer categories than these count as blank.
 _MOST_LEVELS_NAMED = 50
+_DECIMALS = 12  # Beyond these, centring and scaling have left only rounding.
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,21 @@ class Preparation:
 
 @dataclass(frozen=True)
 class Axis:
-    """One coordinate, as a person would name it. A value in the table's units lies at (value - origin) × factor."""
+    """One coordinate, as a person would name it. A value in the table's units lies at (value - origin) × factor.
+
+    A category has an axis of its own, with 1 for a row that has it and 0 for the others.
+    """
 
     column: Column
     at: int
     origin: float
     factor: float
-    level: Hashable | None = None  # The category, whose value is 1 in a row that has it and 0 in the others.
+
+    def values(self, coordinates: Floats) -> Floats:
+        """Of [point, coordinate]. A column that never varies has a factor of 0, and lies at its origin."""
+        own = coordinates[:, self.at]
+        from_origin = own / self.factor if self.factor else np.zeros_like(own)
+        return np.asarray((self.origin + from_origin).round(_DECIMALS) + 0.0)
 
 
 class Space:
@@ -114,7 +123,7 @@ class Space:
             for code in np.flatnonzero(slots >= 0)[:_MOST_LEVELS_NAMED]:
                 level = columns[at].levels[code]
                 title = unused_name(f"{columns[at].name}: {exact(level)}", axes)
-                axes[title] = Axis(columns[at], slots[code], 0, height, level)
+                axes[title] = Axis(columns[at], slots[code], 0, height)
         return axes
 
     def in_shares(self, values: Floats) -> Floats:

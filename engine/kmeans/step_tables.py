@@ -15,8 +15,6 @@ from engine.kmeans.scores import distances_from_squares
 from engine.kmeans.space import Axis, Space
 from engine.kmeans.steps import Step
 
-_NOISE = 12  # Decimals beyond which centring and scaling have left only rounding.
-
 
 def centre_name(place: int) -> str:
     """A to Z and then A2, because a group's number goes by its size, which is known only at the end."""
@@ -76,12 +74,4 @@ class StepTable:
         return self.table.index[self.rows]
 
     def _in_table_units(self, coordinates: Floats, labels: Any) -> pd.DataFrame:
-        return pd.DataFrame(
-            {title: _values(axis, coordinates[:, axis.at]) for title, axis in self.axes.items()}, labels
-        )
-
-
-def _values(axis: Axis, coordinates: Floats) -> Floats:
-    """A column that never varies has a factor of 0, and lies at its origin."""
-    from_origin = coordinates / axis.factor if axis.factor else np.zeros_like(coordinates)
-    return np.asarray((axis.origin + from_origin).round(_NOISE) + 0.0)
+        return pd.DataFrame({title: axis.values(coordinates) for title, axis in self.axes.items()}, labels)

@@ -81,5 +81,5 @@ class _Mode(Choice[str]):
     analysis: Analysis
 
     def set(self, value: str) -> None:
-        with self.analysis.change("the learning" if value == LEARNED else "the switch to Textbook"):
+        with self.analysis.change("the learning" if value == LEARNED else "the change to plain settings"):
             self.choices[self.path] = value

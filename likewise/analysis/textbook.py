@@ -1,8 +1,8 @@
 """The Textbook switch, which sets every page to the plain method; and an analysis that can be worked by hand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from engine.columns import Role, column_class
+from engine.columns import Declared, Role, column_class
 from engine.errors import InputError
 from likewise.analysis.comparison import COMPARES_LEARNED
 from likewise.analysis.history import History
@@ -75,6 +75,8 @@ def by_hand(analysis: Analysis) -> Analysis:
     for name in plain.with_role(Role.FEATURE):
         if column_class(plain.version.kinds[name]).is_compound:
             plain.set_role(name, Role.IGNORED)
+    # A place's latitude and longitude count as the two numbers that they are.
+    plain.version = replace(plain.version, declared=Declared(plain.version.declared.kinds))
     return plain
 
 

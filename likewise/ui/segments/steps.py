@@ -10,9 +10,11 @@ from engine.kmeans import Step, centre_name
 from engine.words import brief
 from likewise.analysis import SegmentResult
 from likewise.analysis.segment_pictures import SegmentPictures
+from likewise.analysis.textbook import suits_an_exercise
 from likewise.ui import charts
-from likewise.ui.blocks import Blocks, Controls, Interactive, Table, Text
+from likewise.ui.blocks import Blocks, Controls, Fold, Interactive, Table, Text
 from likewise.ui.controls import Select, Slider, button
+from likewise.ui.render import show
 from likewise.ui.segments.scatter import scatter_chart
 from likewise.ui.segments.sidebar import STARTS
 from likewise.ui.segments.step_tables import step_tables
@@ -38,11 +40,7 @@ def watch(result: SegmentResult) -> Blocks:
     pictures = SegmentPictures(result)
     yield Text(_TURNS + (_SEARCH if pictures.start.value == "best" else ""))
     yield Controls([Select(pictures.start, "Start to watch", STARTS), Slider(pictures.step(), "Step")])
-    yield Interactive(partial(_player, pictures))
-    step = pictures.step()
-    yield from step_tables(
-        result.analysis, pictures.step_table(pictures.start.value, step.value), step.value == step.most
-    )
+    yield Interactive(partial(_player, result, pictures))
 
 
 def listed(result: SegmentResult) -> Blocks:
@@ -62,7 +60,7 @@ def listed(result: SegmentResult) -> Blocks:
         yield Text(f"The first {_MOST_STEPS_LISTED} of {len(steps)} steps are listed.", "note")
 
 
-def _player(pictures: SegmentPictures) -> None:
+def _player(result: SegmentResult, pictures: SegmentPictures) -> None:
     steps = pictures.steps(pictures.start.value)
     step = pictures.step()
     now = step.value
@@ -72,7 +70,9 @@ def _player(pictures: SegmentPictures) -> None:
         button("Forward", partial(step.set, now + 1), icon=":material/skip_next:", disabled=now == last)
         is_playing = st.button("Play", icon=":material/play_arrow:")
         st.button("Pause", icon=":material/pause:", disabled=not is_playing)
-    words, picture, curve = (st.empty() for _ in range(3))
+    words, picture = st.empty(), st.empty()
+    tables = st.container()
+    curve = st.empty()
     inertia = {"inertia": [each.inertia for each in steps]}
     centres = range(1 + max(each.numbers.max() for each in steps))
     config = {"displayModeBar": False}
@@ -90,6 +90,21 @@ def _player(pictures: SegmentPictures) -> None:
             time.sleep(_SECONDS_A_STEP)
     if is_playing:
         st.rerun()
+    with tables:
+        show(partial(_tables, result, pictures))
+
+
+def _tables(result: SegmentResult, pictures: SegmentPictures) -> Blocks:
+    step = pictures.step()
+
+    def view() -> Blocks:
+        table = pictures.step_table(pictures.start.value, step.value)
+        return step_tables(result.analysis, table, is_last=step.value == step.most)
+
+    if suits_an_exercise(result.analysis):
+        yield from view()
+    else:
+        yield Fold("This step's centres and distances", view)
 
 
 def _told(step: Step, is_last: bool) -> str:

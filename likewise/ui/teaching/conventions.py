@@ -156,3 +156,7 @@ def _differences(version: Version, names: list[str], scale: str) -> Sentences:
         yield "An ordered category counts as its rank."
     if any(kind.has_levels and not kind.has_direction for kind in kinds):
         yield "Two categories differ by 1, or by 0 if they are the same."
+    if any(kind.has_terms for kind in kinds):
+        yield "Texts and tags are compared by what they share."
+    if version.declared_for(names).places:
+        yield "Places are compared by the distance between them on the globe."
