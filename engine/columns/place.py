@@ -16,7 +16,7 @@ from engine.columns.kinds import Kind
 from engine.columns.sphere import district_keys, farthest_pair, kilometres, kilometres_between, unit_vectors
 from engine.compute import Array, Bools, Floats, Ints
 from engine.errors import InputError
-from engine.words import brief, counted, exact, quoted
+from engine.words import counted, exact, quoted
 
 _MOST_FOR_DISTRICTS = 50_000
 
@@ -134,8 +134,8 @@ class PlaceColumn(CompoundColumn):
     def arithmetic(cls, stored: Any, new: Any, scale: float, difference: float) -> str:
         if not np.isfinite(scale):
             return super().arithmetic(stored, new, scale, difference)
-        divided = f" / {brief(scale)} km" if scale != 1 else ""
-        return f"{brief(difference * scale)} km{divided} = {difference:.4f}"
+        divided = f" / {in_km(scale)}" if scale != 1 else ""
+        return f"{in_km(difference * scale)}{divided} = {difference:.4f}"
 
     # Showing
 
@@ -143,7 +143,7 @@ class PlaceColumn(CompoundColumn):
         return np.histogram(self.degrees(present)[0], BARS)[0]
 
     def span(self, present: Floats) -> str:
-        return f"{counted(len(self.stored), 'place')}, up to {brief(self.extent)} km apart"
+        return f"{counted(len(self.stored), 'place')}, up to {in_km(self.extent)} apart"
 
     @cached_property
     def _districts(self) -> "pd.Index[Any]":
@@ -166,6 +166,10 @@ class PlaceColumn(CompoundColumn):
         held = np.flatnonzero(is_held)
         extent, ends = farthest_pair(self.stored.vectors[:, held])
         return extent, held[ends]
+
+
+def in_km(distance: float) -> str:
+    return f"{distance:,.{1 if distance >= 100 else 2 if distance >= 0.1 else 3}f} km"
 
 
 def _divisor(extent: float, scale: str) -> float:

@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 import pandas as pd
 
-from engine.columns import TASKS, Encoded, Target, encode, encode_target
+from engine.columns import TASKS, Declared, Encoded, Target, encode, encode_target
 from engine.compute import Floats, Progress, quiet
 from engine.errors import InputError, by_name, one_of
 from engine.validation.holdout import Check, Holdout
@@ -22,6 +22,7 @@ _FOLDS = 10
 @runtime_checkable
 class Method(Protocol):
     task: str | None
+    _declared: Declared  # How it reads a table's columns.
 
     def validate_on(self, holdout: Holdout, progress: Progress = quiet) -> Validation:
         """What `validate` would give if a copy were fitted to the holdout's table."""
@@ -52,9 +53,21 @@ def compare(
                 f"{quoted(name)} is a {type(method).__name__}, which cannot be scored against a target; "
                 "compare takes Neighbors and DecisionTree."
             )
-    table = encode(X)
+    # The model that declares most decides which rows are held out, since text shows copies that categories hide.
+    fullest = max((each._declared for each in methods.values()), key=_count_declared, default=Declared())
+    table = encode(X, fullest)
     contest = Contest(table, encode_target(y, len(table), _shared_task(methods, task)), groups, order)
-    return contest.results({name: contest.enter(method) for name, method in methods.items()})
+
+    def enter(method: Method) -> Validation:
+        if method._declared == fullest:
+            return contest.enter(method)
+        return method.validate_on(contest.holdout.over(encode(X, method._declared)))
+
+    return contest.results({name: enter(method) for name, method in methods.items()})
+
+
+def _count_declared(declared: Declared) -> int:
+    return len(declared.kinds) + len(declared.places)
 
 
 def _shared_task(methods: Mapping[str, Method], task: str | None) -> str | None:

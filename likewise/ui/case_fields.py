@@ -26,7 +26,7 @@ class _NumberField(Field[NumberCell]):
     def draw(self) -> None:
         value = None if self.setting.value is None else float(self.setting.value)
         bound = self._bind(value, can_be_cleared=True)
-        st.number_input(value=None, step=self.setting.step, format="%g", placeholder=self.placeholder, **bound)
+        st.number_input(value=None, step=self.setting.step, format="%.12g", placeholder=self.placeholder, **bound)
 
 
 @dataclass
