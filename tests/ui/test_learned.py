@@ -183,7 +183,7 @@ def test_the_chances_have_a_calibration_chart():
 def test_the_ranked_list_says_what_its_top_holds():
     app = ranking(churn())
     app = checked(labelled(app.number_input, "How many").set_value(50))
-    found = re.search(r"The first 50 of the 400 hold (\d+) of the (\d+) whose churn is “left”", headline(app))
+    found = re.search(r"The likeliest 50 of 400 rows hold (\d+) of the (\d+) whose churn is “left”", headline(app))
     listed = read_table(to_csv(Ranking(NeighborResult(analysis_of(app), "classify")).whole()))
     has_left = listed.frame["churn"] == "left"
     assert (int(found[1]), int(found[2])) == (has_left[:50].sum(), has_left.sum())

@@ -21,7 +21,7 @@ def headline(ranking: Ranking, target: str) -> str:
         holding = f"should hold about {cutoff.hits:,.0f} of an expected {gains.hits:,.0f} {outcome}"
     else:
         holding = f"hold {cutoff.hits:,.0f} of the {gains.hits:,.0f} {outcome}"
-    return f"The first {cutoff.rows:,} of the {gains.rows:,} {holding}"
+    return f"The likeliest {cutoff.rows:,} of {gains.rows:,} rows {holding}"
 
 
 def detail(ranking: Ranking) -> str:
