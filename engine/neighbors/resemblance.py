@@ -23,6 +23,7 @@ _LARGEST_RATIO = 4
 _MOST_CONSULTED = 10
 _AFFORDABLE_PAIRS = 30_000_000
 _FEWEST_USED = 50
+_FEWEST_TO_CHECK = 4
 _DISTANCES_AT_ONCE = 1_000_000
 
 
@@ -34,6 +35,8 @@ class Resemblance:
 
     def __init__(self, retrieval: Retrieval, examples: Any, emphasise: bool = True, progress: Progress = quiet) -> None:
         self._stored = retrieval.table
+        self._asked = retrieval
+        self._emphasises = emphasise
         self.examples, is_example = _examples(self._stored, examples)
         is_given = ~np.isnan(self.examples.values).all(axis=1)
         self._weights = retrieval.distance.weights * is_given
@@ -48,7 +51,9 @@ class Resemblance:
         used = np.sort(usable[: max(_FEWEST_USED, _AFFORDABLE_PAIRS // len(self._stored))])
         self.examples_used = len(used)  # Fewer than all where some are blank, or both they and the table are many.
         self._others = np.flatnonzero(~is_example)
-        distances, nearest = self._measure(retrieval.under(settings).about(self.examples), used, progress)
+        self._stored_examples = np.flatnonzero(is_example)[usable] if is_example.any() else usable[:0]  # Shuffled.
+        self._weighted = retrieval.under(settings).about(self.examples)
+        distances, nearest = self._measure(self._weighted, used, progress)
         self.rows = self._others[
             np.argsort(distances[self._others].round(12), kind="stable")
         ]  # Positions, most alike first.
@@ -77,6 +82,39 @@ class Resemblance:
     @cached_property
     def in_common(self) -> pd.DataFrame:
         return common_ground(self.examples, self._stored.take(self._others), self._weights > 0)
+
+    def comparison(self, position: int) -> pd.DataFrame:
+        """A stored row beside its nearest example: each column's `difference`, `weight` and `share` of their distance."""
+        [example] = self.nearest[self.rows == position]
+        case = self.examples.values[:, [example]].T
+        query = self._weighted.distance.unweighted_query(case)
+        plain = differences(self._stored.values, query, np.array([[position]]))[0, : case.shape[1], 0]
+        is_known = ~np.isnan(case[0])
+        weights = self._weights * is_known * self._weights.sum() / self._weights[is_known].sum()
+        columns = self.examples.columns
+        found = {
+            "column": self._stored.names,
+            "row": [
+                column.value(value) for column, value in zip(columns, self._stored.values[:, position], strict=True)
+            ],
+            "example": [column.value(value) for column, value in zip(columns, case[0], strict=True)],
+        }
+        return pd.DataFrame(found, dtype=object).assign(difference=plain, weight=weights, share=plain * weights)
+
+    def held_out_place(self, progress: Progress = quiet) -> float | None:
+        """How far down the list, from 0 to 1, half of the examples typically come when only the others are given.
+
+        Chance gives 0.5. None for fewer than four stored rows.
+        """
+        if len(self._stored_examples) < _FEWEST_TO_CHECK or not len(self._others):
+            return None
+        hidden = self._stored_examples[::2]
+        is_given = np.isin(np.arange(len(self._stored)), self._stored_examples[1::2])
+        half = Resemblance(self._asked, is_given, self._emphasises, progress)
+        others = half._distances[np.isin(half.rows, self._others)].round(12)
+        own = half._distances[np.isin(half.rows, hidden)].round(12)
+        ahead = (np.searchsorted(others, own) + np.searchsorted(others, own, "right")) / 2
+        return float(np.median(ahead) / len(others))
 
     def _emphasis(self, retrieval: Retrieval, examples: Encoded) -> Floats:
         """For each column, the square of how many times farther the examples are from other rows than each other."""

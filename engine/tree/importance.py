@@ -5,8 +5,8 @@ import pandas as pd
 
 from engine.compute import Floats
 from engine.ranking import top
-from engine.tree.description import Node
 from engine.tree.nodes import Tree
+from engine.tree.terms import spelled
 
 
 def importance(tree: Tree) -> "pd.Series[float]":
@@ -17,16 +17,17 @@ def importance(tree: Tree) -> "pd.Series[float]":
 
 
 def term_importance(tree: Tree, most: int) -> "pd.Series[float]":
-    """The same for the words and tags that remove most, by the question that asks about each."""
+    """The same for the words and tags that remove most, by column and term."""
     nodes = tree.nodes
     has_terms = tree.table.which(lambda column: column.has_terms)
     splits = np.flatnonzero(has_terms[nodes["column"]] & (nodes["children"] > 0))
     asked = np.column_stack([nodes["column"][splits], nodes["term"][splits]])
-    _, firsts, terms = np.unique(asked, axis=0, return_index=True, return_inverse=True)
+    distinct, terms = np.unique(asked, axis=0, return_inverse=True)
     totals = np.bincount(terms, _shares_removed(tree)[splits])
     best = top(totals, most)
-    sentences = [Node(tree, tree.children(node)[0]).branch_sentence() for node in splits[firsts[best]].tolist()]
-    return pd.Series(totals[best], pd.Index(sentences, dtype=object), np.float64, name="importance")
+    names = [(tree.table.names[at], spelled(tree.table.columns[at], term)) for at, term in distinct[best].tolist()]
+    index = pd.MultiIndex.from_tuples(names, names=["column", "term"])
+    return pd.Series(totals[best], index, np.float64, name="importance")
 
 
 def _shares_removed(tree: Tree) -> Floats:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import Declared, Encoded, Kind, PlaceColumn, as_frame, encode, encode_target
+from engine.columns import Declared, Encoded, Kind, as_frame, encode, encode_target, with_coordinates
 from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.decision_map import DecisionMap, map_answers, padded_range
 from engine.errors import InputError, by_name, fitted, one_of, whole_number
@@ -78,8 +79,9 @@ class DecisionTree:
 
     def fit(self, X: Any, y: Any, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
         """`groups` and `order` say how rows are held out, to prune and to validate."""
-        table = splittable(_encoded(X, self._declared))
-        holdout = Holdout(table, encode_target(y, len(table), self.task), groups, order)
+        stored = encode(X, self._declared)
+        holdout = Holdout(stored, encode_target(y, len(stored), self.task), groups, order)
+        table = splittable(_as_written(X, stored))
         return self._fit(table, holdout, _entries(table, holdout, stage(progress, 0, 0.1)), stage(progress, 0.1, 1))
 
     def with_leaves(self, most: int) -> Self:
@@ -259,7 +261,8 @@ class DecisionTree:
         return self
 
     def _validate(self, holdout: Holdout, refits: dict[int, "DecisionTree"], progress: Progress) -> Validation:
-        table = splittable(holdout.table)
+        is_own = self._holdout is not None and holdout.table is self._holdout.table
+        table = self.tree.table if is_own else splittable(holdout.table)
         entries = cache(lambda: _entries(table, holdout))
 
         def answer(fold: Fold, progress: Progress) -> Floats:
@@ -286,15 +289,16 @@ class DecisionTree:
         return path.tree
 
 
-def _encoded(X: Any, declared: Declared) -> Encoded:
-    """A place's coordinates are checked, and then split as they are written, which is how SQL will find them."""
-    if declared.places and not isinstance(X, Encoded):
-        frame = as_frame(X, "The table")
-        declared.names_in(list(frame.columns))
-        for name, pair in declared.places.items():
-            PlaceColumn.from_pair(name, frame, pair)
-    coordinates = {source: Kind.NUMBER for pair in declared.places.values() for source in pair}
-    return encode(X, Declared({**declared.kinds, **coordinates}))
+def _as_written(X: Any, table: Encoded) -> Encoded:
+    """The table with a place's coordinates as the frame has them, which is how new cases and SQL will too."""
+    flat = with_coordinates(table)
+    if flat is table or isinstance(X, Encoded):
+        return flat
+    halves = [name for column in table.columns if len(column.sources) > 1 for name in column.sources]
+    written = encode(as_frame(X, "The table")[halves], Declared(dict.fromkeys(halves, Kind.NUMBER)))
+    values = flat.values.copy()
+    values[[flat.names.index(name) for name in halves]] = written.values
+    return replace(flat, values=values)
 
 
 def _entries(table: Splittable, holdout: Holdout, progress: Progress = quiet) -> Ints:

@@ -13,6 +13,7 @@ from scipy import sparse
 from engine.columns import Column, Encoded, Strings, TextColumn, WrittenColumn, with_coordinates
 from engine.compute import Array, Floats, Ints
 from engine.tree.whole_words import whole_words
+from engine.words import BLANK
 
 
 class HeldTerms(NamedTuple):
@@ -65,8 +66,11 @@ def blank_term(column: WrittenColumn) -> int:
     return len(column.terms)
 
 
-def spelled(column: WrittenColumn, term: int) -> str:
+def spelled(column: Column, term: int) -> str:
     """A word as it is looked for, or a tag as the table writes it."""
+    assert isinstance(column, WrittenColumn)
+    if term == blank_term(column):
+        return BLANK
     return str(column.terms[term]) if isinstance(column, TextColumn) else column.spelling(term)
 
 

@@ -6,7 +6,6 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from engine.columns import WrittenColumn
 from engine.compute import TIE, Ints, Progress, quiet
 from engine.errors import InputError
 from engine.ranking import top
@@ -18,8 +17,7 @@ from engine.tree.plan import Plan
 from engine.tree.presort import RANK_SHIFT, ROW_MASK, sorted_entries
 from engine.tree.selection import Selection
 from engine.tree.splitter import Splitter
-from engine.tree.terms import blank_term, spelled
-from engine.words import exact
+from engine.tree.terms import spelled
 
 _GAIN_NAMES = {GINI: "Gini gain", ENTROPY: "information gain", SQUARED_ERROR: "gain in variance"}
 _MOST_BRANCHES_NAMED = 30
@@ -137,13 +135,13 @@ class Workings:
         """The gains of the words or tags that would split best. None for a column of another kind."""
         at = self.tree.table.position(name, "The workings")
         column = self.tree.table.columns[at]
-        if not isinstance(column, WrittenColumn):
+        if not column.has_terms:
             return None
         gains = self._splitter.term_gains(at)
         longest_first = np.argsort(-self.tree.table.term_lengths[at], kind="stable")
         rounded = np.where(gains > NO_SPLIT, (gains / (gains.max() or 1)).round(9), np.nan)
         best = longest_first[top(rounded[longest_first], most)].tolist()
-        names = [exact(None) if term == blank_term(column) else spelled(column, term) for term in best]
+        names = [spelled(column, term) for term in best]
         return pd.Series(gains[best], pd.Index(names, dtype=object))
 
     def _candidate(self, at: int) -> Candidate:

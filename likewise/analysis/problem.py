@@ -154,7 +154,9 @@ def _groups_problem(groups: SegmentResult, labels: list[str]) -> Problem:
     def make_version() -> Version:
         shares = as_features(analysis.frame[sources])[list(titles.values())]
         own = analysis.version.sheet.select([*labels, *(name for name in sources if name not in shared)])
-        return Version(own.beside(shares.assign(**{target: groups.as_classes()})), {})
+        return Version(
+            own.beside(shares.assign(**{target: groups.as_classes()})), {}, declared=analysis.version.declared
+        )
 
     version = analysis.results.quick(
         "groups as target", (groups.key, tuple(groups.titles), tuple(labels)), make_version

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.columns import Column
+from engine.columns import Column, with_coordinates
 from engine.compute import Array, Floats, Ints, Progress
 from engine.kmeans import PrincipalPlane, Step, StepTable
 from likewise.analysis.group_names import NO_GROUP
@@ -15,6 +15,7 @@ from likewise.analysis.settings import Choice, Whole
 
 SHOWN_POINTS = 3000
 PRINCIPAL = ""
+_NEAR_A_POLE = 80
 _ROWS_IN_A_STEP_TABLE = 50
 
 
@@ -29,6 +30,7 @@ class Scatter:
     centre_groups: Array
     columns: tuple[Column, Column] | None = None  # None for the principal components.
     trails: Floats | None = None  # [x or y, point]: where the centres have been, with a NaN between centres.
+    aspect: float | None = None  # On a map, how long a degree of latitude is drawn, in degrees of longitude.
 
 
 class SegmentPictures:
@@ -36,10 +38,14 @@ class SegmentPictures:
         self._result = result
         choices = result.analysis.choices
         settings = result.settings
-        names = settings.columns.value
-        self.x = Choice(choices, ("view", "groups_x"), names[0] if len(names) <= 2 else PRINCIPAL, [PRINCIPAL, *names])
-        other = next((name for name in names if name != self.x.value), names[0])
+        names = [name for name in settings.columns.value if name not in settings.declared.kinds]
+        places = [(str(east), str(north)) for north, east in settings.declared.places.values()]
+        is_flat = 0 < len(names) == len(settings.columns.value) <= 2
+        first = PRINCIPAL if not is_flat else places[0][0] if places else names[0]
+        self.x = Choice(choices, ("view", "groups_x"), first, [PRINCIPAL, *names])
+        other = dict(places).get(self.x.value) or next((name for name in names if name != self.x.value), self.x.value)
         self.y = Choice(choices, ("view", "groups_y"), other, names)
+        self.is_map = (self.x.value, self.y.value) in places
         starts = [start for start in STARTS if start not in ("labels", "given") or start == settings.start.value]
         self.start = Choice(choices, ("view", "watched", settings.start.value), settings.start.value, starts)
 
@@ -58,20 +64,22 @@ class SegmentPictures:
     def scatter(self) -> Scatter:
         model = self._result.model
         rows = self.sample
-        table = model.prepared.table
+        table = with_coordinates(model.prepared.table.take(rows))
+        centres = with_coordinates(model.encoded_centres)
         labels = self._result.labels[rows]
         if self.x.value == PRINCIPAL:
             return self._on_principal_plane(labels, model.groups.centres, np.arange(model.k))
         across, up = table.names.index(self.x.value), table.names.index(self.y.value)
         return Scatter(
-            x=positions(table.columns[across], table.values[across, rows], seed=0),
-            y=positions(table.columns[up], table.values[up, rows], seed=1),
+            x=positions(table.columns[across], table.values[across], seed=0),
+            y=positions(table.columns[up], table.values[up], seed=1),
             groups=_or_nan(labels),
-            row_numbers=table.index[rows].to_numpy(),
-            centres_x=positions(table.columns[across], model.encoded_centres.values[across]),
-            centres_y=positions(table.columns[up], model.encoded_centres.values[up]),
+            row_numbers=table.index.to_numpy(),
+            centres_x=positions(table.columns[across], centres.values[across]),
+            centres_y=positions(table.columns[up], centres.values[up]),
             centre_groups=np.arange(model.k),
             columns=(table.columns[across], table.columns[up]),
+            aspect=_map_aspect(table.values[up]) if self.is_map else None,
         )
 
     def steps(self, start: str) -> list[Step]:
@@ -113,6 +121,11 @@ class SegmentPictures:
         centres_x, centres_y = plane.place(centres).T
         row_numbers = self._result.model.prepared.table.index[self.sample].to_numpy()
         return Scatter(x, y, _or_nan(labels), row_numbers, centres_x, centres_y, centre_groups)
+
+
+def _map_aspect(latitudes: Floats) -> float:
+    middle = np.nan_to_num(np.fmin.reduce(latitudes) + np.fmax.reduce(latitudes)) / 2
+    return float(1 / np.cos(np.radians(np.clip(middle, -_NEAR_A_POLE, _NEAR_A_POLE))))
 
 
 def _or_nan(labels: Array) -> Floats:

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from engine.columns import SCALES, Role, column_class
-from engine.compute import Progress, sample_rows
+from engine.columns import SCALES, Column, Declared, Role, column_class
+from engine.compute import sample_rows
 from engine.errors import InputError
-from engine.kmeans import KMeans, advise
+from engine.kmeans import Advice, AdviceReason, KMeans, advise
 from likewise.analysis.settings import Choice, Setting, Several, Switch, Weight, Whole
 from likewise.analysis.starting_centres import StartingCentres
 from likewise.analysis.state import TARGET, Analysis
@@ -16,6 +16,8 @@ STARTS = ("best", "k-means++", "partition", "random", "first", "spread", "labels
 WITH_TARGET = ("segments", "with_target")
 MOST_GROUPS = 60
 _ROWS_IN_OPENING_SWEEP = 600
+_MOST_OPENING_GROUPS = 8
+_MOST_OPENING_SUBJECTS = 12
 
 
 class SegmentSettings:
@@ -30,12 +32,17 @@ class SegmentSettings:
         is_kept_out = choices.get(TARGET) == analysis.target and not Switch(choices, WITH_TARGET, False).value
         target = analysis.target if is_kept_out else None
         features = [name for name in self.usable if name != target]
+        declared = version.declared_for(features)
         self.advice = advice = analysis.results.quick(
-            "advice", (version.serial, tuple(features), target), lambda: advise(version.frame, features, target)
+            "advice",
+            (version.serial, tuple(features), target),
+            lambda: advise(version.frame, features, target, declared),
         )
         self.columns = Several(choices, ("segments", "columns"), advice.columns, self.usable)
         columns = self.columns.value
-        self.numbers = [name for name in columns if column_class(version.kinds[name]).is_amount]
+        self.declared = version.declared_for(columns)
+        self.compared = list(map(str, self.declared.names_in(columns)))  # With a place as one.
+        self.numbers = [name for name in columns if name in self.compared and self._traits(name).is_amount]
         suits_shares = advice.shares and len(self.numbers) > 1 and set(self.numbers) <= set(advice.columns)
         self.shares = Switch(choices, ("segments", "shares"), suits_shares)
         skewed = [name for name in advice.log if name in self.numbers]
@@ -48,7 +55,7 @@ class SegmentSettings:
         self.seed = Whole(choices, ("segments", "seed"), 0, 0, 1_000_000)
         unlabelled = [name for name, role in roles.items() if role != Role.LABEL]
         self.labels = Choice(choices, ("segments", "labels"), analysis.target or unlabelled[-1], unlabelled)
-        self.weights = {name: Weight(choices, ("segments", "weights", name), 1.0) for name in columns}
+        self.weights = {name: Weight(choices, ("segments", "weights", name), 1.0) for name in self.compared}
         self.scales = {name: Choice(choices, ("segments", "scales", name), "", ("", *SCALES)) for name in self.numbers}
 
     @cached_property
@@ -57,8 +64,11 @@ class SegmentSettings:
         chosen = Whole(self.analysis.choices, ("segments", "k"), 1, 1, most)
         if chosen.is_chosen:
             return chosen
-        key = (self.analysis.version.serial, repr(self.advice))
-        return replace(chosen, default=self.analysis.results.long("opening k", key, self._opening_k))
+        advice = self.advice
+        if self.is_by_terms and self.compared:
+            advice = Advice(self.compared, shares=False, log=[], scale="standard", reason=AdviceReason.TEXT)
+        key = (self.analysis.version.serial, repr(advice))
+        return replace(chosen, default=self.analysis.results.long("opening k", key, lambda _: self._opening_k(advice)))
 
     @property
     def from_labels(self) -> bool:
@@ -87,7 +97,7 @@ class SegmentSettings:
             "weights": {name: weight.value for name, weight in self.weights.items() if weight.value != 1},
         }
         always = {"metric": self.metric.value, "scale": self._scale_argument()}
-        return always | {name: value for name, value in chosen.items() if value}
+        return always | {name: value for name, value in chosen.items() if value} | self.declared.keywords
 
     @cached_property
     def keywords(self) -> dict[str, Any]:
@@ -112,22 +122,48 @@ class SegmentSettings:
         """Whether the columns are amounts of different items."""
         return self.shares.value or (self.advice.shares and self.columns.value == self.advice.columns)
 
+    @property
+    def is_by_terms(self) -> bool:
+        """Whether nothing but text and tags forms the groups."""
+        return len(self.declared.kinds) == len(self.compared)
+
+    @property
+    def unused_texts(self) -> list[str]:
+        """The text and tags that could form the groups alone, and do not."""
+        written = self.analysis.version.declared_for(self.usable).kinds
+        return [str(name) for name in written if not (self.is_by_terms and name in self.compared)]
+
+    def group_by(self, name: str) -> None:
+        """By this column alone, into as many groups as suit it."""
+        with self.analysis.change(f"grouping by {name}"):
+            self.columns.set([name])
+            self.k.reset()
+
+    @property
+    def described(self) -> Declared:
+        """The kinds of the columns that describe the groups. Half of a place that forms them is a number."""
+        return self.analysis.version.declared_for(self.usable).without(self.numbers)
+
+    def _traits(self, name: str) -> type[Column]:
+        return column_class(self.analysis.version.kinds[name])
+
     def _scale_argument(self) -> str | dict[str, str]:
         own = {name: scale.value for name, scale in self.scales.items() if scale.value}
         if not own:
             return self.scale.value
-        kinds = self.analysis.version.kinds
-        scaled = [name for name in self.columns.value if column_class(kinds[name]).has_direction]
+        scaled = [name for name in self.compared if name in self.declared.places or self._traits(name).has_direction]
         return {name: own.get(name, self.scale.value) for name in scaled}
 
-    def _opening_k(self, progress: Progress) -> int:
+    def _opening_k(self, advice: Advice) -> int:
         """What a quick sweep of a sample suggests, under the advised preparation."""
-        advice = self.advice
         frame = self.analysis.frame
         sample = frame.iloc[sample_rows(len(frame), _ROWS_IN_OPENING_SWEEP)][advice.columns]
-        most = min(8, max(2, len(sample) // 3))
+        declared = self.analysis.version.declared_for(advice.columns)
+        is_of_terms = advice.reason == AdviceReason.TEXT
+        most = min(_MOST_OPENING_SUBJECTS if is_of_terms else _MOST_OPENING_GROUPS, max(2, len(sample) // 3))
         try:
-            found = KMeans(1, scale=advice.scale, shares=advice.shares, log=advice.log).fit(sample).sweep(most)
+            model = KMeans(1, scale=advice.scale, shares=advice.shares, log=advice.log, **declared.keywords)
+            found = model.fit(sample).sweep(most)
         except InputError:
             return 1
         return found.suggested_k if found.has_groups else min(3, int(found.scores["k"].max()))

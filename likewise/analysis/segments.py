@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from engine.columns import encode
 from engine.compute import Ints, Progress
 from engine.errors import InputError
 from engine.files import Sheet
@@ -77,9 +78,11 @@ class SegmentResult:
     def profile(self) -> Profile:
         usable = self.settings.usable
         model = self.model
-        return self.kept(
-            "profile", tuple(usable), lambda _: profile(self.analysis.frame[usable], model.labels_, model.k)
-        )
+
+        def describe(_: Progress) -> Profile:
+            return profile(encode(self.analysis.frame[usable], self.settings.described), model.labels_, model.k)
+
+        return self.kept("profile", tuple(usable), describe)
 
     @cached_property
     def names(self) -> list[str]:
@@ -88,7 +91,7 @@ class SegmentResult:
         kinds = self.analysis.version.kinds
 
         def suggest(_: Progress) -> list[str]:
-            return suggested_names(self.profile.traits(settings.columns.value, settings.is_basket), kinds)
+            return suggested_names(self.profile.traits(settings.compared, settings.is_basket), kinds)
 
         suggested = self.kept("suggested names", settings.is_basket, suggest)
         given = self.group_names.follow()
@@ -146,10 +149,7 @@ class SegmentResult:
 
     def rules(self) -> pd.DataFrame:
         model = self.model
-        columns = self.settings.columns.value
-        return self.kept(
-            "group rules", None, lambda _: group_rules(self.analysis.frame[columns], model.labels_, model.k)
-        )
+        return self.kept("group rules", None, lambda _: group_rules(model.prepared.table, model.labels_, model.k))
 
     def pairs(self) -> pd.DataFrame:
         numbers = self.settings.numbers

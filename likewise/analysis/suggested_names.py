@@ -14,6 +14,7 @@ _PHRASES = {
     Leaning.OFTEN: "often {value}",
     Leaning.SELDOM: "seldom {value}",
     Leaning.BLANK: "blank {column}",
+    Leaning.LIES: "{value}",
     Leaning.FAVOURS: "{column}",
     Leaning.LARGE_BASKETS: "large baskets",
     Leaning.SMALL_BASKETS: "small baskets",
@@ -32,6 +33,8 @@ def suggested_names(traits_by_group: Sequence[Sequence[Trait]], kinds: Mapping[s
 
 
 def _phrase(trait: Trait, kind: Kind | None) -> str:
+    if trait.leaning == Leaning.HOLDS:
+        return " / ".join(trait.value)
     value = exact(trait.value)
     if len(value) < 3 or value.isdigit() or value.casefold() in _SAYS_NOTHING_ALONE:
         value = f"{trait.column} {value}"

@@ -140,6 +140,9 @@ class TreeResult:
     def rules(self, most: int) -> pd.DataFrame:
         return self._kept("rules", most, lambda _: self.model.rules(most))
 
+    def term_importance(self, most: int) -> "pd.Series[float]":
+        return self._kept("term importance", most, lambda _: self.model.term_importance(most))
+
     def pruning_curve(self) -> pd.DataFrame:
         sizes = [self.model.n_leaves_, self.grown.n_leaves_]
         return self._kept(
@@ -212,8 +215,11 @@ class TreeResult:
         problem = self.problem
 
         def fit(progress: Progress) -> DecisionTree:
-            return DecisionTree(**keywords).fit(
-                problem.encoded(), problem.target_column(), progress, **self.checking.keywords()
+            declared = self.settings.declared
+            # From the frame, a place's coordinates are split as they are written.
+            features = problem.frame[problem.features] if declared.places else problem.encoded()
+            return DecisionTree(**keywords, **declared.keywords).fit(
+                features, problem.target_column(), progress, **self.checking.keywords()
             )
 
         return self.analysis.results.long(task, problem.key + self.checking.key + repr(keywords), fit)

@@ -10,6 +10,7 @@ Forced = dict[tuple[int, ...], str]
 
 _TEXTBOOK_ROWS = 50
 _DEEPEST = 30
+_DEEPEST_WITH_TERMS = 300  # Each question about a word sets only a few rows apart.
 
 
 class TreeSettings:
@@ -18,7 +19,9 @@ class TreeSettings:
         choices = problem.analysis.choices
         rows = len(problem.frame)
         self.algorithm = Choice(choices, ("tree", "algorithm"), "cart", ALGORITHMS)
-        self.depth = Whole(choices, ("tree", "depth"), _DEEPEST, 1, _DEEPEST)
+        self.declared = problem.version.declared_for(problem.features)
+        deepest = _DEEPEST_WITH_TERMS if self.declared.kinds else _DEEPEST
+        self.depth = Whole(choices, ("tree", "depth"), deepest, 1, deepest)
         self.leaf = Whole(choices, ("tree", "leaf"), 1, 1, max(1, min(100, rows // 2)))
         self.prune = Switch(choices, ("tree", "prune"), rows > _TEXTBOOK_ROWS)
         self.criterion = Choice(choices, ("tree", "criterion"), "gini", ("gini", "entropy"))

@@ -23,6 +23,8 @@ def compile_kernels() -> None:
         tree = DecisionTree(prune=True).fit(features, target)
         tree.validate()
         tree.predict(features)
+    DecisionTree(kinds={"island": "text"}).fit(features, species)
+    KMeans(kinds={"island": "text"}).fit(features)
     # Last, because only an upload needs it, and the examples should not wait.
     for target in (mass, species):
         learned = Neighbors.tuned(features, target)

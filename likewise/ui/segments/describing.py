@@ -1,5 +1,6 @@
 """What the groups are like, and who is in them."""
 
+from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
@@ -16,11 +17,15 @@ from likewise.ui.tables import SHOWN_ROWS, around, stored_rows
 _MOST_CHARTED = 20
 _MOST_WRAPPED = 12
 _MEANS_IN_SUMMARY = 3
+_TERMS_LISTED = 5
+_TERMS_IN_PROFILE = 2
+_LONGEST_TYPICAL = 120
 _DIVERGING = [[0, "#4f9fd1"], [0.5, "#f4f4f4"], [1, "#e8853d"]]
 
 
 def groups(result: SegmentResult) -> Blocks:
     yield groups_table(result)
+    yield from _telling_terms(result)
     if alike := result.columns_in_like_units:
         yield Text("Lift is a group's mean over the whole table's: 2 means twice as much as usual.", "note")
         shown = result.most_telling(alike, _MOST_CHARTED)
@@ -39,6 +44,10 @@ def groups_table(result: SegmentResult) -> Table:
     alike = result.columns_in_like_units
     for measure in ("lift", "mean") if alike else ():
         summary[f"top three by {measure}"] = list(map(listing, profile.top_three(measure, alike)))
+    for name in result.settings.declared.kinds:
+        summary[f"most typical {name}"] = [_shortened(cell) for cell in result.model.centers_[name]]
+    for name in result.settings.declared.places:
+        summary[f"middle of {name}"] = _middles(result, name)
     means = profile.means[[] if alike else result.most_telling(result.settings.numbers, _MEANS_IN_SUMMARY)]
     frame = around(summary, means.add_prefix("mean "))
     formats = {"share": "share"} | dict.fromkeys(frame.columns[len(summary) :], "brief")
@@ -95,7 +104,33 @@ def _other_columns(result: SegmentResult) -> pd.DataFrame:
     for name, values in profile.commonest.items():
         pairs = zip(values, profile.commonest_shares[name], strict=True)
         columns[name] = [f"{exact(value)} ({percent(share)})" if share > 0 else "" for value, share in pairs]
+    columns |= {name: _terms_with_shares(result, name, _TERMS_IN_PROFILE) for name in profile.terms}
+    columns |= {name: _middles(result, name) for name in profile.places}
     return pd.DataFrame(columns, profile.means.index)
+
+
+def _telling_terms(result: SegmentResult) -> Blocks:
+    if names := list(result.settings.declared.kinds):
+        yield Text("What sets each group apart", "heading")
+        yield Text("The share of the group's rows that have each word or tag, against that of all other rows.", "note")
+        terms = pd.DataFrame({name: _terms_with_shares(result, name, _TERMS_LISTED) for name in names})
+        yield Table("telling words", around({"group": result.titles}, terms), wraps=len(terms) <= _MOST_WRAPPED)
+
+
+def _terms_with_shares(result: SegmentResult, name: Hashable, most: int) -> list[str]:
+    listed: list[list[str]] = [[] for _ in result.titles]
+    for group, term, share, others in result.profile.terms[name].itertuples(index=False):
+        listed[group].append(f"{term} ({percent(share)} against {percent(others)})")
+    return [", ".join(own[:most]) for own in listed]
+
+
+def _middles(result: SegmentResult, name: Hashable) -> list[str]:
+    return ["" if pd.isna(north) else f"{north:.4f}, {east:.4f}" for north, east in result.profile.places[name]]
+
+
+def _shortened(cell: Any) -> str:
+    text = "" if pd.isna(cell) else " ".join(cell.split())
+    return text if len(text) <= _LONGEST_TYPICAL else text[: _LONGEST_TYPICAL - 1] + "…"
 
 
 def _rules(result: SegmentResult) -> Blocks:

@@ -24,7 +24,17 @@ def scatter(result: SegmentResult) -> Blocks:
     yield Text(f"{sampled}The crosses are the centres. In the app, drag across points to list them.", "note")
     explanation = "Principal components are the two directions in which the rows differ most."
     across = Select(pictures.x, "Across", {PRINCIPAL: "Principal components"}, help=explanation)
-    yield Controls([across] if pictures.x.value == PRINCIPAL else [across, Select(pictures.y, "Up")])
+    if pictures.y.options:
+        yield Controls([across] if pictures.x.value == PRINCIPAL else [across, Select(pictures.y, "Up")])
+
+
+def subjects(result: SegmentResult) -> Blocks:
+    """For groups of texts or tags, which a plane of two components shows poorly."""
+    colours = list(map(colour, range(len(result.titles))))
+    figure = charts.bars(
+        result.titles, {"share": result.shares}, "share of the rows", colours=colours, tickformat=".0%"
+    )
+    yield Chart("The groups by size", figure)
 
 
 def scatter_chart(pictures: SegmentPictures, shown: Scatter, names: Sequence[str], **layout: Any) -> go.Figure:
@@ -40,6 +50,7 @@ def scatter_chart(pictures: SegmentPictures, shown: Scatter, names: Sequence[str
     traces.append(charts.marks("centres", shown.centres_x, shown.centres_y, "x", 16, **style) | on_top)
     if shown.columns:
         x_axis, y_axis = map(charts.column_axis, shown.columns)
+        y_axis |= {"scaleanchor": "x", "scaleratio": shown.aspect} if shown.aspect else {}
     else:
         shares = enumerate(pictures.principal_plane.shares, 1)
         x_axis, y_axis = (charts.axis(f"component {at} ({percent(share)} of the variance)") for at, share in shares)

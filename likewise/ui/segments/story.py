@@ -2,21 +2,26 @@
 
 from functools import partial
 
+import streamlit as st
+
 from engine.kmeans import Advice, AdviceReason
 from engine.words import brief, counted, listing, percent, quoted
 from likewise.analysis import Analysis, Facts, SegmentResult, next_step_options
-from likewise.ui.blocks import Blocks, Fold, Text
+from likewise.ui.blocks import Blocks, Fold, Interactive, Text
+from likewise.ui.controls import button
 from likewise.ui.python_tab import call
 from likewise.ui.segments import choosing_k, describing, moves, scatter, steps, using
 from likewise.ui.segments.sidebar import SegmentControls
 from likewise.ui.segments.starting_centres import centres_form
 from likewise.ui.story import Program, Story, Views
 
+_MOST_TEXTS_OFFERED = 3
 _ADVICE = {
     AdviceReason.BASKETS: "These columns look like amounts bought, and some rows buy far more than others. "
     "Shares of each row group by taste instead of by volume.",
     AdviceReason.FEW_NUMBERS: "There are few number columns, so categories form the groups too, "
     "and numbers are scaled by range to match.",
+    AdviceReason.TEXT: "What is written forms the groups, and each is named by the words that set it apart.",
     AdviceReason.NUMBERS: "Standard scaling gives each number column an equal say, whatever its units.",
 }
 
@@ -51,6 +56,8 @@ class Segments(Story):
         yield from moves.in_brief(result)
         if result.settings.follows_advice:
             yield Text(_advice_in_words(result.settings.advice), "note")
+        if texts := result.settings.unused_texts[:_MOST_TEXTS_OFFERED]:
+            yield Interactive(partial(_text_buttons, result, texts))
         if blank := result.rows_without_a_group:
             yield Text(f"Given no group, for want of anything to go by: {counted(blank, 'row')}.", "note")
         options = next_step_options(self.analysis)
@@ -77,7 +84,7 @@ class Segments(Story):
         return centres_form(self.result.settings)
 
     def picture(self) -> Blocks:
-        return scatter.scatter(self.result)
+        return (scatter.subjects if self.result.settings.is_by_terms else scatter.scatter)(self.result)
 
     def workings(self) -> Views:
         result = self.result
@@ -87,6 +94,8 @@ class Segments(Story):
             yield from describing.groups(result)
             yield Fold("Compare the groups, column by column", partial(describing.profiles, result))
             yield Fold("See who is in a group", partial(describing.members, result), reported=False)
+            if result.settings.is_by_terms:
+                yield Fold("See the rows as points", partial(scatter.scatter, result), reported=False)
 
         def use() -> Blocks:
             yield from using.grouped_table(result)
@@ -119,6 +128,13 @@ class Segments(Story):
             "labels = groups.labels_ + 1  # The app numbers groups from 1.",
         ]
         return Program(["KMeans"], lines)
+
+
+def _text_buttons(result: SegmentResult, names: list[str]) -> None:
+    with st.container(horizontal=True):
+        for name in names:
+            group_by = partial(result.settings.group_by, name)
+            button(f"Group by {name} instead", group_by, type="tertiary", icon=":material/notes:")
 
 
 def _advice_in_words(advice: Advice) -> str:

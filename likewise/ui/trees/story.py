@@ -147,7 +147,7 @@ class Trees(Story):
         settings = self.result.settings
         leaves = {"max_leaves": settings.chosen_leaves} if settings.chosen_leaves else {}
         lines = [
-            f"tree = {call('DecisionTree', **settings.keywords, **leaves)}",
+            f"tree = {call('DecisionTree', **settings.keywords, **settings.declared.keywords, **leaves)}",
             f"tree.fit({fit_arguments(problem, self.result.checking)})",
             f"new = {self.result.case.values!r}",
             "print(tree.rules())",

@@ -84,6 +84,16 @@ def rules(result: TreeResult, most: int = SHOWN_ROWS) -> Blocks:
         figure = charts.bars(list(importance.index), {"importance": importance}, title, tickformat=".0%")
         yield Text("Column importance", "heading")
         yield Chart("Column importance", figure)
+        yield from _telling_terms(result, title)
+
+
+def _telling_terms(result: TreeResult, title: str) -> Blocks:
+    if len(terms := result.term_importance(_MOST_COLUMNS_RANKED)):
+        is_one_column = len(result.settings.declared.kinds) == 1
+        names = [term if is_one_column else f"{term} ({column})" for column, term in terms.index]
+        figure = charts.bars(names, {"importance": terms}, title, tickformat=".1%")
+        yield Text("The words and tags that matter most", "heading")
+        yield Chart("The words and tags that matter most", figure)
 
 
 def rules_table(result: TreeResult, most: int) -> Table:

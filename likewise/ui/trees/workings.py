@@ -30,6 +30,7 @@ _LEAF_REASONS = {
     "inseparable": "It is a leaf because no column can part them within the leaf size.",
 }
 _FEW_ROWS = 15
+_TERMS_CHARTED = 10
 # A report works an exercise through in full, but of a real table only the first splits and their closest rivals.
 _MOST_ROWS_IN_AN_EXERCISE = 50
 _STEPS_OF_AN_EXERCISE = 8
@@ -57,6 +58,7 @@ def node_workings(result: TreeResult) -> Blocks:
         yield Controls([Select(column, "Work through the column")], 260)
         yield _formulas(result, workings, column.value)
         yield from _threshold_chart(workings, column.value)
+        yield from _terms_chart(workings, column.value)
         yield Interactive(partial(_force_button, result, node, column.value, column.value == workings.chosen))
     shows_rows = Switch(choices, ("view", "node_rows"), len(workings.rows) <= _FEW_ROWS)
     yield Controls([Toggle(shows_rows, "Show this node's rows")])
@@ -108,7 +110,8 @@ def _candidates(result: TreeResult, workings: Workings, most: int | None = None)
         yield Text(f"The {len(table)} columns with the highest gain are listed.", "note")
     if "chance_gain" in table:
         yield Text(
-            "With pruning on, a column with many categories has the gain that it would get by chance taken off.", "note"
+            "With pruning on, a column of many categories or words has the gain that chance would give taken off.",
+            "note",
         )
 
 
@@ -152,6 +155,12 @@ def _threshold_chart(workings: Workings, name: str) -> Blocks:
             "Each threshold lies halfway between neighbouring values. Of equal gains, the lowest threshold wins.",
             "note",
         )
+
+
+def _terms_chart(workings: Workings, name: str) -> Blocks:
+    if (gains := workings.best_terms(name, _TERMS_CHARTED)) is not None:
+        yield Chart("Gain by word or tag", charts.bars(list(gains.index), {"gain": gains}, workings.gain_name))
+        yield Text("Every word or tag in these rows is tried; these do best. Of equal gains, the longest wins.", "note")
 
 
 def _force_button(result: TreeResult, node: int, name: str, is_in_use: bool) -> None:

@@ -70,7 +70,7 @@ def test_workings_importance_drawing_and_the_smallest_change():
     # Gini falls from 46/64 to 5/8 of 16/25.
     assert tree.workings().best_terms("note", 1).to_dict() == pytest.approx({"refund": 46 / 64 - 0.4})
     assert tree.importance()["note"] == pytest.approx(1)
-    assert tree.term_importance(1).to_dict() == pytest.approx({"note contains the word “refund”": 1 - 0.4 * 64 / 46})
+    assert tree.term_importance(1).to_dict() == pytest.approx({("note", "refund"): 1 - 0.4 * 64 / 46})
     assert "“refund”?" in tree.to_svg() and ">yes<" in tree.to_svg()
     change = tree.smallest_change({"note": "my card was lost", "genres": None})
     assert (change.needs, change.answer) == (["note contains the word “refund”"], "money")
