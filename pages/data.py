@@ -20,8 +20,9 @@ with st.container():
     asking.ask_briefly(analysis)
     overview.near_duplicates(analysis)
 with st.container():
-    newer_file.newer_file_form(analysis)
     step_panel(analysis)
+with st.container():
+    newer_file.newer_file_form(analysis)
 
 st.subheader("Columns", anchor=False, help="Double-click a kind or a role to change it.")
 with st.container():

@@ -46,9 +46,9 @@ class BringIn(ColumnStep):
     def needs(self) -> tuple[str, ...]:
         return (self.key,)
 
-    def describe(self) -> str:
+    def describe(self, table: str = "a second table") -> str:
         theirs = "" if self._their_key == self.key else f" with its {quoted(self._their_key)}"
-        return f"Bring in {listing(map(quoted, self._wanted))} from a second table, matching {quoted(self.key)}{theirs}"
+        return f"Bring in {listing(map(quoted, self._wanted))} from {table}, matching {quoted(self.key)}{theirs}"
 
     def columns_for(self, frame: pd.DataFrame) -> pd.DataFrame:
         partners, _ = self._partners(frame[self.key])

@@ -64,6 +64,10 @@ class Filter(Step):
 class _ColumnFilter(Filter):
     column: str
 
+    def __post_init__(self) -> None:
+        if not isinstance(getattr(self, "exclude", False), bool):
+            raise InputError("exclude is True or False.")
+
     @property
     def needs(self) -> tuple[str, ...]:
         return (self.column,)
@@ -78,6 +82,7 @@ class KeepValues(_ColumnFilter):
     exclude: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self._hold_as_tuple("values")
         if not self.values or not all(pd.api.types.is_scalar(each) and pd.notna(each) for each in self.values):
             raise InputError("Choose at least one value, and none that is blank.")
@@ -90,7 +95,9 @@ class KeepValues(_ColumnFilter):
         column = frame[self.column]
         traits = traits_of(column)
         if traits.is_time:
-            found = np.any([KeepRange(self.column, day, day).mask(frame) for day in self.values], axis=0)
+            dates = dates_in(column)
+            moments = [as_moment(value) for value in self.values]
+            found = (dates.isin(moments) | dates.dt.normalize().isin(moments)).to_numpy()
         elif traits.is_amount:
             found = numbers_in(column).isin([_as_number(value) for value in self.values]).to_numpy()
         else:
@@ -180,6 +187,7 @@ class KeepText(_ColumnFilter):
     exclude: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if not isinstance(self.text, str) or not _text_key(self.text):
             raise InputError("Give some text to look for.")
 

@@ -1,12 +1,13 @@
 """Recognising a log of purchases, and which of its columns is which."""
 
+import re
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import name_words
+from engine.columns import name_key, name_words
 from engine.compute import sample_rows
 from engine.prepare.entry import is_measured
 from engine.prepare.pivot import Pivot
@@ -26,6 +27,8 @@ _ORDER_WORDS = (
     "order invoice receipt transaction basket bill rechnung bestellung facture commande pedido 주문 注文 订单"
 )
 _OTHER_DAY_WORDS = "birth dob signup joined registered ship shipped delivery delivered due"
+_ENDINGS = "id no nr number nummer code key name email # 번호 코드 명 番号 コード 名 编号"
+_NAMES_A_CUSTOMER = re.compile(f"({_CUSTOMER_WORDS} cust kunden)-?({_ENDINGS})?[.]?$".replace(" ", "|"))
 _SAMPLED_ROWS = 5000
 
 
@@ -67,14 +70,10 @@ def suggest_rfm(frame: pd.DataFrame) -> RFM | None:
 
 
 def _likely_customer(frame: pd.DataFrame) -> str | None:
-    """The most varied of the columns named for one, since a customer's country or type is named so too."""
-    counts = {str(name): frame[name].nunique() for name in frame.columns if _is_named(name, _CUSTOMER_WORDS)}
-    counts = {name: count for name, count in counts.items() if not _is_named(name, _ORDER_WORDS)}
-    if not counts:
-        return None
-    most = max(counts.values())
-    customer = max(counts, key=lambda name: (counts[name] > 0.8 * most, _is_named(name, _ID_WORDS), counts[name]))
-    return customer if 2 <= counts[customer] <= 0.9 * frame[customer].count() else None
+    """An ID before a name, which two people may share. A customer's age or type is no customer."""
+    named = [str(name) for name in frame.columns if _NAMES_A_CUSTOMER.search(name_key(name))]
+    repeating = [name for name in named if 2 <= frame[name].nunique() <= 0.9 * frame[name].count()]
+    return max(repeating, key=lambda name: _is_named(name, _ID_WORDS), default=None)
 
 
 def _likely_order(frame: pd.DataFrame, customer: str) -> str | None:

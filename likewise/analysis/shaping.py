@@ -13,6 +13,7 @@ from likewise.analysis.stages import Plan, Stage, run_stage
 from likewise.analysis.tables import Version
 
 MOST_STEPS = 50
+_MOST_COPIES = 4  # Of the largest table that the limits allow, among all the steps' results.
 
 
 class StepError(InputError):
@@ -43,6 +44,8 @@ def shaped(source: Version, plans: Sequence[Plan], limits: Limits, done: Sequenc
             except InputError as error:
                 raise StepError(at, plan, error) from None
         stages.append(stage)
+        if sum(each.own_cells for each in stages) > _MOST_COPIES * limits.cells:
+            raise InputError("The steps' results would not fit in memory; put first the filter that keeps fewest rows.")
         sheet = stage.sheet
         ids = stage.ids
         suggestions = dict(stage.suggestions) if stage.reshapes else suggestions | dict(stage.suggestions)

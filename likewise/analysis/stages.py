@@ -9,7 +9,7 @@ import pandas as pd
 from engine.columns import Role, Suggestion, suggest_roles
 from engine.errors import InputError
 from engine.files import Limits, Sheet
-from engine.prepare import Filter, Outcome, Pivot, Reshape, Step
+from engine.prepare import BringIn, Filter, Outcome, Pivot, Reshape, Step
 from engine.words import counted
 from likewise.analysis.amendments import Amendment, RowId, RowIds
 
@@ -22,7 +22,8 @@ class Plan:
     spared: tuple[RowId, ...] = ()  # Rows added while this filter was on, which would otherwise vanish unseen.
 
     def describe(self) -> str:
-        return self.step.describe() + (f" ({self.table_name})" if self.table_name else "")
+        step = self.step
+        return step.describe(self.table_name) if isinstance(step, BringIn) and self.table_name else step.describe()
 
     def amended(self, *amendments: Amendment) -> Self:
         return replace(self, amendments=(*self.amendments, *amendments))
@@ -48,6 +49,12 @@ class Stage:
     @property
     def reshapes(self) -> bool:
         return isinstance(self.step, Reshape)
+
+    @property
+    def own_cells(self) -> int:
+        """Those that it does not share with the table that it was given."""
+        rows, columns = self.sheet.frame.shape
+        return rows * (len(self.made) or columns)
 
     def counts(self) -> str:
         before = len(self.given.frame)

@@ -27,9 +27,9 @@ def add_step(
     plans.insert(at, Plan(step, _table_name(analysis, step)))
     version = _version_with(analysis, plans, limits, at)
     admit(version)
+    _let_go_of_lookup(analysis, step)
     with analysis.change(f"adding step {at + 1}"):
         put_version(analysis, version)
-        _let_go_of_lookup(analysis, step)
         if isinstance(step, Reshape):
             _forget_roles(analysis)
 
@@ -40,9 +40,9 @@ def change_step(analysis: Analysis, at: int, step: Step, limits: Limits, admit: 
     plans[at] = replace(plans[at], step=step, table_name=_table_name(analysis, step) or plans[at].table_name, spared=())
     version = _version_with(analysis, plans, limits, at)
     admit(version)
+    _let_go_of_lookup(analysis, step)
     with analysis.change(f"the change to step {at + 1}"):
         put_version(analysis, version)
-        _let_go_of_lookup(analysis, step)
 
 
 def remove_step(analysis: Analysis, at: int, limits: Limits) -> None:

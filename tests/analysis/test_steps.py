@@ -88,6 +88,12 @@ def test_a_change_that_fails_changes_nothing(attempt, message):
     assert analysis.version is version and len(analysis.history.done) == 2
 
 
+def test_steps_that_would_hold_too_many_copies_of_the_table_are_refused_on_opening():
+    saved = save(houses(*[KeepBlank("town", exclude=True)] * 5))
+    with pytest.raises(InputError, match="would not fit in memory"):
+        reopen(saved, Limits(cells=20))
+
+
 def test_an_edit_under_a_filter_reaches_its_own_row_and_the_columns_made_from_it():
     analysis = houses(IN_YORK, PER_AREA)
     editing.edit_cells(analysis, {2: {"price": "$500"}, 1: {"per area": "9"}})

@@ -33,6 +33,8 @@ def newer_file_form(analysis: Analysis) -> None:
             _mapping_form(intake.waiting, intake.error)
         else:
             uploads.explain_refusal(_BOX)
+            if intake.waiting and intake.waiting.columns:
+                button("Match the columns again", partial(uploads.offer, _BOX, replace(intake.waiting, columns={})))
 
 
 def _accept(analysis: Analysis, upload: Upload) -> None:

@@ -116,6 +116,7 @@ def _draw_form(analysis: Analysis, opened: _Opened) -> None:
         options = StepOptions(analysis, at)
         fields = Fields(options, f"{opened.number}:{at}:{analysis.version.serial}")
         make = opened.form.draw(fields, None if is_new else stages[at].step)
+        refusal = st.container()
         with st.container(horizontal=True):
             is_confirmed = st.button("Add this step" if is_new else "Apply the change", type="primary")
             button("Cancel", partial(_close, analysis), "cancel step", type="tertiary")
@@ -127,9 +128,9 @@ def _draw_form(analysis: Analysis, opened: _Opened) -> None:
             else:
                 steps.change_step(analysis, at, make(), session.limits(), session.admit)
         except InputError as error:
-            st.error(markdown(error))
+            refusal.error(markdown(error))
             if isinstance(error, FormulaError):
-                st.code(error.pointer(), None)
+                refusal.code(error.pointer(), None)
         else:
             _close(analysis)
             st.rerun()

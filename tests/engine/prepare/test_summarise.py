@@ -105,4 +105,5 @@ def test_a_log_is_recognised(header, expected):
 
 def test_a_table_with_a_row_for_each_customer_is_no_log():
     customers = frame(customer=range(30), joined=pd.date_range("2024-01-01", periods=30), total=range(30))
+    assert suggest_rfm(customers.assign(customer_type=["new", "old"] * 15)) is None
     assert suggest_rfm(customers) is None and suggest_rfm(example("penguins")) is None
