@@ -63,8 +63,13 @@ def listing(items: Iterable[object], last: str = "and", most: int = 5) -> str:
 
 
 def quoted(value: object, longest: int = 60) -> str:
+    return f"“{shortened(value, longest)}”"
+
+
+def shortened(value: object, longest: int) -> str:
+    """On one line."""
     text = " ".join(exact(value).split())
-    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def unused_name(wanted: str, taken: Iterable[object]) -> str:

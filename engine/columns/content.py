@@ -12,6 +12,7 @@ from engine.cells import HANGUL, IDEOGRAPHS, UNSPACED_LETTERS
 from engine.columns.declared import Declared
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_words
+from engine.columns.place import HALVES
 from engine.columns.tags import find_separators, split_tags
 from engine.compute import sample_rows
 from engine.words import unused_name
@@ -38,7 +39,7 @@ _NAMES = re.compile(
 _TAG_NAMES = re.compile(
     r"\b(?:tags?|genres?|keywords|labels|categories|ingredients|allergens|skills|amenities|topics|теги)\b|태그|タグ|标签"
 )
-_HALVES = (
+_NAMES_OF_HALVES = (
     re.compile("lat|latitude|latitud|latitudine|breite|breitengrad|широта|위도|緯度|纬度"),
     re.compile("lon|lng|long|longitude|longitud|longitudine|länge|längengrad|долгота|경도|経度|经度|經度"),
 )
@@ -62,7 +63,8 @@ def place_name(pair: tuple[Hashable, Hashable], taken: list[Hashable]) -> str:
 def could_be_place(latitudes: "pd.Series[Any]", longitudes: "pd.Series[Any]") -> bool:
     if not all(cells.dtype.kind in "fiu" and cells.count() for cells in (latitudes, longitudes)):
         return False
-    return bool(latitudes.abs().max() <= 90 and longitudes.min() >= -180 and longitudes.max() <= 360)
+    halves = zip((latitudes, longitudes), HALVES.values(), strict=True)
+    return all(cells.dropna().between(*limits).all() for cells, limits in halves)
 
 
 def _written_kind(cells: "pd.Series[Any]") -> Kind | None:
@@ -116,7 +118,7 @@ def _is_text(strings: "pd.Series[Any]", name: str) -> bool:
 
 def _places(frame: pd.DataFrame) -> dict[Hashable, tuple[Hashable, Hashable]]:
     """Pairs whose names differ only in saying latitude or longitude, and whose values could be degrees."""
-    latitudes, longitudes = (_halves(frame, pattern) for pattern in _HALVES)
+    latitudes, longitudes = (_halves(frame, pattern) for pattern in _NAMES_OF_HALVES)
     places: dict[Hashable, tuple[Hashable, Hashable]] = {}
     for rest, latitude in latitudes.items():
         if rest in longitudes and could_be_place(frame[latitude], frame[longitudes[rest]]):

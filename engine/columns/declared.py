@@ -1,10 +1,14 @@
 """`kinds` and `places`: what a caller says about columns, where their dtypes cannot."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import pandas as pd
+
 from engine.columns.kinds import Kind
+from engine.columns.place import HALVES
+from engine.columns.written import LONGEST_CELL
 from engine.errors import InputError, by_name, one_of
 from engine.words import quoted
 
@@ -57,6 +61,16 @@ class Declared:
 
     def kind_of(self, column: Hashable) -> Kind | None:
         return Kind.PLACE if any(column in pair for pair in self.places.values()) else self.kinds.get(column)
+
+    def misfits(self, frame: pd.DataFrame) -> Iterator[tuple[Hashable, "pd.Series[bool]", str]]:
+        """For each of its columns in a typed frame: the cells that encoding would refuse, and a sentence on why."""
+        for name in self.kinds:
+            is_too_long = frame[name].astype("str").str.len() > LONGEST_CELL
+            yield name, is_too_long, f"{quoted(name)} is past the limit of {LONGEST_CELL:,} characters."
+        for pair in self.places.values():
+            for name, (half, (least, most)) in zip(pair, HALVES.items(), strict=True):
+                is_outside = (frame[name] < least) | (frame[name] > most)
+                yield name, is_outside, f"{quoted(name)} is not a {half}, which lies between {least} and {most}."
 
     def names_in(self, columns: Sequence[Hashable]) -> list[Hashable]:
         """The columns as they are compared: a place stands where the first of its two did."""

@@ -18,6 +18,7 @@ from engine.compute import Array, Bools, Floats, Ints
 from engine.errors import InputError
 from engine.words import counted, exact, quoted
 
+HALVES = {"latitude": (-90, 90), "longitude": (-180, 360)}  # In degrees.
 _MOST_FOR_DISTRICTS = 50_000
 
 
@@ -139,6 +140,11 @@ class PlaceColumn(CompoundColumn):
 
     # Showing
 
+    def distances_in_words(self, origin: float, values: Floats) -> list[str | None]:
+        """As in `1.25 km`; None where either is blank."""
+        distances = self.kilometres_between(np.full(len(values), origin), values)
+        return [None if np.isnan(distance) else in_km(distance) for distance in distances]
+
     def histogram(self, present: Floats) -> Array:
         return np.histogram(self.degrees(present)[0], BARS)[0]
 
@@ -180,15 +186,15 @@ def _divisor(extent: float, scale: str) -> float:
 
 def _as_points(frame: pd.DataFrame, pair: tuple[Hashable, Hashable]) -> "pd.Series[Any]":
     """Blank unless both are given. A place that can be written in two ways is written in one."""
-    north = _degrees(frame[pair[0]], "latitude", -90, 90)
-    east = _degrees(frame[pair[1]], "longitude", -180, 360)
+    north, east = (_degrees(frame[name], half) for name, half in zip(pair, HALVES, strict=True))
     is_blank = np.isnan(north + east)
     east = np.where(east > 180, np.round(east - 360, 12), np.where(east == -180, 180, east))
     east[np.abs(north) == 90] = 0
     return pd.Series(np.where(is_blank, np.nan, north + 0.0 + (east + 0.0) * 1j), frame.index)
 
 
-def _degrees(cells: "pd.Series[Any]", what: str, least: int, most: int) -> Floats:
+def _degrees(cells: "pd.Series[Any]", what: str) -> Floats:
+    least, most = HALVES[what]
     degrees: Floats = as_kind(cells, Kind.NUMBER).to_numpy(np.float64, na_value=np.nan)
     if (is_wrong := (degrees < least) | (degrees > most)).any():
         at = int(is_wrong.argmax())

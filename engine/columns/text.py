@@ -39,7 +39,7 @@ class _Rarity(NamedTuple):
 class TextColumn(WrittenColumn):
     kind = Kind.TEXT
     repeats_by_chance = False
-    search_cost = 30
+    search_cost = 100
 
     @classmethod
     def from_cells(cls, cells: "pd.Series[Any]") -> tuple[Self, Floats]:

@@ -1,14 +1,14 @@
 """A file of new cases in a stored table's terms, where one bad cell costs only its own row."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.cells import Cells, Conventions, Readings, read_categories, settle, stray_words, write_cells
-from engine.columns import UNSEEN, as_cells, evidence_in, kind_of, level_codes, match_columns, narrowed
+from engine.columns import UNSEEN, Declared, as_cells, evidence_in, kind_of, level_codes, match_columns, narrowed
 from engine.compute import Array
 from engine.errors import InputError
 from engine.files import Sheet
@@ -26,6 +26,15 @@ class ConformedCases:
     problems: "pd.Series[str]"  # A sentence for each row that has such a cell, and "" for the others.
     notes: list[str]
     conventions: Conventions
+
+    def fitting(self, declared: Declared) -> "ConformedCases":
+        """With a text that is too long, or degrees that cannot be, as one more cell that could not be read."""
+        frame, problems = self.frame, self.problems
+        for name, is_misfit, reason in declared.misfits(frame):
+            if is_misfit.any():
+                frame = frame.assign(**{str(name): frame[name].mask(is_misfit)})
+                problems = problems.mask(is_misfit & (problems == ""), reason)
+        return replace(self, frame=frame, problems=problems)
 
 
 def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> ConformedCases:

@@ -139,7 +139,7 @@ class Holdout:
     @cached_property
     def scored(self) -> Ints:
         """The rows that every method is scored on: all that can be, or as many as a search answers in a moment."""
-        affordable = min(3e9, 2e5 * len(self.table)) / self.table.search_cost
+        affordable = min(3e9 / self.table.search_cost, 2e5 / len(self.table.columns))
         rows = self.answerable
         if self.units is not None and len(rows) > _LARGE_TABLE and self.units.max() >= _PLENTY_OF_UNITS:
             rows = rows[self.units[rows] % 10 == 0]  # So that a method that must be fitted again is fitted once.

@@ -78,7 +78,8 @@ def _likeliest_pair(version: Version, name: str) -> tuple[str, str]:
     pairs: list[tuple[Hashable, Hashable]] = list(suggest_declared(frame[number_columns(version)]).places.values())
     at = version.names.index(name)
     kinds = shown_kinds(version)
-    for other in [*version.names[at + 1 : at + 2], *version.names[max(at - 1, 0) : at]]:
+    beside = [*version.names[at + 1 : at + 2], *version.names[max(at - 1, 0) : at]]
+    for other in sorted(beside, key=lambda other: frame[other].dtype.kind != "f"):  # Degrees are seldom whole.
         if kinds[other] == Kind.NUMBER:
             first, second = sorted([name, other], key=version.names.index)
             pairs += [(first, second), (second, first)]
