@@ -2,6 +2,7 @@
 
 from engine.errors import InputError
 from engine.files import read_table
+from engine.linkage import find_duplicates, link, match_lists
 from engine.prepare import (
     RFM,
     BringIn,
@@ -38,6 +39,9 @@ __all__ = [
     "Summarise",
     "apply_steps",
     "compare",
+    "find_duplicates",
+    "link",
+    "match_lists",
     "open_analysis",
     "read_table",
 ]

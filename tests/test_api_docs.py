@@ -21,7 +21,7 @@ ERRORS = [name for name in likewise.__all__ if name.endswith("Error")]
 # The steps share the section of `apply_steps`, where a table gives each one's call.
 STEPS = [name for name in likewise.__all__ if Step in getattr(getattr(likewise, name), "__mro__", ())]
 DESCRIBED = [name for name in likewise.__all__ if name not in ERRORS + STEPS]
-WITH_MEMBERS = [name for name in DESCRIBED if name != "apply_steps"]  # That one gives a plain DataFrame.
+WITH_MEMBERS = [name for name in DESCRIBED if name not in ("apply_steps", "link")]  # Those give a plain DataFrame.
 
 X = frame(a=range(30), b=[1, 2, 3] * 10)
 Y = ["low"] * 15 + ["high"] * 15
@@ -37,6 +37,8 @@ def sample(name):
         "KMeans": lambda: likewise.KMeans(2).fit(X),
         "DecisionTree": lambda: likewise.DecisionTree().fit(X, Y),
         "open_analysis": lambda: likewise.open_analysis(ROOT / "tests/saved/version_2.likewise"),
+        "find_duplicates": lambda: likewise.find_duplicates(X),
+        "match_lists": lambda: likewise.match_lists(X, X),
         "compare": lambda: likewise.compare({"tree": likewise.DecisionTree()}, X, Y),
     }[name]()
 

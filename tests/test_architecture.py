@@ -61,7 +61,7 @@ VIEWS = ("app", "pages", "likewise.ui")
 # Each may import only those before it.
 LAYERS = [
     *(f"engine.{name}" for name in ("words", "errors", "compute", "ranking", "cells", "columns", "decision_map")),
-    *(f"engine.{name}" for name in ("files", "prepare", "validation", "tree", "neighbors", "kmeans")),
+    *(f"engine.{name}" for name in ("files", "prepare", "validation", "tree", "neighbors", "kmeans", "linkage")),
     *(
         f"likewise.{name}"
         for name in (

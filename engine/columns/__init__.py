@@ -1,6 +1,7 @@
 """Columns: their kinds and roles, new cases in a stored table's terms, and their encoding for the methods."""
 
 from engine.cells import Conventions
+from engine.columns.codes import holds_codes, holds_phones
 from engine.columns.column import Column
 from engine.columns.compound import CompoundColumn
 from engine.columns.conform import UNSEEN, as_cells, as_frame, as_kind, find_column, level_codes, match_columns
@@ -71,6 +72,8 @@ __all__ = [
     "flattened",
     "group_means",
     "group_modes",
+    "holds_codes",
+    "holds_phones",
     "holds_values",
     "identifiers_like",
     "is_estimated",

@@ -1,0 +1,42 @@
+"""Cells without the differences that never matter: case, accents, punctuation and spacing."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.cells import Cells, folded
+
+_SPACED = (
+    (r"['`´]", ""),
+    (r"(\d)[.,](\d)", "\\1\x01\\2"),  # Kept through the next steps, so that 2.5 is not 25.
+    (r"\b(\pL)\.(\pL)\b\.?", "\\1\\2"),  # S.A. is SA.
+    (r"&", " and "),
+    (r"(^|[^\pL\d+])[+#]+", "\\1 "),  # These signs count only after a word, as in C++ or S9+.
+    (r"[^\pL\pM\pN+#\x01]+", " "),
+    ("\x01", "."),
+)
+
+
+def lowered(texts: Cells) -> Cells:
+    is_foreign = pc.invert(pc.string_is_ascii(texts))
+    foreign = pa.array([folded(text) for text in texts.filter(is_foreign).to_pylist()], pa.string())
+    return pc.replace_with_mask(pc.ascii_lower(texts), is_foreign, foreign)
+
+
+def spaced(lower: Cells) -> Cells:
+    """Words with one space between them. A text that is all signs stays as it is."""
+    is_plain = pc.match_substring_regex(lower, r"^[a-z0-9]+(?: [a-z0-9]+)*$")
+    is_marked = pc.invert(is_plain)
+    marked = lower.filter(is_marked)
+    words = marked
+    for pattern, replacement in _SPACED:
+        words = pc.replace_substring_regex(words, pattern, replacement)
+    words = pc.utf8_trim(words, " ")
+    return pc.replace_with_mask(lower, is_marked, pc.if_else(pc.equal(words, ""), marked, words))
+
+
+def squashed(words: Cells) -> Cells:
+    return pc.replace_substring(words, " ", "")
+
+
+def without(texts: Cells, pattern: str) -> Cells:
+    return pc.replace_substring_regex(texts, pattern, "")
