@@ -23,6 +23,7 @@ class Example:
     page: str
     choices: Mapping[Path, Any] = field(default_factory=dict)
     new_cases: str | None = None
+    second_list: str | None = None  # To match it with.
     steps: tuple[Step, ...] = ()
 
 
@@ -88,6 +89,12 @@ EXAMPLES = {
         {TARGET: "region", ("tree", "depth"): 4, ("tree", "leaf"): 2, ("new_case", "source"): "file"},
         new_cases="seoul_new",
     ),
+    "customers": Example(
+        "Customer list",
+        "Which customers are in it twice, and which of them came to the fair? Synthetic data.",
+        "look_alikes",
+        second_list="fair_visitors",
+    ),
     "penguins": Example(
         "Palmer penguins", "Which method tells three species apart best? Real data, with blanks.", "compare"
     ),
@@ -100,6 +107,7 @@ OPENING_EXAMPLES = {
     "classify": "shapes",
     "segments": "mall",
     "tree": "vegetation",
+    "look_alikes": "customers",
     "compare": "penguins",
 }
 

@@ -14,6 +14,7 @@ from engine.files import Limits, Sheet, Table, read_table, sheet_names
 from engine.prepare import change_kind, spelt_like
 from engine.words import counted, listing, quoted
 from likewise.analysis.defaults import defaults_in_use, restore_defaults
+from likewise.analysis.look_alikes.decisions import carry_decisions
 from likewise.analysis.moves import carry_groups
 from likewise.analysis.opening import analysis_of, renamed
 from likewise.analysis.renumbering import follow_rows
@@ -66,6 +67,7 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
     restore_defaults(new, defaults_in_use(old))
     follow_rows(new, np.zeros(0, np.int64))
     carry_groups(old, new)
+    carry_decisions(old, new)
     return new
 
 

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from engine.columns import Role, column_class, is_estimated
 from engine.compute import sample_rows
+from likewise.analysis.look_alikes.question import DUPLICATES, look_alike_question
 from likewise.analysis.segment_settings import WITH_TARGET
 from likewise.analysis.settings import Choice, Switch
 from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
@@ -21,6 +22,7 @@ class Question(StrEnum):
     SIMILAR = "similar"
     GROUPS = "groups"
     RULES = "rules"
+    DUPLICATES = "duplicates"
 
 
 PAGES = {
@@ -30,6 +32,7 @@ PAGES = {
     Question.SIMILAR: "similar_cases",
     Question.GROUPS: "segments",
     Question.RULES: "tree",
+    Question.DUPLICATES: "look_alikes",
 }
 _ABOUT_A_COLUMN = {Question.ESTIMATE, Question.PREDICT, Question.RANK, Question.RULES}
 
@@ -59,8 +62,14 @@ class Questions:
             question
             for question in Question
             if rows >= fewest_rows.get(question, 2)
-            and (self.columns(question) if question in _ABOUT_A_COLUMN else self.usable)
+            and (self.columns(question) if question in _ABOUT_A_COLUMN else self.going_by(question))
         ]
+
+    def going_by(self, question: Question) -> list[str]:
+        """The columns that a question about the whole table compares. Names are what tell duplicates."""
+        if question == Question.DUPLICATES:
+            return [name for name, role in self._analysis.roles().items() if role != Role.IGNORED]
+        return self.usable
 
     def columns(self, question: Question) -> list[str]:
         """Those that it could be about, with the column to predict first. None for a question about the whole table."""
@@ -85,6 +94,8 @@ class Questions:
                     classify_job(analysis).set(question.value)
                 case Question.GROUPS:
                     analysis.choices[WITH_TARGET] = True
+                case Question.DUPLICATES:
+                    look_alike_question(analysis).set(DUPLICATES)
 
     def _possible_targets(self) -> tuple[list[str], list[str]]:
         """The numbers, last first, since a result tends to follow its causes; and the outcomes, simplest first."""

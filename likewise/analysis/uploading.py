@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.errors import InputError
 from engine.files import Limits, read_table
+from likewise.analysis.look_alikes.decisions import carry_decisions
 from likewise.analysis.opening import analysis_of, renamed
 from likewise.analysis.saving import is_saved_analysis, reopen
 from likewise.analysis.segments import carry_group_names
@@ -28,6 +29,7 @@ def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None
         analysis.second_tables = previous.second_tables
         analysis.pins = dict(previous.pins)
         carry_group_names(previous, analysis)
+        carry_decisions(previous, analysis)
     return analysis
 
 

@@ -26,6 +26,7 @@ _WORDS = {
     Question.RANK: ("Rank by an outcome", "Every row in order of its chances for {}.", "Which outcome?"),
     Question.SIMILAR: ("Find similar rows", "The closest to a row or a new case in {}.", ""),
     Question.GROUPS: ("Find groups", "Rows that belong together by {}.", ""),
+    Question.DUPLICATES: ("Find duplicates", "Rows that are the same thing, going by {}.", ""),
     Question.RULES: ("Find the rules", "If-then rules that explain {}.", "Which column should they explain?"),
 }
 
@@ -87,7 +88,7 @@ def _promise(questions: Questions, question: Question) -> str:
     if about := questions.columns(question):
         named = listing(about, "or") if len(about) < 3 else f"{about[0]}, {about[1]} or another column"
     else:
-        named = listing(questions.usable, most=2)
+        named = listing(questions.going_by(question), most=2)
     return _WORDS[question][1].format(named)
 
 

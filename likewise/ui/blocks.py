@@ -45,6 +45,16 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
+class Marked:
+    """A short table of plain text. A cell can be in pieces, each with whether it is highlighted."""
+
+    name: str
+    titles: Sequence[str]
+    rows: Sequence[Sequence[str | Sequence[tuple[str, bool]]]]
+    total: Sequence[str] = ()  # A last row, under a last column of figures.
+
+
+@dataclass(frozen=True, eq=False)
 class Chart:
     name: str
     figure: go.Figure
@@ -83,5 +93,5 @@ class Fold:
     reported: bool = True
 
 
-Block = Text | Code | Table | Chart | Drawing | Controls | Downloads | Interactive | Fold
+Block = Text | Code | Table | Marked | Chart | Drawing | Controls | Downloads | Interactive | Fold
 Blocks = Iterator[Block]

@@ -14,6 +14,7 @@ TITLES = {
     "classify": "Classify",
     "segments": "Segments",
     "tree": "Tree",
+    "look_alikes": "Look-alikes",
     "compare": "Compare",
 }
 _OWN_EXAMPLE = "each page's own example"

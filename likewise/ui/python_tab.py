@@ -11,7 +11,7 @@ from likewise.ui.story import Story
 
 def python_lines(story: Story) -> Blocks:
     analysis = story.analysis
-    names, lines, problem = story.program()
+    names, lines, problem, files = story.program()
     shaping = step_program(problem.version if problem else analysis.version)
     version = shaping.start
     reading = _reading(analysis) if version.is_as_read else []
@@ -28,6 +28,8 @@ def python_lines(story: Story) -> Blocks:
     own = {} if reading else {"table.parquet": ("table.parquet", lambda: to_parquet(version.frame))}
     if files := {**own, **shaping.downloads.files}:
         yield Downloads(files)
+    if files:
+        yield Downloads({name: (name, make) for name, make in files.items()})
 
 
 def call(function: str, *arguments: str, **keywords: Any) -> str:

@@ -24,11 +24,13 @@ from likewise.ui.blocks import (
     Drawing,
     Fold,
     Interactive,
+    Marked,
     Table,
     Text,
     Whole,
 )
 from likewise.ui.controls import fold
+from likewise.ui.marking import marked_html
 from likewise.ui.tables import as_text, rounded
 from likewise.ui.text import file_stem, markdown
 from likewise.ui.waiting import needs_turn, show_progress_here, turn
@@ -111,6 +113,8 @@ def _draw(block: Block) -> None:
             st.code(source, language, wrap_lines=True, height=400 if source.count("\n") > 30 else "content")
         case Table():
             _draw_table(block)
+        case Marked():
+            st.html(marked_html(block))
         case Chart():
             _draw_chart(block)
         case Drawing(boxes):

@@ -18,7 +18,7 @@ from likewise.analysis import Fact
 from likewise.analysis.settings import Switch, Words
 from likewise.drawing import to_svg
 from likewise.ui import scenarios
-from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Fold, Table, Text
+from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Fold, Marked, Table, Text
 from likewise.ui.controls import Control, TextArea, TextBox, Toggle
 from likewise.ui.printing import printed_parts
 from likewise.ui.story import Story
@@ -29,7 +29,7 @@ _CHART_ON_ONE_PAGE = 300  # Its height at most, in pixels.
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("likewise.ui"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
-TEMPLATES.globals |= {kind.__name__: kind for kind in (Chart, Code, Controls, Drawing, Table, Text)}
+TEMPLATES.globals |= {kind.__name__: kind for kind in (Chart, Code, Controls, Drawing, Marked, Table, Text)}
 TEMPLATES.tests["instance"] = isinstance
 TEMPLATES.filters["printed_parts"] = printed_parts
 # These two give markup, in which they have escaped the person's text themselves.

@@ -1,7 +1,7 @@
 """What every method's page tells, in order: the answer, the picture, then the workings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from likewise.analysis import THE_GROUPS, Analysis, Fact, Facts, NewCase, Problem, TargetChoice
@@ -16,6 +16,7 @@ class Program(NamedTuple):
     names: list[str]  # To import from likewise.
     lines: list[str]  # They get the page's result from `table`.
     problem: Problem | None = None
+    files: Mapping[str, Callable[[], bytes]] = {}  # Any others that they read, by name.
 
 
 class Story(ABC):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from engine.files import Sheet
 from engine.words import brief, exact, percent, unused_name
-from likewise.ui.blocks import Table
+from likewise.ui.blocks import Table, Whole
 
 SHOWN_ROWS = 200
 SHOWN_COLUMNS = 40
@@ -29,6 +29,12 @@ def around(before: Mapping[str, Any], own: pd.DataFrame, after: Mapping[str, Any
 
 def stored_rows(rows: Sheet) -> pd.DataFrame:
     return around({"row": rows.frame.index}, rows.frame)
+
+
+def first_rows(name: str, sheet: Sheet) -> Table:
+    """The first rows as they were typed, with them all to download."""
+    first = sheet.take(slice(SHOWN_ROWS))
+    return Table(name, around({"row": first.frame.index}, first.texts()), whole=Whole(lambda: sheet, len(sheet.frame)))
 
 
 def rounded(table: Table) -> pd.DataFrame:

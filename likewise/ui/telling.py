@@ -75,9 +75,9 @@ def _tell(story: Story) -> None:
         show(partial(scenarios.side_by_side, story), tell_errors=has_answer)
     with cases:
         show(story.all_cases, tell_errors=has_answer)
-    if has_answer:
-        with workings, errors_shown():
-            show_tabs(story.analysis, story.page, story.workings() | {"Python": partial(python_lines, story)})
+    with workings, errors_shown():
+        if has_answer and (views := story.workings()):
+            show_tabs(story.analysis, story.page, views | {"Python": partial(python_lines, story)})
 
 
 def _headline(story: Story) -> bool:

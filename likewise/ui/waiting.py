@@ -41,6 +41,8 @@ _LABELS = {
     "every tree": "Growing each tree",
     "cross-validation": "Cross-validating",
     "pruning curve": "Cross-validating",
+    "duplicates": "Looking for duplicates",
+    "two lists": "Matching the lists",
     "workings": "Scoring every split",
 }
 
