@@ -1,7 +1,8 @@
 """New cases in the table's original form, taken through the steps that make columns."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -38,6 +39,18 @@ class CaseSteps:
             if name not in settled and any(source in names or source in found for source in sources):
                 found.append(name)
         return found
+
+    def tied(self) -> set[str]:
+        """The columns that cannot change alone: those that are worked out, and those that they come from."""
+        return {*self.made, *(source for sources in self.made.values() for source in sources)}
+
+    def varied(self, case: Mapping[str, Any], name: str, values: "pd.Series[Any]") -> pd.DataFrame | None:
+        """The case with each of the values in one column, and others worked out afresh. None if none follows."""
+        following = self.following_from([name])
+        if not following or any(each not in case for each in self.inputs):
+            return None
+        held = {each: value for each, value in case.items() if each not in following}
+        return self.complete(pd.DataFrame(held | {name: values}))
 
     def complete(self, cases: pd.DataFrame) -> pd.DataFrame:
         """With each column that it lacks worked out."""

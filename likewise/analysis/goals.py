@@ -8,6 +8,7 @@ from engine.files import Sheet
 from engine.neighbors import Route
 from engine.words import exact
 from likewise.analysis.case_cells import plain
+from likewise.analysis.case_steps import CaseSteps
 from likewise.analysis.neighbors import NeighborResult
 from likewise.analysis.scenarios import Scenario
 from likewise.analysis.settings import Choice, NumberCell, Several
@@ -25,7 +26,9 @@ class GoalSeek:
         section = ("goal", target.name)
         unknown = set(result.case.unknown)
         offered = [name for name in result.ranked_features if name not in unknown and problem.can_vary(name)]
-        self.columns = Several(choices, (*section, "columns"), offered[:_MOVABLE_AT_FIRST], offered)
+        self._tied = CaseSteps(problem.version, problem.features).tied()
+        free = [name for name in offered if name not in self._tied]
+        self.columns = Several(choices, (*section, "columns"), (free or offered)[:_MOVABLE_AT_FIRST], offered)
         self.side = Choice(choices, (*section, "side"), "at_least", ("at_least", "at_most"))
         self.number = NumberCell(choices, (*section, "number"), self._round_goal(), 1.0)
         self._classes = dict(zip(map(exact, target.classes), target.classes, strict=True))
@@ -54,6 +57,11 @@ class GoalSeek:
     @property
     def changes(self) -> dict[str, Any]:
         return {str(name): plain(value) for name, value in self.route.changes.items()}
+
+    @property
+    def tied_changes(self) -> list[str]:
+        """Those to a column that a step ties to others, which the search held as they were."""
+        return [name for name in self.changes if name in self._tied]
 
     def witnesses(self) -> Sheet:
         """With their answers and the changed columns, as typed."""

@@ -15,6 +15,7 @@ from engine.files import Sheet
 from engine.neighbors import Closeness, Explanation, Neighbors, input_flags, match_flags
 from engine.ranking import top_in_order
 from engine.validation import Validation
+from likewise.analysis.case_steps import CaseSteps
 from likewise.analysis.checking import Checking
 from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbor_settings import NeighborSettings
@@ -219,8 +220,17 @@ class NeighborResult:
         return {name: limit * _JUST_PAST for name, limit in limits if limit < HEAVIEST}
 
     def sweep(self, name: str) -> pd.DataFrame:
+        """A column that a step works out from this one moves with it."""
         case = self.answerable_case()
-        return self.for_case("sweep", name, lambda progress: self.knowing(name).sweep(case, name, progress))
+
+        def work(progress: Progress) -> pd.DataFrame:
+            model = self.knowing(name)
+            swept = model.sweep(case, name, progress)
+            steps = CaseSteps(self.problem.version, self.problem.features)
+            cases = steps.varied(self.case.field_values, name, swept["value"])
+            return swept if cases is None else swept[["value"]].assign(answer=model.answers(cases)["answer"])
+
+        return self.for_case("sweep", name, work)
 
     def answers(self, rows: slice = slice(None)) -> pd.DataFrame:
         """For the cases of the uploaded file."""

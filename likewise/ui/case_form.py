@@ -106,13 +106,16 @@ def _draw_picker(picker: RowPicker) -> None:
 
 
 def _draw_fields(case: NewCase, order: Sequence[str]) -> None:
-    example = case.values if case.is_example else {}
-    unknown = set(case.unknown)
+    order = case.fields_in(order)
+    example = case.field_values if case.is_example else {}
+    known = case.known_values
 
     def placeholder(name: str) -> str:
+        if case.is_worked_out(name):
+            return "worked out"
         if example.get(name) is not None:
             return f"e.g. {case.written(example[name])}"
-        return "unknown" if name in unknown or case.is_example else "blank"
+        return "unknown" if name not in known or case.is_example else "blank"
 
     def draw(names: Sequence[str]) -> None:
         fields = [field_for(case, case.cells[name], name, name, placeholder(name)) for name in names]

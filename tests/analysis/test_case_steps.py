@@ -54,6 +54,20 @@ def test_a_change_to_a_picked_row_reaches_the_columns_made_from_it():
     assert problem_of(analysis).case.values == {"town": "Leeds", "size": "8 or more", "rate": 7}
 
 
+def test_a_sweep_gives_the_answers_that_typing_each_value_would():
+    analysis = houses(Compute("small", "1000 / (area + 10)"), towns())
+    analysis.choices["neighbors", "k", "similar_cases"] = 1
+    analysis.choices["neighbors", "weights", "small"] = 50.0
+
+    def result(area):
+        problem_of(analysis).case.become({"area": area, "town": "York"}, None)
+        return NeighborResult(analysis, "similar_cases")
+
+    swept = result(5).sweep("area").iloc[::20]
+    assert swept["answer"].tolist() == [result(area).explanation.answer for area in swept["value"]]
+    assert swept["answer"].nunique() > 1
+
+
 def test_a_retained_case_is_stored_in_the_original_form():
     analysis = priced()
     problem_of(analysis).case.become({"area": 36, "town": "York"}, None)

@@ -42,6 +42,10 @@ def _route(seek: GoalSeek, result: NeighborResult, goal: str) -> Blocks:
     route = seek.route
     then = f" The estimate is then {brief(route.answer)}." if result.problem.estimates else ""
     yield Text(f"For {goal}, change {_changes_in_words(seek, result)}.{then}")
+    if tied := listing(map(quoted, seek.tied_changes)):
+        yield Text(
+            f"A step ties {tied} to other columns, which this leaves as they are. Try it in the form.", "warning"
+        )
     yield Text(f"Of the {route.asked} rows most like it after that change, {route.reached} got there, such as:")
     witnesses = seek.witnesses().frame
     names = result.problem.row_names.all_in_full(list(witnesses.index))
