@@ -68,7 +68,7 @@ class Learning:
     def _learned_from(self) -> dict[str, object]:
         """The engine checks for itself that the rows are the same."""
         checking = {setting.path[-1]: setting.value for setting in self._checking.all_settings}
-        return {"features": self._problem.features, "target": self._problem.target, **checking}
+        return {"features": self._problem.compared, "target": self._problem.target, **checking}
 
     def _answered_rows(self) -> int:
         return int(self._problem.target_column().count()) if self._problem.target else 0

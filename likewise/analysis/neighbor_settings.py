@@ -8,7 +8,7 @@ from engine.columns import SCALES
 from engine.errors import between
 from engine.neighbors import Settings
 from likewise.analysis.problem import Problem
-from likewise.analysis.settings import Choice, Records, Setting, Several, Weight, Whole
+from likewise.analysis.settings import Choice, Limit, Records, Setting, Several, Weight, Whole
 
 Pair = tuple[str, str]
 
@@ -25,7 +25,7 @@ class NeighborSettings:
         self._start = start = learned or Settings()
         self._is_learned = learned is not None
         choices = problem.analysis.choices
-        features = problem.features
+        features = problem.compared
         self._section = section = (MOVED_FROM_LEARNED, str(problem.target)) if learned else ("neighbors",)
         other_rows = len(problem.frame) - bool(problem.case.stored_row)
         most = max(1, min(_MOST_K, other_rows))
@@ -40,7 +40,9 @@ class NeighborSettings:
         self.average = Choice(choices, (*section, "average"), start.average, ("mean", "median"))
         adjustments = ("learned", "none") if start.adjust == "learned" else ("none", "amount", "percent")
         self.adjust = Choice(choices, (*section, "adjust"), start.adjust, adjustments)
-        self.same = Several(choices, ("neighbors", "same"), [], features)
+        places = [name for name in features if name in problem.declared.places]
+        self.same = Several(choices, ("neighbors", "same"), [], [name for name in features if name not in places])
+        self.within = {name: Limit(choices, ("neighbors", "within", name), None) for name in places}
         self.directions = {
             name: Choice(choices, ("neighbors", "directions", name), "", ("", "more", "less"))
             for name in features
@@ -123,6 +125,7 @@ class NeighborSettings:
             chosen["weights"] = {name: weight.value for name, weight in self.weights.items() if weight.value != 1}
         own_rules = {
             "same": self.same.value,
+            "within": {name: limit.value for name, limit in self.within.items() if limit.value is not None},
             "directions": {name: each.value for name, each in self.directions.items() if each.value},
             "similarities": {name: pairs for name in self._similarities if (pairs := self.similarities(name))},
         }

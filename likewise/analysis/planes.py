@@ -50,7 +50,12 @@ def positions(column: Column, values: Floats, seed: int | None = None) -> Array:
 
 
 def measured_features(problem: Problem) -> list[str]:
-    return [name for name in problem.features if problem.traits(name).is_measured]
+    return [name for name in problem.compared if problem.traits(name).is_measured]
+
+
+def plotted_features(problem: Problem) -> list[str]:
+    """Those whose values can go along an axis."""
+    return [name for name in problem.compared if problem.can_vary(name)]
 
 
 def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
@@ -62,7 +67,7 @@ def neighbour_plane(result: NeighborResult, shaded: bool) -> Plane:
     is_varied = result.analysis.results.quick(
         "varied", problem.version.serial, lambda: problem.frame.iloc[:2000].nunique() > 10
     )
-    offered = set(measured_features(problem) if shaded else problem.features)
+    offered = set(measured_features(problem) if shaded else plotted_features(problem))
     unknown = set(result.case.unknown)
     names = sorted(
         (name for name in result.ranked_features if name in offered),

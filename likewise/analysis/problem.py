@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from engine.columns import Column, Encoded, Role, column_class, encode, encode_target, is_estimated
+from engine.columns import Column, Declared, Encoded, Kind, Role, column_class, encode, encode_target, is_estimated
 from engine.errors import InputError
 from engine.validation import by_relevance
 from engine.words import unused_name
@@ -39,6 +39,19 @@ class Problem:
         return self.derivation is not None
 
     @cached_property
+    def declared(self) -> Declared:
+        return self.version.declared_for(self.features)
+
+    @cached_property
+    def compared(self) -> list[str]:
+        """The features as neighbours compare them: a place stands for its latitude and longitude."""
+        return [str(name) for name in self.declared.names_in(self.features)]
+
+    def sources(self, name: str) -> list[str]:
+        """The features that one of `compared` is made of."""
+        return [str(source) for source in self.declared.places.get(name, [name])]
+
+    @cached_property
     def key(self) -> str:
         return repr((self.version.serial, self.features, self.target))
 
@@ -63,24 +76,28 @@ class Problem:
 
     @property
     def ranked_features(self) -> list[str]:
+        return [source for name in self.ranked_compared for source in self.sources(name)]
+
+    @property
+    def ranked_compared(self) -> list[str]:
         """Those that say most about the target first. It is the same order on every page, under any settings."""
 
         def rank() -> list[str]:
             table = self.encoded()
             target = encode_target(self.target_column(), len(table), self.task)
-            return [self.features[at] for at in by_relevance(table, target)]
+            return [self.compared[at] for at in by_relevance(table, target)]
 
         with suppress(InputError):
             return self.analysis.results.quick("ranked features", self.key, rank)
-        return self.features
+        return self.compared
 
     def traits(self, name: str) -> type[Column]:
         """What a column's kind allows."""
-        return column_class(self.version.kinds[name])
+        return column_class(Kind.PLACE if name in self.declared.places else self.version.kinds[name])
 
     def can_vary(self, name: str) -> bool:
         """Whether it has values that can be tried in turn."""
-        return self.traits(name).is_measured or self.traits(name).has_levels
+        return self.declared.kind_of(name) is None and not self.traits(name).is_compound
 
     def target_column(self) -> "pd.Series[Any]":
         if self.target is None:
@@ -90,7 +107,7 @@ class Problem:
     def encoded(self) -> Encoded:
         """The features, encoded once for every method."""
         key = (self.version.serial, tuple(self.features))
-        return self.analysis.results.quick("encoded", key, lambda: encode(self.frame[self.features]))
+        return self.analysis.results.quick("encoded", key, lambda: encode(self.frame[self.features], self.declared))
 
     def encoded_case(self, table: Encoded) -> Encoded:
         """For a model of `table`. A kept model can hold an earlier encoding of the features than `encoded` does."""
