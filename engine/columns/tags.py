@@ -86,10 +86,13 @@ class TagsColumn(WrittenColumn):
 
     def marked(self, cell: str, other: str) -> list[Piece]:
         own, theirs = self.tags_of(cell), self.tags_of(other)
-        tags = [Piece(tag, "shared") for key, tag in own.items() if key in theirs]
+        tags = [Piece(tag, is_shared=True) for key, tag in own.items() if key in theirs]
         tags += [Piece(tag) for key, tag in own.items() if key not in theirs]
-        tags += [Piece(tag, "lacking") for key, tag in theirs.items() if key not in own]
-        return [piece for tag in tags for piece in (Piece(" · "), tag)][1:]
+        between = Piece(", " if "," in self.separators else " | ")
+        pieces = [piece for tag in tags for piece in (between, tag)][1:]
+        if lacking := [tag for key, tag in theirs.items() if key not in own]:
+            pieces.append(Piece(f" (lacks {between.text.join(lacking)})"))
+        return pieces
 
     def spelling(self, term: int) -> str:
         postings = self.stored.terms.postings

@@ -112,9 +112,7 @@ class TextColumn(WrittenColumn):
         for start, end in word_spans(cell):
             is_shared[start:end] |= folded(cell[start:end]) in wanted
         edges = [0, *(np.flatnonzero(np.diff(is_shared)) + 1).tolist(), len(cell)]
-        return [
-            Piece(cell[start:end], "shared" if is_shared[start:end].any() else "") for start, end in pairwise(edges)
-        ]
+        return [Piece(cell[start:end], bool(is_shared[start:end].any())) for start, end in pairwise(edges)]
 
     def spelling(self, term: int) -> str:
         word = str(self.terms[term])

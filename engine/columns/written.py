@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,10 +23,10 @@ _CELLS_AT_ONCE = 5000
 
 
 class Piece(NamedTuple):
-    """A part of a cell as it is shown beside another: in both of them, only in the other, or neither of those."""
+    """A part of a cell as it is shown beside another."""
 
     text: str
-    mark: Literal["shared", "lacking", ""] = ""
+    is_shared: bool = False
 
 
 class Strings(Listing):

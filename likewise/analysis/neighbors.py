@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Target
-from engine.compute import Progress
+from engine.columns import Encoded, Kind, PlaceColumn, Target
+from engine.compute import Array, Floats, Progress
 from engine.errors import InputError
 from engine.files import Sheet
 from engine.neighbors import Closeness, Explanation, Neighbors, input_flags, match_flags
@@ -72,15 +72,21 @@ class NeighborResult:
         """For the new case: without the row that it came from, and without the fields that are unknown."""
         return self.knowing()
 
+    @cached_property
+    def unknown(self) -> list[str]:
+        """The compared columns that were not filled in. A place takes both of its fields."""
+        fields = set(self.case.unknown)
+        return [name for name in self.problem.compared if fields.intersection(self.problem.sources(name))]
+
     def knowing(self, *names: str) -> Neighbors:
         """The model for the new case, were these fields filled in too."""
         if row := self.case.stored_row:
             return self._without_row(row)
-        unknown = [name for name in self.case.unknown if name not in names]
+        unknown = [name for name in self.unknown if name not in names]
         if not unknown:
             return self.whole_model
         weights = self.whole_model.weights | dict.fromkeys(unknown, 0.0)
-        if not any(weights.get(name, 1) for name in self.problem.features):
+        if not any(weights.get(name, 1) for name in self.problem.compared):
             raise InputError(f"{ALL_BLANK} Fill in a column, or pick another case.")
         task = f"{self._mode} model of known fields{' and more' * bool(names)}"
         key = (self.key, tuple(unknown))
@@ -90,7 +96,7 @@ class NeighborResult:
     def weights(self) -> dict[str, float]:
         """As they count for the new case."""
         chosen = {name: weight.value for name, weight in self.settings.weights.items()}
-        return chosen | dict.fromkeys(self.case.unknown, 0.0)
+        return chosen | dict.fromkeys(self.unknown, 0.0)
 
     @property
     def gives_chances(self) -> bool:
@@ -122,12 +128,34 @@ class NeighborResult:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """The stored rows of the listed matches."""
-        return self.problem.frame.loc[self.explanation.matches.index]
+        """The stored rows of the listed matches, with each place written out."""
+        rows = self.problem.frame.loc[self.explanation.matches.index]
+        table = self.problem.encoded()
+        return rows.assign(**_places_written(table, table.values[:, rows.index - 1]))
+
+    @cached_property
+    def case_values(self) -> dict[str, Any]:
+        """The case's own, and each place written out."""
+        case = self.answerable_case()
+        return self.case.values | {name: cells[0] for name, cells in _places_written(case, case.values).items()}
+
+    def distances_away(self, place: str) -> "pd.Series[Any]":
+        """From the case to each listed match, as in `1.25 km`; blank where either has no place."""
+        table = self.model.retrieval.table
+        case = self.answerable_case()
+        at = table.names.index(place)
+        column = case.columns[at]
+        assert isinstance(column, PlaceColumn)
+        rows = self.explanation.matches.index
+        stored = table.values[at, table.index.get_indexer(rows)]
+        return pd.Series(column.distances_in_words(case.values[at, 0], stored), rows, "str")
 
     def matched_rows(self, names: list[str]) -> Sheet:
-        """Some of their columns, with the cells as typed."""
-        return self.problem.version.sheet.select(names).take(self.explanation.matches.index.to_numpy() - 1)
+        """Some of their columns, with the cells as typed. A place is given by how far away it is."""
+        places = {name: self.distances_away(name) for name in names if name in self.problem.declared.places}
+        own = self.problem.version.sheet.select([name for name in names if name not in places])
+        rows = self.explanation.matches.index
+        return own.take(rows.to_numpy() - 1).beside(pd.DataFrame(places, rows)).select(names)
 
     @property
     def best_rows(self) -> list[int]:
@@ -141,17 +169,21 @@ class NeighborResult:
 
     @property
     def ranked_features(self) -> list[str]:
+        return [source for name in self.ranked_compared for source in self.problem.sources(name)]
+
+    @property
+    def ranked_compared(self) -> list[str]:
         """Those that matter most first: by the size of their learned effect, where there is one. No slider moves it."""
         retrieval = self._start.retrieval
         if not (retrieval.is_learned and retrieval.worth):
-            return self.problem.ranked_features
+            return self.problem.ranked_compared
         effects = dict(zip(retrieval.table.names, retrieval.worth.importance, strict=True))
-        return sorted(self.problem.ranked_features, key=lambda name: -effects.get(name, np.inf))
+        return sorted(self.problem.ranked_compared, key=lambda name: -effects.get(name, np.inf))
 
     def telling_features(self, most: int) -> list[str]:
         """Of those that count for the new case, the ones that matter most, in the order of the form."""
         weights = self.weights
-        counted = [name for name in self.ranked_features if weights[name]]
+        counted = [name for name in self.ranked_compared if weights[name]]
         if self.problem.target and self.learning.is_worthwhile:
             return counted[:most]
         return [counted[at] for at in top_in_order([weights[name] for name in counted], most)]
@@ -177,8 +209,7 @@ class NeighborResult:
 
     def cautions(self) -> list[str]:
         """What is doubtful in the case or in the columns."""
-        retrieval = self.model.retrieval
-        flags = input_flags(retrieval, retrieval.table.one_case(self.answerable_case()))[0]
+        flags = input_flags(*self.model.retrieval.asking(self.answerable_case()))[0]
         if self.problem.target:
             flags += self.for_settings("column checks", None, lambda _: self.whole_model.dominance_warnings())
         return flags
@@ -261,3 +292,9 @@ class NeighborResult:
     def _start(self) -> Neighbors:
         """The model that the settings are applied to."""
         return self.learning.learned() if self.is_learned else self.learning.laid_out()
+
+
+def _places_written(table: Encoded, values: Floats) -> dict[str, Array]:
+    """For [column, row] values in the table's encoding: each place as `latitude, longitude`."""
+    places = [(column, own) for column, own in zip(table.columns, values, strict=True) if column.kind == Kind.PLACE]
+    return {str(column.name): column.decode(own).to_numpy() for column, own in places}

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from likewise import DecisionTree, KMeans, Neighbors, read_table
 from likewise.locations import ROOT
@@ -30,6 +31,9 @@ def compile_kernels() -> None:
         learned = Neighbors.tuned(features, target)
         learned.explain(features[:1])
     learned.rank(species.iloc[0]).reasons()
+    tickets = read_table(ROOT / "data" / "help_desk.csv").frame[:50]
+    declared: dict[str, Any] = {"kinds": {"message": "text"}, "places": {"at": ("latitude", "longitude")}}
+    Neighbors.tuned(tickets.drop(columns="fix"), tickets["fix"], **declared).explain(tickets[:1])
 
 
 def fill_kernel_cache() -> None:

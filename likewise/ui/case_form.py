@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from engine.errors import InputError
-from engine.words import counted, exact, listing, quoted
+from engine.words import counted, exact, listing, quoted, shortened
 from likewise.analysis import Fact, Facts, NewCase, Upload
 from likewise.analysis.row_names import RowNames
 from likewise.analysis.row_picker import RowPicker
 from likewise.ui import session
 from likewise.ui.blocks import Blocks, Interactive, Table, Text, Whole
-from likewise.ui.case_fields import field_for
+from likewise.ui.case_fields import field_for, is_wide
 from likewise.ui.controls import IN_VIEW, Buttons, Counter, Select, TextBox, button, fold, in_batches
 from likewise.ui.render import errors_shown
 from likewise.ui.tables import SHOWN_ROWS
@@ -24,6 +24,7 @@ from likewise.ui.uploads import explain_refusal, upload_box
 _SOURCES = {"typed": "Type it", "row": "Start from a row", "file": "Upload a file"}
 _FIELD = "new_case.values."
 _MOST_FOLDED_AT_ONCE = 80
+_LONGEST_TOLD = 300  # Characters of a cell.
 
 
 def name_of_case(case: NewCase) -> str:
@@ -42,7 +43,7 @@ def case_in_words(case: NewCase, order: Sequence[str]) -> str:
     """The changed fields first, and then those that matter most."""
     known = case.known_values
     names = [name for name in dict.fromkeys([*case.changed, *order]) if name in known]
-    cells = listing([f"{name} {exact(known[name])}" for name in names], most=IN_VIEW)
+    cells = listing([f"{name} {shortened(known[name], _LONGEST_TOLD)}" for name in names], most=IN_VIEW)
     return f"The case: {cells}." + f" Unknown: {counted(len(case.unknown), 'field')}." * bool(case.unknown)
 
 
@@ -119,6 +120,9 @@ def _draw_fields(case: NewCase, order: Sequence[str]) -> None:
 
     def draw(names: Sequence[str]) -> None:
         fields = [field_for(case, case.cells[name], name, name, placeholder(name)) for name in names]
+        for field in filter(is_wide, fields):
+            field.draw()
+        fields = [field for field in fields if not is_wide(field)]
         with st.grid(5, min_column_width=135, vertical_alignment="bottom"):
             for field in in_batches(case.analysis, "case", fields, _MOST_FOLDED_AT_ONCE):
                 field.draw()

@@ -128,7 +128,10 @@ class Compare(Story):
         lines = [
             "methods = {",
             *([f"    {LEARNED_KNN!r}: {learned_model(learned)},"] if learned else []),
-            *(f"    {name!r}: {call(method.__name__, **keywords)}," for name, (method, keywords) in entrants.items()),
+            *(
+                f"    {name!r}: {call(method.__name__, **keywords, **self.problem.declared.keywords)},"
+                for name, (method, keywords) in entrants.items()
+            ),
             "}",
             f"result = compare(methods, {fit_arguments(self.problem, self.result.checking)})",
             "print(result.scores)",

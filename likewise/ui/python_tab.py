@@ -47,7 +47,7 @@ def fit_arguments(problem: Problem, checking: Checking) -> str:
 
 def learned_model(result: NeighborResult) -> str:
     moved = result.settings.keywords
-    tuned = f"Neighbors.tuned({fit_arguments(result.problem, result.checking)})"
+    tuned = call("Neighbors.tuned", fit_arguments(result.problem, result.checking), **result.problem.declared.keywords)
     return f"{tuned}.{call('with_settings', **moved)}" if moved else tuned
 
 

@@ -33,7 +33,7 @@ def neighbours_plot(result: NeighborResult, shaded: bool) -> Blocks:
     notes = [f"A sample of {SHOWN_POINTS} rows is drawn, with every neighbour."] if plane.is_sample else []
     if shaded:
         notes.append("The shading is the answer that a new case would get there.")
-    if len(result.problem.features) > 2:
+    if len(result.problem.compared) > 2:
         held = "The other columns are held at the new case's values."
         notes.append(held if shaded else "Distance uses every feature, not only these two.")
         yield axis_controls(plane)
