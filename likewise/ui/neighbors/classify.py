@@ -4,6 +4,7 @@ from functools import partial
 
 from engine.words import listing, quoted
 from likewise.analysis import Analysis, Facts, NewCase
+from likewise.analysis.in_common import compound_names
 from likewise.analysis.planes import measured_features
 from likewise.analysis.problem import problem_of
 from likewise.analysis.questions import Question, classify_job
@@ -11,7 +12,7 @@ from likewise.analysis.ranking import Ranking
 from likewise.ui.blocks import Blocks, Fold, Text
 from likewise.ui.case_form import cases_to_rank, name_of_case
 from likewise.ui.controls import BareButtons
-from likewise.ui.neighbors import estimate, matches, ranked_list, sureness, what_if, why
+from likewise.ui.neighbors import estimate, in_common, matches, ranked_list, sureness, what_if, why
 from likewise.ui.neighbors.story import FromNeighbours
 from likewise.ui.story import Program, Story, Views, headline_facts
 
@@ -61,6 +62,8 @@ class Classify(_OfOutcomes):
         yield from self._cautions()
 
     def picture(self) -> Blocks:
+        if compound_names(self.result):
+            return in_common.picture(self.result)
         return what_if.neighbours_plot(self.result, shaded=self._opens_on_map())
 
     def _why(self) -> Blocks:

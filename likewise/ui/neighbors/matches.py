@@ -22,7 +22,7 @@ _CLOSENESS = ((0.8, "very close"), (0.45, "close"), (0.15, "fairly close"), (0.0
 
 def similarity_table(result: NeighborResult) -> Blocks:
     found = result.explanation
-    features = result.ranked_features
+    features = result.ranked_compared
     is_wide = len(features) > _AT_A_GLANCE
     in_full = Switch(result.analysis.choices, ("view", "every_column"), False)
     if is_wide and not in_full.value:
@@ -48,7 +48,7 @@ def handed_over(result: NeighborResult, case_name: str) -> Table:
     """The case above its closest matches, in a few columns."""
     names = [*filter(None, [result.problem.target]), *result.telling_features(_FIELDS_HANDED_OVER)]
     own = result.matched_rows(names).take(slice(_MATCHES_HANDED_OVER)).texts()
-    values = result.case.values
+    values = result.case_values
     case = pd.DataFrame({name: [result.case.written(values.get(name))] for name in names})
     similarities = result.explanation.matches["similarity"].iloc[: len(own)]
     before = {

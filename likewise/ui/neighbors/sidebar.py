@@ -7,7 +7,18 @@ import streamlit as st
 from engine.words import counted
 from likewise.analysis import Fact, Facts, NeighborResult
 from likewise.analysis.settings import Choice
-from likewise.ui.controls import IN_VIEW, Control, Multiple, Select, Slider, WeightSlider, facts_of, fold, in_batches
+from likewise.ui.controls import (
+    IN_VIEW,
+    Control,
+    LimitBox,
+    Multiple,
+    Select,
+    Slider,
+    WeightSlider,
+    facts_of,
+    fold,
+    in_batches,
+)
 from likewise.ui.neighbors.learning import draw_mode, mode_facts
 from likewise.ui.story import target_control
 
@@ -62,6 +73,14 @@ class NeighborControls:
             "Only rows with the same",
             help="A hard filter: rows that differ from the new case in these columns cannot match.",
         )
+        self.within = [
+            LimitBox(
+                limit,
+                f"Only rows within so many km of the {name}",
+                help="A hard filter: rows that are farther from the new case, or have no place, cannot match.",
+            )
+            for name, limit in settings.within.items()
+        ]
         self.directions = [Select(direction, name, _DIRECTIONS) for name, direction in settings.directions.items()]
         self._top = Select(
             Choice(result.analysis.choices, ("view", "heaviest"), 5, (5, 20, 100)), "Weight sliders reach"
@@ -70,7 +89,8 @@ class NeighborControls:
     def facts(self) -> Facts:
         settings = self._result.settings
         filters = [self.same] if settings.same.value else []
-        facts = facts_of([self.target]) | mode_facts(self._result) | facts_of([self.k, *self.rules, *filters])
+        limits = [each for each in self.within if each.setting.value is not None]
+        facts = facts_of([self.target]) | mode_facts(self._result) | facts_of([self.k, *self.rules, *filters, *limits])
         facts |= facts_of(self._weights({}), "Weight: ")
         facts |= facts_of([each for each in self.directions if each.setting.value], "Direction: ")
         for name, pairs in settings.keywords.get("similarities", {}).items():
@@ -95,6 +115,8 @@ class NeighborControls:
             with opened:
                 for control in in_batches(analysis, "weights", rest):
                     control.draw()
+        for limit in self.within:
+            limit.draw()
         metric.draw()
         scale.draw()
         with st.expander("More settings"):
@@ -105,7 +127,7 @@ class NeighborControls:
     def _weights(self, reaches: dict[str, float]) -> list[Control[Any]]:
         top = self._top.setting.value
         weights = self._result.settings.weights
-        order = self._result.ranked_features
+        order = self._result.ranked_compared
         return [WeightSlider(weights[name], name, top, reaches.get(name, 0)) for name in order]
 
 

@@ -6,7 +6,7 @@ from engine.words import grouped, listing
 from likewise.analysis.questions import wants_estimate
 from likewise.ui.blocks import Blocks, Fold, Text
 from likewise.ui.case_form import name_of_case
-from likewise.ui.neighbors import estimate, matches, why
+from likewise.ui.neighbors import estimate, in_common, matches, why
 from likewise.ui.neighbors.story import FromNeighbours
 
 
@@ -34,7 +34,8 @@ class SimilarCases(FromNeighbours):
         yield from self._cautions()
 
     def picture(self) -> Blocks:
-        return matches.similarity_table(self.result)
+        yield from matches.similarity_table(self.result)
+        yield from in_common.picture(self.result)
 
     def _why(self) -> Blocks:
         result = self.result

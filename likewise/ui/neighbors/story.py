@@ -10,7 +10,7 @@ from likewise.analysis.planes import measured_features
 from likewise.ui import trust
 from likewise.ui.blocks import Blocks, Code, Fold, Text
 from likewise.ui.case_form import case_form, case_in_words, facts_of_case, file_answers, name_of_case
-from likewise.ui.neighbors import estimate, goal, matches, refining, retaining, sureness, what_if, why
+from likewise.ui.neighbors import estimate, goal, in_common, matches, refining, retaining, sureness, what_if, why
 from likewise.ui.neighbors.sidebar import NeighborControls
 from likewise.ui.python_tab import call, fit_arguments, learned_model
 from likewise.ui.story import Program, Story, Views
@@ -75,6 +75,7 @@ class FromNeighbours(Story):
         case = self.result.case
         yield Text(case_in_words(case, self.result.ranked_features), "note")
         yield matches.handed_over(self.result, name_of_case(case) or "the new case")
+        yield from in_common.shared_terms(self.result, 1)
         yield estimate.picture(self.result)
 
     def all_cases(self) -> Blocks:
@@ -104,8 +105,8 @@ class FromNeighbours(Story):
         lines = self._model_lines()
         if case.stored_row:
             lines.append(f"model = model.without_row({case.stored_row - 1})  # A row is not its own match.")
-        if case.unknown:
-            lines.append(f"unknown = {case.unknown!r}")
+        if self.result.unknown:
+            lines.append(f"unknown = {self.result.unknown!r}")
             lines.append("model = model.with_settings(weights=model.weights | dict.fromkeys(unknown, 0))")
         lines += [f"new = {case.values!r}", "print(model.search(new))"]
         if self.problem.target:
@@ -146,7 +147,7 @@ class FromNeighbours(Story):
             return [*lines, f"model = {learned_model(self.result)}"]
         return [
             *lines,
-            f"model = {call('Neighbors', **self.result.settings.keywords)}",
+            f"model = {call('Neighbors', **self.result.settings.keywords, **self.problem.declared.keywords)}",
             f"model.fit({fit_arguments(self.problem, self.result.checking)})",
         ]
 

@@ -1,11 +1,14 @@
 """Why these rows: each column's part in the distance, and the arithmetic."""
 
+from functools import partial
+
 import pandas as pd
 
 from engine.words import exact
 from likewise.analysis import NeighborResult
 from likewise.ui import charts
-from likewise.ui.blocks import Blocks, Chart, Code, Table, Text
+from likewise.ui.blocks import Blocks, Chart, Code, Fold, Table, Text
+from likewise.ui.neighbors import in_common
 from likewise.ui.tables import SHOWN_COLUMNS
 
 _MOST_BARS = 12
@@ -22,9 +25,11 @@ def why(result: NeighborResult) -> Blocks:
     yield Text("Each bar is a match's distance from the new case, split by column. Shorter is more similar.")
     rows = result.problem.row_names.all_in_full(list(parts.index))
     yield Chart("Distance by column", charts.bars(list(rows.values()), series, "distance", stacked=True))
+    if in_common.has_terms(result):
+        yield Fold("What each match shares with the case", partial(in_common.shared_terms, result, _MOST_BARS))
     yield Text("Side by side", "heading")
     names = [*result.telling_features(SHOWN_COLUMNS), *filter(None, [result.problem.target])]
-    sides = {"column": names, "new case": [exact(result.case.values.get(name, "?")) for name in names]}
+    sides = {"column": names, "new case": [exact(result.case_values.get(name, "?")) for name in names]}
     for row in parts.index[:_MOST_SIDE_BY_SIDE]:
         sides[rows[row]] = [exact(result.rows[name].loc[row]) for name in names]
     yield Table("side by side", pd.DataFrame(sides))
@@ -56,4 +61,4 @@ def _difference(result: NeighborResult, name: str, place: int) -> str:
     if pd.isna(stored):
         return f"blank in this row, so the worst difference = {difference:.4f}"
     scale = result.explanation.scales[name]
-    return result.problem.traits(name).arithmetic(stored, result.case.values[name], scale, difference)
+    return result.problem.traits(name).arithmetic(stored, result.case_values[name], scale, difference)
