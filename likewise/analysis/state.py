@@ -35,7 +35,6 @@ class Analysis:
     version: Version
     choices: Choices = field(default_factory=dict)
     cases_file: CasesFile | None = None
-    pins: dict[str, Facts] = field(default_factory=dict)  # By page.
     upload: Upload | None = None
     reading: Table | None = None  # The options that reading the upload came to, without its rows.
     reading_options: Mapping[str, Any] = field(default_factory=dict)  # Those that the person gave.
@@ -132,11 +131,7 @@ class Analysis:
 
     def copy(self, history: History) -> "Analysis":
         """One that can be changed apart from this. The tables are never changed in place, so they are shared."""
-        own: dict[str, Any] = {
-            "choices": dict(self.choices),
-            "pins": dict(self.pins),
-            "open_parts": dict(self.open_parts),
-        }
+        own: dict[str, Any] = {"choices": dict(self.choices), "open_parts": dict(self.open_parts)}
         return replace(self, history=history, **own)
 
     def _role_unless_target(self, name: str, gives_target_away: bool) -> Role:

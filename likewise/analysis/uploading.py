@@ -14,7 +14,7 @@ from likewise.analysis.tables import SecondTable, Upload, Version
 
 
 def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None) -> Analysis:
-    """The same table as `previous`, read again or corrected, keeps its steps, choices, new cases and pins."""
+    """The same table as `previous`, read again or corrected, keeps its steps, choices and new cases."""
     if is_saved_analysis(upload.name, upload.raw):
         return reopen(upload.raw, limits)
     analysis = analysis_of(
@@ -27,7 +27,6 @@ def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None
         analysis.choices = dict(previous.choices)
         analysis.cases_file = previous.cases_file
         analysis.second_tables = previous.second_tables
-        analysis.pins = dict(previous.pins)
         carry_group_names(previous, analysis)
         carry_decisions(previous, analysis)
     return analysis

@@ -14,13 +14,14 @@ from plotly.offline import get_plotlyjs
 from engine.columns import Role
 from engine.errors import InputError
 from engine.words import counted, listing
-from likewise.analysis import Fact
+from likewise.analysis import Fact, steps
 from likewise.analysis.settings import Switch, Words
 from likewise.drawing import to_svg
 from likewise.ui import scenarios
 from likewise.ui.blocks import Block, Blocks, Chart, Code, Controls, Drawing, Fold, Marked, Table, Text
 from likewise.ui.controls import Control, TextArea, TextBox, Toggle
 from likewise.ui.printing import printed_parts
+from likewise.ui.steps.telling import steps_taken
 from likewise.ui.story import Story
 
 _ROWS_ON_ONE_PAGE = 8
@@ -66,12 +67,15 @@ def report(story: Story) -> str:
     blocks = [block for section in [*first_page.values(), *working.values()] for block in section]
     rows, columns = story.analysis.frame.shape
     size = f"{counted(rows, 'row')}, {counted(columns, 'column')}"
+    warnings = [block.words for block in _blocks_of(story.warnings) if isinstance(block, Text)]
+    if notice := steps.filter_notice(story.analysis):
+        warnings.insert(0, notice)
     return TEMPLATES.get_template("report.html").render(
         title=title.strip(),
         note=note.strip(),
         question=question,
         source=f"{story.analysis.name}: {size}. Made with Likewise on {date.today()}.",
-        warnings=[block.words for block in _blocks_of(story.warnings) if isinstance(block, Text)],
+        warnings=warnings,
         answer=answer,
         likely=likely,
         first_page=first_page,
@@ -91,6 +95,7 @@ def _first_page(story: Story) -> Sections:
         "": _blocks_of(story.lead) + _blocks_of(story.summary),
         "Scenarios": tables_of(partial(scenarios.side_by_side, story)),
         "The file's cases": tables_of(story.all_cases),
+        "How the table was shaped": _blocks_of(partial(steps_taken, story.analysis)),
         "How it was checked": _blocks_of(check),
     }
     return {title: [part for block in blocks for part in _cut_down(block)] for title, blocks in sections.items()}

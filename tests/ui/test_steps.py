@@ -21,6 +21,7 @@ from engine.prepare import (
 from likewise.analysis import editing, link_parameters, open_example, steps
 from likewise.ui.blocks import Code, Downloads
 from likewise.ui.python_tab import python_lines
+from likewise.ui.report import report
 from tests.analysis.test_steps import HOUSES, IN_YORK, LIMITS, PER_AREA, houses, towns
 from tests.ui.driving import Segments, analysis_of, checked, go, labelled, opened, press, texts
 
@@ -77,6 +78,12 @@ def test_the_python_lines_take_the_steps(is_edited, tmp_path):
         exec(source, made)
     pd.testing.assert_frame_equal(made["table"], analysis.frame)
     assert "Compute(name='per area', formula='price / area')" in source
+
+
+def test_the_report_lists_the_steps_and_says_that_a_filter_is_on():
+    html = report(Segments(houses(KeepText("town", "<e", exclude=True), PER_AREA)))
+    assert "A filter is on" in html and "1. Keep rows where “town” does not contain “&lt;e”" in html
+    assert "Division by zero gave a blank in 1 row." in html
 
 
 def test_an_example_has_a_link_only_with_its_own_steps():

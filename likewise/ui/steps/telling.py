@@ -3,22 +3,15 @@
 from functools import partial
 from typing import NamedTuple
 
-import pandas as pd
-
 from engine.files import to_parquet
 from likewise import BringIn
 from likewise.analysis import Analysis, Version, step_arguments
-from likewise.ui.blocks import Blocks, Downloads, Table
+from likewise.ui.blocks import Blocks, Downloads, Text
 
 
 def steps_taken(analysis: Analysis) -> Blocks:
-    if stages := analysis.version.stages:
-        lines = {
-            "step": [f"{number}. {stage.plan.describe()}" for number, stage in enumerate(stages, 1)],
-            "rows": [stage.counts() for stage in stages],
-            "notes": [" ".join(stage.notes) for stage in stages],
-        }
-        yield Table("steps", pd.DataFrame(lines), wraps=True)
+    for number, stage in enumerate(analysis.version.stages, 1):
+        yield Text(" ".join([f"{number}. {stage.plan.describe()} ({stage.counts()}).", *stage.notes]), "note")
 
 
 class StepProgram(NamedTuple):
