@@ -27,19 +27,20 @@ def shown_kinds(version: Version) -> dict[str, Kind]:
 
 
 def number_columns(version: Version) -> list[str]:
-    return [name for name, kind in version.kinds.items() if kind == Kind.NUMBER]
+    return [name for name, kind in version.kinds.items() if column_class(kind).is_amount]
 
 
 def set_kind(analysis: Analysis, name: str, kind: Kind) -> None:
     """Any kind. A place takes the likeliest other column as its second half."""
     if kind == shown_kinds(analysis.version)[name]:
         return
-    if kind == Kind.PLACE:
+    traits = column_class(kind)
+    if traits.is_compound and not traits.has_terms:
         make_place(analysis, *_likeliest_pair(analysis.version, name))
         return
     declared = analysis.version.declared.without([name])
     held_as = kind
-    if column_class(kind).has_terms:
+    if traits.has_terms:
         declared = Declared({**declared.kinds, name: kind}, declared.places)
         held_as = Kind.CATEGORY
         encode(analysis.version.sheet.text(name).to_frame(name), declared.among([name]))  # Refuses a cell too long.
@@ -80,7 +81,7 @@ def _likeliest_pair(version: Version, name: str) -> tuple[str, str]:
     kinds = shown_kinds(version)
     beside = [*version.names[at + 1 : at + 2], *version.names[max(at - 1, 0) : at]]
     for other in sorted(beside, key=lambda other: frame[other].dtype.kind != "f"):  # Degrees are seldom whole.
-        if kinds[other] == Kind.NUMBER:
+        if column_class(kinds[other]).is_amount:
             first, second = sorted([name, other], key=version.names.index)
             pairs += [(first, second), (second, first)]
     for latitude, longitude in pairs:

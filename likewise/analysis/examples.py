@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from engine.columns import Declared
 from engine.files import Limits, read_table
 from engine.prepare import RFM, Step
 from likewise.analysis.opening import analysis_of, cases_sheet
@@ -23,6 +24,7 @@ class Example:
     page: str
     choices: Mapping[Path, Any] = field(default_factory=dict)
     new_cases: str | None = None
+    declared: Declared | None = None  # Its text, tags and places, if not those that are suggested.
     second_list: str | None = None  # To match it with.
     steps: tuple[Step, ...] = ()
 
@@ -88,12 +90,30 @@ EXAMPLES = {
         "tree",
         {TARGET: "region", ("tree", "depth"): 4, ("tree", "leaf"): 2, ("new_case", "source"): "file"},
         new_cases="seoul_new",
+        declared=Declared(),
     ),
     "customers": Example(
         "Customer list",
         "Which customers are in it twice, and which of them came to the fair? Synthetic data.",
         "look_alikes",
         second_list="fair_visitors",
+    ),
+    "help_desk": Example(
+        "Help desk",
+        "Have we seen this problem before, and what fixed it? Text, tags and a place. Synthetic data.",
+        "similar_cases",
+        {
+            TARGET: "fix",
+            ("neighbors", "weights", "message"): 2,
+            **_case(
+                {
+                    "message": "Our internet has been dead since this morning, and the neighbours are offline too.",
+                    "equipment": "router, landline",
+                    "latitude": 52.024,
+                    "longitude": 5.047,
+                }
+            ),
+        },
     ),
     "penguins": Example(
         "Palmer penguins", "Which method tells three species apart best? Real data, with blanks.", "compare"
@@ -129,7 +149,7 @@ def example_picture(key: str) -> pathlib.Path:
 
 def open_example(key: str) -> Analysis:
     example = EXAMPLES[key]
-    analysis = analysis_of(example.title, read_table(ROOT / example_path(key)))
+    analysis = analysis_of(example.title, read_table(ROOT / example_path(key)), example.declared)
     analysis.example = key
     analysis.choices.update(example.choices)
     if example.steps:

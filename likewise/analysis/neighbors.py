@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, Kind, PlaceColumn, Target
+from engine.columns import Encoded, PlaceColumn, Target
 from engine.compute import Array, Floats, Progress
 from engine.errors import InputError
 from engine.files import Sheet
@@ -296,5 +296,7 @@ class NeighborResult:
 
 def _places_written(table: Encoded, values: Floats) -> dict[str, Array]:
     """For [column, row] values in the table's encoding: each place as `latitude, longitude`."""
-    places = [(column, own) for column, own in zip(table.columns, values, strict=True) if column.kind == Kind.PLACE]
+    places = [
+        (column, own) for column, own in zip(table.columns, values, strict=True) if isinstance(column, PlaceColumn)
+    ]
     return {str(column.name): column.decode(own).to_numpy() for column, own in places}

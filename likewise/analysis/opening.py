@@ -7,11 +7,13 @@ import pandas as pd
 
 from engine.columns import (
     Conventions,
+    Declared,
     Kind,
     Role,
     RoleReason,
     Suggestion,
     identifiers_like,
+    suggest_declared,
     suggest_kind,
     suggest_order,
     suggest_roles,
@@ -24,7 +26,8 @@ from likewise.analysis.state import Analysis
 from likewise.analysis.tables import Upload, Version
 
 
-def analysis_of(name: str, table: Table) -> Analysis:
+def analysis_of(name: str, table: Table, declared: Declared | None = None) -> Analysis:
+    """`declared` takes the place of the text, tags and places that would be suggested."""
     sheet = _with_text_categories(Sheet.of(table).numbered())
     notes = list(table.notes)
     recast: dict[str, Kind] = {}
@@ -37,7 +40,9 @@ def analysis_of(name: str, table: Table) -> Analysis:
         elif order := suggest_order(column):
             sheet = change_kind(sheet, column_name, Kind.ORDERED, order)
             notes.append(f"{quoted(column_name)} is taken as ordered: {listing(order, 'then', most=20)}.")
-    version = Version(sheet, _suggested_roles(sheet.frame), is_as_read=True, notes=tuple(notes))
+    declared = declared or suggest_declared(sheet.frame)
+    roles = _suggested_roles(sheet.frame, declared)
+    version = Version(sheet, roles, is_as_read=True, notes=tuple(notes), declared=declared)
     return Analysis(name, version, reading=_without_rows(table), recast=recast)
 
 
@@ -59,13 +64,13 @@ def sheet_of_cases(table: Table, date_order: str | None) -> Sheet:
     return Sheet(table.frame, table.cells, Conventions(table.decimal, date_order, table.separator)).numbered()
 
 
-def _suggested_roles(frame: pd.DataFrame) -> dict[str, Suggestion]:
+def _suggested_roles(frame: pd.DataFrame, declared: Declared) -> dict[str, Suggestion]:
     """As a feature, a customer's ID would let a method learn each customer's answers by heart."""
-    suggestions = suggest_roles(frame)
+    suggestions = suggest_roles(frame, declared)
     target = next((name for name, each in suggestions.items() if each.role == Role.TARGET), None)
     if (identifier := suggest_groups(frame, target)) is not None:
         for name in identifiers_like(frame, str(identifier)):
-            if suggestions[name].role == Role.FEATURE:
+            if suggestions[name].role == Role.FEATURE and not declared.kind_of(name):
                 suggestions[name] = Suggestion(Role.LABEL, RoleReason.REPEATING_ID)
     return suggestions
 

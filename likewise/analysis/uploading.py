@@ -23,6 +23,7 @@ def open_upload(upload: Upload, limits: Limits, previous: Analysis | None = None
     analysis.upload = upload
     analysis.reading_options = upload.options
     if previous is not None and _is_same_table(analysis, previous):
+        analysis.version = _with_kinds_of(previous, analysis.version)
         analysis.version = _with_steps_of(previous, analysis, limits)
         analysis.choices = dict(previous.choices)
         analysis.cases_file = previous.cases_file
@@ -43,6 +44,14 @@ def read_second_table(upload: Upload, limits: Limits) -> SecondTable:
 def _is_same_table(analysis: Analysis, previous: Analysis) -> bool:
     is_read_again = bool(previous.upload and analysis.upload and previous.upload.raw is analysis.upload.raw)
     return is_read_again or previous.version.unshaped.names == analysis.version.names
+
+
+def _with_kinds_of(previous: Analysis, version: Version) -> Version:
+    """The choices that are kept name the earlier table's text, tags and places."""
+    source = previous.version.unshaped
+    if source.names != version.names or source.declared == version.declared:
+        return version
+    return replace(version, declared=source.declared, suggestions=source.suggestions)
 
 
 def _with_steps_of(previous: Analysis, analysis: Analysis, limits: Limits) -> Version:

@@ -5,11 +5,15 @@ import streamlit as st
 
 from engine.columns import Kind, Role, RoleReason
 from engine.words import listing, quoted
-from likewise.analysis import Analysis, column_summaries, editing
+from likewise.analysis import Analysis, column_summaries, declaring, editing
+from likewise.ui.data_page import kinds
 from likewise.ui.grid import Edits, editable_grid
 from likewise.ui.text import markdown
 
-_KIND_HELP = "Numbers and dates are measured, ordered categories ranked, and other categories equal or not."
+_KIND_HELP = (
+    "Numbers and dates are measured, ordered categories ranked, and other categories equal or not. Text is compared "
+    "by its wording, tags by how many are shared, and a place, which is two columns, by km."
+)
 _ROLE_HELP = "Features are compared, the target is predicted, a label names its row, and the rest are ignored."
 _ROLES = {Role.TARGET: "The target", Role.LABEL: "A label, not a feature", Role.IGNORED: "Ignored"}
 _REASONS = {
@@ -20,7 +24,7 @@ _REASONS = {
     RoleReason.CODE: "Its digits are a code, and most rows have one of their own.",
     RoleReason.REPEATING_ID: "It names whom several rows belong to, so a method could learn their answers by heart.",
     RoleReason.ALL_DIFFERENT: "Each row has its own value: it would win every split and predict nothing.",
-    RoleReason.MOSTLY_DIFFERENT: "Most rows have a value of their own, as with names or free text.",
+    RoleReason.MOSTLY_DIFFERENT: "Most rows have a value of their own, as with names. To compare its wording, make its kind text.",
     RoleReason.NAMED_AS_OUTCOME: "Its name suggests an outcome.",
     RoleReason.YES_OR_NO_FIRST: "It is a yes or no in the first column.",
     RoleReason.YES_OR_NO_LAST: "It is a yes or no in the last column.",
@@ -36,7 +40,7 @@ def column_editor(analysis: Analysis) -> None:
     shown = pd.DataFrame(
         {
             "column": names,
-            "kind": [kind.value for kind in version.kinds.values()],
+            "kind": [kind.value for kind in declaring.shown_kinds(version).values()],
             "role": [role.value for role in analysis.roles().values()],
             "distribution": summaries["bars"].to_list(),
             "blanks": summaries["blanks"].to_list(),
@@ -49,7 +53,7 @@ def column_editor(analysis: Analysis) -> None:
             if "role" in cells:
                 analysis.set_role(names[at], Role(cells["role"]))
             if "kind" in cells:
-                editing.change_kind(analysis, names[at], Kind(cells["kind"]))
+                declaring.set_kind(analysis, names[at], Kind(cells["kind"]))
 
     choose = st.column_config.SelectboxColumn
     config = {
@@ -67,6 +71,8 @@ def column_editor(analysis: Analysis) -> None:
         height="content" if len(names) <= 25 else 800,
     )
     _reasons(analysis)
+    kinds.declared_reasons(analysis)
+    kinds.place_form(analysis)
     if orders:
         _order_form(analysis)
 
