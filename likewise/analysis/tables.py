@@ -10,6 +10,7 @@ import pandas as pd
 
 from engine.columns import Declared, Kind, Suggestion, kind_of
 from engine.files import Sheet
+from engine.prepare import BringIn
 from engine.words import unused_name
 from likewise.analysis.lineage import Lineage
 from likewise.analysis.stages import Plan, Stage
@@ -98,6 +99,12 @@ class Version:
     def last_reshape(self) -> int | None:
         """The position of the last step that makes new rows."""
         return max((at for at, stage in enumerate(self.stages) if stage.reshapes), default=None)
+
+    @property
+    def calculated(self) -> list[str]:
+        """The columns of fractions that a formula or a summary made, which can run to more digits than anyone reads."""
+        made = {name for stage in self.stages if not isinstance(stage.step, BringIn) for name in stage.made}
+        return [str(name) for name in self.frame.select_dtypes("float") if name in made]
 
     @cached_property
     def lineage(self) -> Lineage:

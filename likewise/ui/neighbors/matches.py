@@ -36,7 +36,8 @@ def similarity_table(result: NeighborResult) -> Blocks:
         note = "Δ is a column's scaled difference, distance combines them by weight, and similarity 1 is identical."
         note += f" The first {len(shown)} features are shown; the download has them all." * (shown != features)
     whole = Whole(lambda: _listing(result, features), len(frame))
-    yield Table("similar cases", frame, range(len(result.best_rows)), dict.fromkeys(measures, "fixed"), whole)
+    formats = dict.fromkeys(result.problem.version.calculated, "brief") | dict.fromkeys(measures, "fixed")
+    yield Table("similar cases", frame, range(len(result.best_rows)), formats, whole)
     if found.voters > len(frame):
         note += f" {found.voters:,} rows tie for a place and all are used; the first {len(frame)} are listed."
     yield Text(note, "note")
