@@ -49,18 +49,9 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
     new.upload = replace(upload, options=settled, columns=columns)
     new.reading_options = options
 
-    fresh = new.version
-    sheet = _typed_like(fresh.sheet, source.sheet)
-    added = [name for name in fresh.names if name not in source.names]
-    suggestions = {name: source.suggestions.get(name, Suggestion(Role.IGNORED)) for name in fresh.names}
-    notes = (*_replay_notes(old, columns, added), *fresh.notes)
-    is_as_read = sheet is fresh.sheet and not columns
-    fresh = replace(
-        fresh, sheet=sheet, suggestions=suggestions, declared=source.declared, is_as_read=is_as_read, notes=notes
-    )
-    new.version = shaped(fresh, [plan.for_another_file() for plan in old.version.plans], limits)
-
+    new.version = _shaped_like(new.version, old, columns, limits)
     new.choices = dict(old.choices)
+    new.pages_seen = old.pages_seen
     new.cases_file = old.cases_file
     new.second_tables = old.second_tables
     _carry_roles(old, new)
@@ -132,6 +123,18 @@ def _guesses(missing: list[str], spare: list[str], names: list[str], present: li
     return guesses
 
 
+def _shaped_like(fresh: Version, old: Analysis, columns: Mapping[str, str | None], limits: Limits) -> Version:
+    source = old.version.unshaped
+    sheet = _typed_like(fresh.sheet, source.sheet)
+    suggestions = {name: source.suggestions.get(name, Suggestion(Role.IGNORED)) for name in fresh.names}
+    is_as_read = sheet is fresh.sheet and not columns
+    fresh = replace(fresh, sheet=sheet, suggestions=suggestions, declared=source.declared, is_as_read=is_as_read)
+    plans = [plan.for_another_file() for plan in old.version.plans]
+    version = shaped(fresh, plans, limits)
+    notes = (*_replay_notes(old, version, columns), *fresh.notes)
+    return shaped(replace(fresh, notes=notes), plans, limits, version.stages)
+
+
 def _typed_like(sheet: Sheet, before: Sheet) -> Sheet:
     """With the kinds, orders and merged spellings that the earlier table had."""
     for name in map(str, sheet.frame.columns.intersection(before.frame.columns)):
@@ -152,7 +155,7 @@ def _typed_like(sheet: Sheet, before: Sheet) -> Sheet:
     return sheet
 
 
-def _replay_notes(old: Analysis, columns: Mapping[str, str | None], added: list[str]) -> list[str]:
+def _replay_notes(old: Analysis, new: Version, columns: Mapping[str, str | None]) -> list[str]:
     version = old.version
     steps = f"{counted(len(version.stages), 'step')}, " if version.stages else ""
     notes = [f"It takes the place of {old.name}, with the same reading options, {steps}roles and settings."]
@@ -164,8 +167,11 @@ def _replay_notes(old: Analysis, columns: Mapping[str, str | None], added: list[
         notes.append(f"Taken under their earlier names: {listing(mapped, most=_MOST_MISSING)}.")
     if lacking := [quoted(ours) for ours, theirs in columns.items() if not theirs]:
         notes.append(f"The file lacks {listing(lacking, most=_MOST_MISSING)}, so the analysis goes on without.")
-    if added:
-        notes.append(f"New in this file, and ignored until given a role: {listing(map(quoted, added))}.")
+    if added := [quoted(name) for name in new.names if name not in version.kinds]:
+        notes.append(f"New in this file, and ignored until given a role: {listing(added)}.")
+    for name, order in version.unshaped.orders.items():
+        if unplaced := new.unshaped.orders.get(name, [])[len(order) :]:
+            notes.append(f"New in {quoted(name)}, and put last in its order: {listing(map(quoted, unplaced))}.")
     return notes
 
 
@@ -173,7 +179,7 @@ def _carry_roles(old: Analysis, new: Analysis) -> None:
     """A step suggests roles afresh for the columns that it makes."""
     if new.target != old.target:
         new.choices[TARGET] = old.target if old.target in new.version.kinds else ""
-    now = new.roles()
-    for name, role in old.roles().items():
-        if now.get(name, role) != role:
-            new.choices["columns", "roles", name] = role.value
+    before = old.roles()
+    for name, role in new.roles().items():
+        if role != (wanted := before.get(name, Role.IGNORED)):
+            new.choices["columns", "roles", name] = wanted.value

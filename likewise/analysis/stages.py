@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from engine.columns import Role, Suggestion, suggest_roles
+from engine.columns import Declared, Role, Suggestion, suggest_declared, suggest_roles
 from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare import BringIn, Filter, Outcome, Pivot, Reshape, Step
@@ -41,6 +41,7 @@ class Stage:
     notes: tuple[str, ...]
     made: Mapping[str, tuple[str, ...]]  # Each new column, and those it comes from.
     suggestions: Mapping[str, Suggestion]  # For the new columns.
+    declared: Declared  # What looks like text, tags or a place among those that it brings in.
 
     @property
     def step(self) -> Step:
@@ -70,7 +71,9 @@ def run_stage(plan: Plan, given: Sheet, ids: RowIds, limits: Limits) -> Stage:
         raise InputError(f"None of the {counted(len(given.frame), 'row')} would be left.")
     if isinstance(step, Reshape):
         ids = RowIds(sheet.frame[list(step.keys)])
-    suggestions = _suggestions(step, sheet.frame[list(outcome.made)])
+    made = sheet.frame[list(outcome.made)]
+    declared = suggest_declared(made) if isinstance(step, BringIn) else Declared()
+    suggestions = _suggestions(step, made, declared)
     waiting = 0
     for amendment in plan.amendments:
         try:
@@ -82,7 +85,7 @@ def run_stage(plan: Plan, given: Sheet, ids: RowIds, limits: Limits) -> Stage:
         notes.append(f"Then {counted(done, 'change')} of yours by hand.")
     if waiting:
         notes.append(f"Kept for when its row or column is back: {counted(waiting, 'change')} of yours by hand.")
-    return Stage(plan, given, sheet, ids, tuple(notes), outcome.made, suggestions)
+    return Stage(plan, given, sheet, ids, tuple(notes), outcome.made, suggestions, declared)
 
 
 def _filtered(step: Filter, plan: Plan, given: Sheet, ids: RowIds) -> Outcome:
@@ -94,10 +97,10 @@ def _filtered(step: Filter, plan: Plan, given: Sheet, ids: RowIds) -> Outcome:
     return replace(outcome, notes=(*outcome.notes, note)) if spared.any() else outcome
 
 
-def _suggestions(step: Step, made: pd.DataFrame) -> dict[str, Suggestion]:
+def _suggestions(step: Step, made: pd.DataFrame, declared: Declared) -> dict[str, Suggestion]:
     """No step chooses a target. A summary's keys name its rows, and a pivot's items are all alike."""
     feature = Suggestion(Role.FEATURE)
-    found = dict.fromkeys(map(str, made), feature) if isinstance(step, Pivot) else suggest_roles(made)
+    found = dict.fromkeys(map(str, made), feature) if isinstance(step, Pivot) else suggest_roles(made, declared)
     keys = step.keys if isinstance(step, Reshape) else ()
     suggestions = {name: feature if each.role == Role.TARGET else each for name, each in found.items()}
     return suggestions | dict.fromkeys(keys, Suggestion(Role.LABEL))

@@ -27,7 +27,6 @@ from likewise.analysis.state import Analysis
 T = TypeVar("T")
 
 _MOST_VALUES = 300
-_MOST_MEASURED_COLUMNS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +83,8 @@ class StepOptions:
 
     def measures(self) -> dict[Any, str]:
         """Each that suits its column, with its title."""
-        names = self.names[:_MOST_MEASURED_COLUMNS]
-        pairs = [(how, name) for name in names for how, measure in MEASURES.items() if measure.suits(self.traits(name))]
+        traits = {name: self.traits(name) for name in self.names}
+        pairs = [(how, name) for name in traits for how, measure in MEASURES.items() if measure.suits(traits[name])]
         return {measure: measure_title(measure) for measure in [ROWS, *pairs]}
 
     def references(self) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from engine.columns import Declared
 from engine.errors import InputError
 from engine.files import Limits
 from engine.prepare import Filter, Reshape, Step
@@ -31,7 +32,8 @@ def add_step(
     with analysis.change(f"adding step {at + 1}"):
         put_version(analysis, version)
         if isinstance(step, Reshape):
-            _forget_roles(analysis)
+            analysis.choices.pop(PREDICTS_GROUPS, None)
+            _forget_roles(analysis, version.names)
 
 
 def change_step(analysis: Analysis, at: int, step: Step, limits: Limits, admit: Admit = lambda table: None) -> None:
@@ -41,8 +43,11 @@ def change_step(analysis: Analysis, at: int, step: Step, limits: Limits, admit: 
     version = _version_with(analysis, plans, limits, at)
     admit(version)
     _let_go_of_lookup(analysis, step)
+    fresh = [name for name in version.names if name not in analysis.version.kinds]
     with analysis.change(f"the change to step {at + 1}"):
         put_version(analysis, version)
+        if isinstance(step, Reshape):
+            _forget_roles(analysis, fresh)
 
 
 def remove_step(analysis: Analysis, at: int, limits: Limits) -> None:
@@ -72,9 +77,15 @@ def filter_notice(analysis: Analysis) -> str | None:
 def _version_with(analysis: Analysis, plans: list[Plan], limits: Limits, in_hand: int) -> Version:
     """The fault of the step in hand is told as it is."""
     try:
-        return shaped(analysis.version.unshaped, plans, limits, analysis.version.stages)
+        version = shaped(analysis.version.unshaped, plans, limits, analysis.version.stages)
     except StepError as error:
         raise (error.cause if error.at == in_hand else error) from None
+    # Text, tags and places that are brought in are known for what they are, as those in an upload would be.
+    stage = version.stages[in_hand]
+    fresh = [name for name in stage.made if name not in analysis.version.kinds]
+    found = stage.declared.among(fresh)
+    declared = Declared({**version.declared.kinds, **found.kinds}, {**version.declared.places, **found.places})
+    return shaped(replace(version.unshaped, declared=declared), plans, limits, version.stages)
 
 
 def _table_name(analysis: Analysis, step: Step) -> str:
@@ -87,11 +98,9 @@ def _let_go_of_lookup(analysis: Analysis, step: Step) -> None:
         analysis.keep_second_table(LOOKUP, None)
 
 
-def _forget_roles(analysis: Analysis) -> None:
+def _forget_roles(analysis: Analysis, names: list[str]) -> None:
     """A summary's column is not the long table's column of the same name. The others' roles wait for its removal."""
     choices = analysis.choices
-    names = analysis.version.names
-    choices.pop(PREDICTS_GROUPS, None)
     if choices.get(TARGET) in names:
         del choices[TARGET]
     for name in names:

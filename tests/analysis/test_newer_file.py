@@ -1,7 +1,7 @@
 import pytest
 
 from engine.columns import Kind, Role
-from engine.prepare import RFM, KeepRange
+from engine.prepare import RFM, KeepRange, Pivot
 from likewise import InputError
 from likewise.analysis import (
     GONE,
@@ -71,6 +71,11 @@ def test_a_bad_file_loses_nothing(raw, message):
     with pytest.raises(InputError, match=message):
         newer(analysis, raw)
     assert (analysis.version, analysis.choices) == before
+
+
+def test_an_item_that_is_new_to_a_pivot_is_named_and_left_out():
+    found = newer(houses(Pivot("street", "town")), HOUSES.replace(b"Hull", b"Bath"))
+    assert found.features() == ["Leeds", "York"] and "ignored until given a role: “Bath”." in found.version.notes[2]
 
 
 def log_of(spending):

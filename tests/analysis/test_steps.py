@@ -165,6 +165,12 @@ def test_such_a_column_is_still_named_as_a_leak_once_it_is_made_a_feature():
     ]
 
 
+def test_a_place_that_is_brought_in_is_compared_as_one():
+    analysis = houses(towns(b"town,lat,lon\nYork,53.96,-1.08\nLeeds,53.8,-1.55\nHull,53.74,-0.33\n"))
+    version = reopen(save(analysis), LIMITS).version
+    assert list(version.declared_for(version.names).places.values()) == [("lat", "lon")]
+
+
 def test_a_summary_has_no_target_and_removing_it_brings_the_roles_back():
     analysis = houses()
     analysis.set_target("area")

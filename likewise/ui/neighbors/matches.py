@@ -48,15 +48,21 @@ def similarity_table(result: NeighborResult) -> Blocks:
 def handed_over(result: NeighborResult, case_name: str) -> Table:
     """The case above its closest matches, in a few columns."""
     names = [*filter(None, [result.problem.target]), *result.telling_features(_FIELDS_HANDED_OVER)]
-    own = result.matched_rows(names).take(slice(_MATCHES_HANDED_OVER)).texts()
+    rows = result.matched_rows(names).take(slice(_MATCHES_HANDED_OVER))
+    own = rows.texts()
     values = result.case_values
     case = pd.DataFrame({name: [result.case.written(values.get(name))] for name in names})
+    calculated = [name for name in result.problem.version.calculated if name in names]
+    for name in calculated:
+        own[name] = rows.frame[name]
+        case[name] = pd.Series([values.get(name)], dtype=float)
     similarities = result.explanation.matches["similarity"].iloc[: len(own)]
     before = {
         "row": [case_name, *result.problem.row_names.all_in_full(list(own.index)).values()],
         "similarity": [np.nan, *similarities],
     }
-    return Table("closest rows", around(before, pd.concat([case, own])), [1], {"similarity": "fixed"})
+    formats = dict.fromkeys(calculated, "brief") | {"similarity": "fixed"}
+    return Table("closest rows", around(before, pd.concat([case, own])), [1], formats)
 
 
 def how_close(result: NeighborResult) -> str:
