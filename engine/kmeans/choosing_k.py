@@ -115,7 +115,7 @@ def sweep(table: Encoded, space: Space, shuffled: Ints, most: int, seed: int, pr
         verdict = judge(groups.labels[: len(judged)], k)
         return {
             "k": k,
-            "inertia": points.inertia(groups.misses) * points.rows / sample.rows,
+            "inertia": points.inertia(groups.misses) * len(shuffled) / sample.rows,
             "silhouette": verdict.silhouette,
             "davies_bouldin": davies_bouldin(sample, groups.labels),
             "noise_silhouette": verdict.noise_silhouette,

@@ -1,64 +1,25 @@
 """`KMeans`: groups in a table of mixed columns."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from engine.columns import (
-    CompoundColumn,
-    Declared,
-    Encoded,
-    Target,
-    content_order,
-    encode,
-    encode_target,
-    match_columns,
-    with_coordinates,
-)
+from engine.columns import Declared, Encoded, Target, encode, encode_target, match_columns, with_coordinates
 from engine.compute import Array, Bools, Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError, fitted, one_of, whole_number
 from engine.kmeans import choosing_k, starts
-from engine.kmeans.axes import central_cells
 from engine.kmeans.fitting import MAX_ITER, STARTS, Groups, best_start, check_room, form_groups, random_starts
 from engine.kmeans.history import Start
 from engine.kmeans.lloyd import nearest_two, squared_distances
 from engine.kmeans.points import Points, group_centres
+from engine.kmeans.prepared import Prepared
 from engine.kmeans.scores import davies_bouldin, distances_from_squares, silhouettes
 from engine.kmeans.space import Preparation, Space
 from engine.kmeans.step_tables import StepTable
 from engine.kmeans.steps import Step, replay
 from engine.words import counted, quoted
-
-
-@dataclass(frozen=True, eq=False)
-class Prepared:
-    """A table placed in its space."""
-
-    table: Encoded
-    space: Space
-
-    @property
-    def points(self) -> Points:
-        return self.space.points
-
-    @cached_property
-    def shuffled(self) -> Ints:
-        return content_order(self.table.values)
-
-    def centres(self, labels: Array, k: int) -> Encoded:
-        """A row for each group, in the table's terms."""
-        plain = self.table.centres(labels, k)
-        columns = list(plain.columns)
-        values = plain.values.copy()
-        for at, column in enumerate(plain.columns):
-            if isinstance(column, CompoundColumn) and at in self.space.blocks:
-                points = self.points.dense[:, self.space.blocks[at]]
-                columns[at], values[at] = central_cells(column, self.table.values[at], points, labels, k)
-        return Encoded(tuple(columns), values, plain.index)
 
 
 class KMeans:
@@ -99,9 +60,9 @@ class KMeans:
     def fit(self, X: Any, labels: Any = None, progress: Progress = quiet) -> Self:
         """`labels` is the column that `init="labels"` starts from; it may have blanks."""
         table = encode(X, self._declared)
-        prepared = Prepared(table, Space(table, self.preparation))
-        check_room(prepared.points, self.k)
-        groups = self._form_groups(prepared, self.init, labels, progress)
+        space = Space(table, self.preparation)
+        prepared = Prepared(table, space, space.points)
+        groups = prepared.with_every_row(self._form_groups(prepared, self.init, labels, progress))
         self._prepared = prepared
         self._groups = groups
         self._centres = prepared.centres(groups.averaged_labels, self.k)
@@ -161,16 +122,18 @@ class KMeans:
 
     def steps(self, rows: Ints, start: Any = None, labels: Any = None, progress: Progress = quiet) -> list[Step]:
         """The steps that led to these groups, or to those of another `start`, with labels for these positions."""
+        points = self.prepared.core.points
+        rows = np.searchsorted(self.prepared.forming, rows).clip(max=points.rows - 1)
         if start is None or (isinstance(start, str) and isinstance(self.init, str) and start == self.init):
-            return replay(self.prepared.points, self.groups, rows, progress)
+            return replay(points, self.groups, rows, progress)
         groups = self._form_groups(self.prepared, start, labels, stage(progress, 0, 0.5))
-        return replay(self.prepared.points, groups, rows, stage(progress, 0.5, 1))
+        return replay(points, groups, rows, stage(progress, 0.5, 1))
 
     def step_tables(self, most_rows: int = 50) -> list[StepTable]:
         """Each step that led to these groups, with its centres and the first rows' distances from them."""
         whole_number("most_rows", most_rows)
         prepared = self.prepared
-        rows = np.arange(min(most_rows, len(prepared.table)))
+        rows = prepared.forming[:most_rows]
         return [StepTable(prepared.table, prepared.space, step, rows) for step in self.steps(rows)]
 
     def silhouettes(self, most_rows: int = choosing_k.SILHOUETTE_ROWS) -> "pd.Series[float]":
@@ -205,8 +168,13 @@ class KMeans:
         return target.decode(np.where(target.known & (not overwrite), target.values, usual))
 
     def _form_groups(self, prepared: Prepared, init: Any, labels: Any, progress: Progress) -> Groups:
-        candidates = self._starts(prepared, init, labels, stage(progress, 0, 0.5))
-        return form_groups(prepared.points, candidates, self.max_iter, stage(progress, 0.5, 1))
+        """Of the core."""
+        core = prepared.core
+        check_room(core.points, self.k)
+        if labels is not None and core is not prepared:
+            labels = _label_column(labels, len(prepared.table)).take(prepared.forming)
+        candidates = self._starts(core, init, labels, stage(progress, 0, 0.5))
+        return form_groups(core.points, candidates, self.max_iter, stage(progress, 0.5, 1))
 
     def _starts(self, prepared: Prepared, init: Any, labels: Any, progress: Progress) -> list[Start]:
         points = prepared.points
@@ -245,4 +213,6 @@ class KMeans:
 def _label_column(labels: Any, rows: int) -> Target:
     if labels is None:
         raise InputError("This start needs a column of labels; choose one, as in fit(X, labels).")
+    if isinstance(labels, Target):
+        return labels
     return encode_target(labels, rows, "classification")

@@ -64,8 +64,8 @@ def _shuffled_terms(column: WrittenColumn, values: Floats, random: np.random.Gen
     held = [column.terms_of(cell) or [cell] for cell in column.decode(values)]
     dealt = random.permutation(np.array(list(chain.from_iterable(held)), object))
     hands = np.split(dealt, np.cumsum([len(terms) for terms in held])[:-1])
-    join = column.written if isinstance(column, TagsColumn) else " ".join
-    return pd.Series([join(hand)[:LONGEST_CELL] for hand in hands], dtype="str", name=column.name)
+    gap = column.separators[0] if isinstance(column, TagsColumn) else " "
+    return pd.Series([gap.join(hand)[:LONGEST_CELL] for hand in hands], dtype="str", name=column.name)
 
 
 def _one_town(column: PlaceColumn, values: Floats, random: np.random.Generator) -> "pd.Series[complex]":

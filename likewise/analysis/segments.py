@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from engine.columns import encode
+from engine.columns import Encoded, encode
 from engine.compute import Ints, Progress
 from engine.errors import InputError
 from engine.files import Sheet
@@ -80,7 +80,8 @@ class SegmentResult:
         model = self.model
 
         def describe(_: Progress) -> Profile:
-            return profile(encode(self.analysis.frame[usable], self.settings.described), model.labels_, model.k)
+            table = encode(self.analysis.frame[usable], self.settings.described)
+            return profile(*self._forming_rows(table), model.k)
 
         return self.kept("profile", tuple(usable), describe)
 
@@ -149,7 +150,7 @@ class SegmentResult:
 
     def rules(self) -> pd.DataFrame:
         model = self.model
-        return self.kept("group rules", None, lambda _: group_rules(model.prepared.table, model.labels_, model.k))
+        return self.kept("group rules", None, lambda _: group_rules(*self._forming_rows(model.prepared.table), model.k))
 
     def pairs(self) -> pd.DataFrame:
         numbers = self.settings.numbers
@@ -207,6 +208,11 @@ class SegmentResult:
             raise InputError("No column forms the groups; choose at least one.")
         labels = frame[settings.labels.value] if settings.from_labels else None
         return KMeans(**settings.keywords).fit(frame[settings.columns.value], labels, progress)
+
+    def _forming_rows(self, table: Encoded) -> tuple[Encoded, Ints]:
+        """Those rows of a table that formed the groups, and their groups."""
+        rows = self.model.prepared.forming
+        return table if len(rows) == len(table) else table.take(rows), self.model.labels_[rows]
 
     def _group_columns(self, labels: Ints) -> pd.DataFrame:
         numbers = pd.Series(labels + 1, dtype="Int64").mask(labels == NO_GROUP)

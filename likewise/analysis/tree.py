@@ -217,7 +217,7 @@ class TreeResult:
         def fit(progress: Progress) -> DecisionTree:
             declared = self.settings.declared
             # From the frame, a place's coordinates are split as they are written.
-            features = problem.frame[problem.features] if declared.places else problem.encoded()
+            features = problem.frame[problem.features] if declared.keywords else problem.encoded()
             return DecisionTree(**keywords, **declared.keywords).fit(
                 features, problem.target_column(), progress, **self.checking.keywords()
             )

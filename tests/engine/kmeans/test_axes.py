@@ -40,6 +40,19 @@ def test_texts_are_grouped_by_subject_and_named_by_their_words(language):
     assert group_rules(model.prepared.table, model.labels_, 3)["recall"].min() > 0.9
 
 
+def test_rows_with_no_text_form_no_group_and_move_no_centre():
+    table, truth = notes(*TOPICS["English"])
+    with_blanks = table.reindex(range(-200, len(table)))
+    plain, padded = (KMeans(3, kinds=TEXT).fit(each) for each in (table, with_blanks))
+    assert list(padded.labels_[200:]) == list(plain.labels_)
+    assert list(padded.labels_) == list(padded.predict(with_blanks))
+    assert padded.inertia_ == pytest.approx(plain.inertia_)
+    assert padded.silhouettes().to_dict() == pytest.approx(plain.silhouettes().to_dict())
+    assert list(padded.steps(np.arange(200, 290))[-1].labels) == list(plain.labels_)
+    labelled = KMeans(3, init="labels", kinds=TEXT).fit(with_blanks, [None] * 200 + list(truth))
+    assert list(labelled.labels_[200:]) == list(truth)
+
+
 def test_subjects_are_real_groups_and_words_drawn_by_chance_are_not():
     table, _ = notes(*TOPICS["English"], rows=300)
     assert KMeans(3, kinds=TEXT).fit(table).beats_noise()
@@ -69,6 +82,14 @@ def test_tags_lie_as_their_unit_vectors_do():
     assert list(model.labels_) == [0, 0, 0, 1, 1]
     assert names(model, "tags") == [("a", "b"), ("c",)]
     assert list(model.blank_rows(table)) == [False] * 5 + [True]
+
+
+def test_tags_that_go_together_are_real_groups_and_independent_ones_are_not():
+    random = np.random.default_rng(0)
+    tags = np.array([f"tag {number}" for number in range(18)])
+    tastes = frame(tags=["|".join(random.choice(tags[row % 3 :: 3], 3)) for row in range(300)])
+    noise = frame(tags=["|".join(random.choice(tags, 3)) for _ in range(300)])
+    assert [KMeans(3, kinds={"tags": "tags"}).fit(each).beats_noise() for each in (tastes, noise)] == [True, False]
 
 
 def test_a_group_of_places_can_span_the_date_line():
