@@ -5,7 +5,7 @@ from engine.neighbors.diagnostics import input_flags, match_flags
 from engine.neighbors.explanation import Explanation
 from engine.neighbors.goals import Route
 from engine.neighbors.model import Neighbors
-from engine.neighbors.outliers import STANDS_OUT, Outliers
+from engine.neighbors.outliers import Outliers
 from engine.neighbors.ranked_list import RankedList
 from engine.neighbors.resemblance import Resemblance
 from engine.neighbors.settings import Settings
@@ -13,7 +13,6 @@ from engine.neighbors.tuning import FEWEST_TO_LEARN, Tuning
 
 __all__ = [
     "FEWEST_TO_LEARN",
-    "STANDS_OUT",
     "Closeness",
     "Explanation",
     "Neighbors",

@@ -84,7 +84,7 @@ class Resemblance:
         return common_ground(self.examples, self._stored.take(self._others), self._weights > 0)
 
     def comparison(self, position: int) -> pd.DataFrame:
-        """A stored row beside its nearest example: each column's `difference`, `weight` and `share` of their distance."""
+        """A stored row beside its nearest example: each column's `difference`, `weight` and `share`."""
         [example] = self.nearest[self.rows == position]
         case = self.examples.values[:, [example]].T
         query = self._weighted.distance.unweighted_query(case)
@@ -121,11 +121,13 @@ class Resemblance:
         rows = self._stored.take(content_order(self._stored.values)[:_SAMPLED_ROWS])
         sampled = examples.values[:, :_SAMPLED_EXAMPLES]
         mine, theirs = np.indices((sampled.shape[1], len(rows))).reshape(2, -1)
-        from_rows = _mean_differences(retrieval, sampled[:, mine], rows.values[:, theirs])
+        from_rows, variances = _moments(retrieval, sampled[:, mine], rows.values[:, theirs])
         one, other = np.triu_indices(sampled.shape[1], 1)
-        from_each_other = _mean_differences(retrieval, sampled[:, one], sampled[:, other])
+        from_each_other, _ = _moments(retrieval, sampled[:, one], sampled[:, other])
         evidence = np.maximum(np.count_nonzero(~np.isnan(examples.values), axis=1) - 1, 0)
-        believed = (evidence * from_each_other + _DOUBT * from_rows) / (evidence + _DOUBT)
+        # Where nearly all rows agree, it takes many examples to show that their agreement is more than luck.
+        doubt = _DOUBT * np.maximum(variances / np.where(from_rows > 0, from_rows**2, 1), 1)
+        believed = (evidence * from_each_other + doubt * from_rows) / (evidence + doubt)
         ratios = np.divide(from_rows, believed, out=np.ones(len(believed)), where=believed > 0)
         return np.asarray(ratios.clip(1 / _LARGEST_RATIO, _LARGEST_RATIO) ** 2)
 
@@ -163,12 +165,14 @@ def _distances(retrieval: Retrieval, cases: Floats) -> Floats:
     return np.asarray(distances * (np.sqrt(shortfalls) if distance.squared else shortfalls)[:, None])
 
 
-def _mean_differences(retrieval: Retrieval, cases: Floats, partners: Floats) -> Floats:
-    """For each column of [column, pair], the mean plain difference over the pairs in which neither is blank."""
+def _moments(retrieval: Retrieval, cases: Floats, partners: Floats) -> tuple[Floats, Floats]:
+    """For each column of [column, pair], the mean and variance of the plain differences where neither is blank."""
     query = retrieval.distance.paired_query(cases.T, partners.T, weighted=False)._replace(squared=False)
     found = differences(np.ascontiguousarray(partners), query, np.arange(partners.shape[1])[:, None])[:, :, 0].T
     is_known = ~np.isnan(cases + partners)
-    return np.asarray(found.sum(axis=1, where=is_known) / np.maximum(is_known.sum(axis=1), 1))
+    counts = np.maximum(is_known.sum(axis=1), 1)
+    means = found.sum(axis=1, where=is_known) / counts
+    return means, (found**2).sum(axis=1, where=is_known) / counts - means**2
 
 
 def _examples(stored: Encoded, given: Any) -> tuple[Encoded, Bools]:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from engine.columns import Role, column_class, is_estimated
 from engine.compute import sample_rows
-from likewise.analysis.look_alikes.question import DUPLICATES, look_alike_question
+from likewise.analysis.look_alikes.question import DUPLICATES, ODD_ONES, look_alike_question
 from likewise.analysis.segment_settings import WITH_TARGET
 from likewise.analysis.settings import Choice, Switch
 from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
@@ -23,6 +23,7 @@ class Question(StrEnum):
     GROUPS = "groups"
     RULES = "rules"
     DUPLICATES = "duplicates"
+    ODD_ROWS = "odd rows"
 
 
 PAGES = {
@@ -33,6 +34,7 @@ PAGES = {
     Question.GROUPS: "segments",
     Question.RULES: "tree",
     Question.DUPLICATES: "look_alikes",
+    Question.ODD_ROWS: "look_alikes",
 }
 _ABOUT_A_COLUMN = {Question.ESTIMATE, Question.PREDICT, Question.RANK, Question.RULES}
 
@@ -57,7 +59,11 @@ class Questions:
     def offered(self) -> list[Question]:
         """Those that the table allows."""
         rows = len(self._analysis.frame)
-        fewest_rows = {Question.RANK: _FEWEST_TO_RANK, Question.GROUPS: _FEWEST_TO_GROUP}
+        fewest_rows = {
+            Question.RANK: _FEWEST_TO_RANK,
+            Question.GROUPS: _FEWEST_TO_GROUP,
+            Question.ODD_ROWS: _FEWEST_TO_GROUP,
+        }
         return [
             question
             for question in Question
@@ -96,6 +102,8 @@ class Questions:
                     analysis.choices[WITH_TARGET] = True
                 case Question.DUPLICATES:
                     look_alike_question(analysis).set(DUPLICATES)
+                case Question.ODD_ROWS:
+                    look_alike_question(analysis).set(ODD_ONES)
 
     def _possible_targets(self) -> tuple[list[str], list[str]]:
         """The numbers, last first, since a result tends to follow its causes; and the outcomes, simplest first."""

@@ -4,9 +4,10 @@ import numpy as np
 
 from engine.compute import Ints
 from likewise.analysis.history import History
+from likewise.analysis.look_alikes.chosen_examples import NAMED_EXAMPLES
 from likewise.analysis.scenarios import SCENARIOS
 from likewise.analysis.segments import carry_group_names
-from likewise.analysis.settings import Records
+from likewise.analysis.settings import Records, are_whole_numbers
 from likewise.analysis.state import Analysis
 from likewise.analysis.tables import Version
 
@@ -40,6 +41,8 @@ def follow_rows(analysis: Analysis, numbers: Ints) -> None:
         choices[_PICKED_ROW] = picked
     else:
         analysis.forget_section(_CHANGES_TO_IT)
+    if are_whole_numbers(examples := choices.get(NAMED_EXAMPLES)):
+        choices[NAMED_EXAMPLES] = list(filter(None, map(now, examples or ())))
     scenarios = Records(choices, SCENARIOS, [])
     if scenarios.value:
         scenarios.set([each | {"row": now(each.get("row"))} for each in scenarios.value])

@@ -27,6 +27,7 @@ _WORDS = {
     Question.SIMILAR: ("Find similar rows", "The closest to a row or a new case in {}.", ""),
     Question.GROUPS: ("Find groups", "Rows that belong together by {}.", ""),
     Question.DUPLICATES: ("Find duplicates", "Rows that are the same thing, going by {}.", ""),
+    Question.ODD_ROWS: ("Find odd rows", "Rows to check, for what they have in {}.", ""),
     Question.RULES: ("Find the rules", "If-then rules that explain {}.", "Which column should they explain?"),
 }
 

@@ -32,10 +32,11 @@ class LevelJudge(Judge):
         found = np.count_nonzero(theirs == own[:, None], axis=1)
         # Of the peers that chance alone would give this value, the share that are lacking.
         shortfall = (1 - found / np.maximum(expected, 1e-12)).clip(min=0)
-        chance_of_none = np.exp(-expected)
+        # That none has it is no surprise unless chance would surely have given some.
+        sureness = (1 - np.exp(-expected)) ** 3
         closest = self._reference_values[around.candidates[:, :CLOSEST]]
         rarity = (closest != own[:, None]).mean(axis=1) * np.exp(-share * around.size)
-        return np.where(np.isnan(own), np.nan, [shortfall * (1 - chance_of_none), rarity])
+        return np.where(np.isnan(own), np.nan, [shortfall * sureness, rarity])
 
     def calibrate(self, misses: Floats) -> None:
         shortfalls, rarities = np.nan_to_num(misses)

@@ -15,7 +15,7 @@ from engine.neighbors.retrieval import Retrieval
 from engine.ranking import top
 from engine.words import quoted
 
-STANDS_OUT = 6  # A cell's surprise, which normally distributed values very seldom reach.
+_STANDS_OUT = 6  # A cell's surprise, which normally distributed values very seldom reach.
 _WORTH_NAMING = 2
 _SHARE_OF_WORST = 0.5  # A lesser cell is not named beside its row's worst.
 _MOST_NAMED = 3
@@ -47,8 +47,9 @@ class Outliers:
         self._stored = table
         self._scorer = Scorer(table, retrieval.distance.weights, stage(progress, 0, 0.2))
         runs = self._scorer.search.each(np.arange(len(table)), self._score, stage(progress, 0.2, 1))
-        self._oddness, worst, self._nearest = map(np.concatenate, zip(*runs, strict=True))
-        self._stands_out = worst >= STANDS_OUT
+        self._oddness, self._nearest = map(np.concatenate, zip(*runs, strict=True))
+        # The oddness from which a row stands out: that of such a cell, on top of twice what ordinary cells add up to.
+        self.threshold = float(oddness(np.array([_STANDS_OUT, *[np.median(self._oddness)] * 2])))
         self.order = top(self._oddness)  # Positions, oddest first.
 
     @property
@@ -59,7 +60,7 @@ class Outliers:
     @cached_property
     def table(self) -> pd.DataFrame:
         labels = self._stored.index
-        stands_out = self._stands_out[self.order]
+        stands_out = self._oddness[self.order] >= self.threshold
         explained = np.flatnonzero(stands_out | (np.arange(len(labels)) < _MOST_EXPLAINED))
         columns = np.empty(len(labels), object)
         columns.fill(())
@@ -105,10 +106,9 @@ class Outliers:
         [peers] = self._scorer.search.each(np.array([position]), of_worst_cell)
         return self._scorer.search.reference_rows[peers]
 
-    def _score(self, around: Neighbourhoods) -> tuple[Floats, Floats, Ints]:
-        """Each row's oddness, its largest surprise, and its nearest neighbour."""
-        surprises = self._scorer.surprises(around)
-        return oddness(surprises), surprises.max(axis=0), self._scorer.search.reference_rows[around.candidates[:, 0]]
+    def _score(self, around: Neighbourhoods) -> tuple[Floats, Ints]:
+        """Each row's oddness, and its nearest neighbour."""
+        return oddness(self._scorer.surprises(around)), self._scorer.search.reference_rows[around.candidates[:, 0]]
 
     def _evidence(self, rows: Ints) -> _Evidence:
         scorer = self._scorer

@@ -5,7 +5,9 @@ from likewise.analysis.state import Analysis
 
 DUPLICATES = "duplicates"
 TWO_LISTS = "two_lists"
-QUESTIONS = (DUPLICATES, TWO_LISTS)
+MORE_LIKE = "more_like"
+ODD_ONES = "odd_ones"
+QUESTIONS = (DUPLICATES, TWO_LISTS, MORE_LIKE, ODD_ONES)
 
 
 def look_alike_question(analysis: Analysis) -> Choice[str]:

@@ -1,10 +1,15 @@
 """What the four questions of the Look-alikes page have in common."""
 
-from likewise.analysis.look_alikes.question import DUPLICATES, TWO_LISTS, look_alike_question
+from likewise.analysis.look_alikes.question import DUPLICATES, MORE_LIKE, ODD_ONES, TWO_LISTS, look_alike_question
 from likewise.ui.controls import BareButtons
 from likewise.ui.story import Story
 
-_TITLES = {DUPLICATES: "Duplicates", TWO_LISTS: "Match two lists"}
+_TITLES = {
+    DUPLICATES: "Duplicates",
+    TWO_LISTS: "Match two lists",
+    MORE_LIKE: "More like these",
+    ODD_ONES: "Odd ones out",
+}
 
 
 class LookAlikes(Story):

@@ -27,14 +27,14 @@ _CONDITIONS: dict[Condition, str] = {
 }
 
 
-def filter_form(fields: Fields, step: Any) -> Maker[Step]:
+def filter_form(fields: Fields, step: Any, label: str = "Keep rows by") -> Maker[Step]:
     options = fields.options
     columns = {name: name for name in options.names}
     if len(options.numbers) > 1:
         columns[_NEAR] = "(the distance from a place)"
     first, second = st.columns(2)
     with first:
-        column = fields.one_of("Keep rows by", columns, _NEAR if isinstance(step, KeepNear) else step and step.column)
+        column = fields.one_of(label, columns, _NEAR if isinstance(step, KeepNear) else step and step.column)
     if column == _NEAR:
         return _near(fields, step if isinstance(step, KeepNear) else None)
     fields = fields.about(column)

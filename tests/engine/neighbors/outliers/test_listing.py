@@ -100,8 +100,9 @@ def test_one_column_and_few_rows(values):
     assert first["case"] == len(values) - 1 and first["stands_out"]
 
 
-def test_noise_has_almost_no_row_that_stands_out():
-    assert outliers(pd.DataFrame(np.random.default_rng(0).normal(size=(2000, 6))))["stands_out"].mean() < 0.005
+@pytest.mark.parametrize("shape", [(2000, 6), (600, 100)])
+def test_noise_has_almost_no_row_that_stands_out(shape):
+    assert outliers(pd.DataFrame(np.random.default_rng(0).normal(size=shape)))["stands_out"].mean() < 0.005
 
 
 def test_a_column_without_weight_makes_no_row_odd():
@@ -133,6 +134,7 @@ def test_every_row_is_listed_once_and_the_order_of_the_file_does_not_matter(seed
     found = outliers(table)
     assert sorted(found["case"]) == list(table.index)
     assert found["oddness"].is_monotonic_decreasing and np.isfinite(found["oddness"]).all()
+    assert found["stands_out"].is_monotonic_decreasing
     assert (found["nearest"] != found["case"]).all()
     shuffled = outliers(table.sample(frac=1, random_state=0))
     assert shuffled["oddness"].to_numpy() == pytest.approx(found["oddness"].to_numpy(), abs=1e-6)
