@@ -184,7 +184,7 @@ class NewCase:
         version = self.analysis.version
         file = CasesFile(sheet, name, tuple(notes))
         cases = summarised(version, file).sheet if self.is_summarised(sheet) else sheet
-        conventions = conform_cases(cases, version.sheet, self._steps_for(cases).inputs).conventions
+        conventions = conform_cases(cases, version.sheet, self._required(self._steps_for(cases).inputs)).conventions
         file = replace(file, sheet=replace(sheet, conventions=conventions))
         admit(file)
         with self.analysis.change(f"the upload of {name}"):
@@ -205,6 +205,10 @@ class NewCase:
             absent = self.absent_columns
             present = [name for name in steps.inputs if name not in absent]
             cases = conform_cases(file.sheet, self.analysis.version.sheet, present)
+            if (required := self._required(present)) != present:
+                cases = replace(
+                    cases, problems=conform_cases(file.sheet, self.analysis.version.sheet, required).problems
+                )
             frame = steps.complete(cases.frame.reindex(index=file.sheet.frame.index, columns=steps.inputs))
             return replace(cases, frame=self._derivation.apply(frame[self._derivation.sources]))
 
@@ -266,6 +270,10 @@ class NewCase:
                 if (found := find_column(name, list(row.frame))) is not None:
                     cells[name] = self._cell_to_store(row, name, str(found))
         return cells
+
+    def _required(self, names: list[str]) -> list[str]:
+        """The column to predict can form groups, but a new case may well lack it, or say `TBD` there."""
+        return [name for name in names if name != self.analysis.target] or names
 
     def _cell_to_store(self, row: Sheet, name: str, name_in_file: str) -> Any:
         """As it was typed, if the table reads that the same way. One that does not fit its column is blank."""
