@@ -149,7 +149,9 @@ def _weights(retrieval: Retrieval, importance: Floats) -> dict[Hashable, float]:
     """Weights under which each column's part of a typical distance is as its importance. Only a zero stays zero."""
     table, used = retrieval.table, retrieval.used
     rows = retrieval.base.shuffled[: _PAIRS + 1]
-    typical = paired_differences(table.values, retrieval.distance, rows[:-1], rows[1:], plain=True).mean(axis=0)
+    gaps = paired_differences(table.values, retrieval.distance, rows[:-1], rows[1:], plain=True)
+    # Any two texts differ by nearly 1, and only what varies from pair to pair can put rows in order.
+    typical = np.where(table.which(lambda column: column.has_terms), gaps.std(axis=0), gaps.mean(axis=0))
     # A column that is nearly constant would get a weight so great that its few other rows had no match.
     is_comparable = retrieval.settings.scale in ("range", "standard")
     floor = 0.1 * typical[used].mean() if is_comparable else 0

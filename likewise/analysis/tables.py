@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from engine.columns import Declared, Kind, Suggestion, kind_of
+from engine.columns import Declared, Kind, Suggestion, column_class, kind_of
 from engine.files import Sheet
 from engine.prepare import BringIn
 from engine.words import unused_name
@@ -65,11 +65,13 @@ class Version:
         """The text, tags and places among these columns. A step may have dropped one, or made it anew."""
         held_as = self._held_as
         present = self.declared.among([name for name in names if name in held_as])
-        kinds = {name: kind for name, kind in present.kinds.items() if held_as[str(name)] == Kind.CATEGORY}
+        kinds = {
+            name: kind for name, kind in present.kinds.items() if not column_class(held_as[str(name)]).has_direction
+        }
         places: dict[Hashable, tuple[Hashable, Hashable]] = {
             unused_name(str(name), held_as): pair
             for name, pair in present.places.items()
-            if all(held_as[str(half)] == Kind.NUMBER for half in pair)
+            if all(column_class(held_as[str(half)]).is_amount for half in pair)
         }
         return Declared(kinds, places)
 

@@ -90,6 +90,8 @@ def _fence(within: float | None) -> list[Trace]:
 def _add_scale_bar(figure: go.Figure, length: float, left: float) -> None:
     """Its length is in km and its height on the page, so that it stays true when the picture is resized."""
     line = {"color": charts.NEUTRAL, "width": 4}
-    figure.add_shape(type="line", x0=left, x1=left + length, yref="paper", y0=0.02, y1=0.02, line=line)
+    below = -0.03
+    figure.update_layout(margin={"b": 40})
+    figure.add_shape(type="line", x0=left, x1=left + length, yref="paper", y0=below, y1=below, line=line)
     label = f"{brief(length)} km"
-    figure.add_annotation(x=left + length / 2, yref="paper", y=0.02, yanchor="bottom", text=label, showarrow=False)
+    figure.add_annotation(x=left + length / 2, yref="paper", y=below, yanchor="top", text=label, showarrow=False)
