@@ -30,6 +30,13 @@ def plain(value: Any) -> Any:
     return int(value) if is_whole else value
 
 
+def written(value: Any, decimal_mark: str) -> str:
+    """A field's value as it would be written in the person's file."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return exact(value).replace(".", decimal_mark)
+
+
 def _number_cell(column: "pd.Series[Any]") -> Setting[Any]:
     numbers = column.iloc[:_ROWS_FOR_A_STEP].dropna().astype(float).abs()
     fractions = numbers[numbers % 1 > 0]

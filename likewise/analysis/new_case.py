@@ -13,8 +13,7 @@ from engine.compute import Bools
 from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare import ConformedCases, conform_cases, read_cell
-from engine.words import exact
-from likewise.analysis.case_cells import empty_cell, plain
+from likewise.analysis.case_cells import empty_cell, plain, written
 from likewise.analysis.case_steps import CaseSteps, is_log, steps_for_file, summarised
 from likewise.analysis.opening import cases_sheet
 from likewise.analysis.row_names import RowNames
@@ -166,10 +165,7 @@ class NewCase:
         return self._version.sheet.conventions.decimal or "."
 
     def written(self, value: Any) -> str:
-        """A field's value as it would be written in the person's file."""
-        if value is None or isinstance(value, str):
-            return value or ""
-        return exact(value).replace(".", self.decimal_mark)
+        return written(value, self.decimal_mark)
 
     def read(self, name: str, text: str) -> Any:
         """What text typed for a column stands for, going by the file's decimal mark and date order."""

@@ -89,10 +89,9 @@ class SegmentResult:
     def names(self) -> list[str]:
         """The person's, or else those suggested."""
         settings = self.settings
-        kinds = self.analysis.version.kinds
 
         def suggest(_: Progress) -> list[str]:
-            return suggested_names(self.profile.traits(settings.compared, settings.is_basket), kinds)
+            return suggested_names(self.profile.traits(settings.compared, settings.is_basket), self.analysis.version)
 
         suggested = self.kept("suggested names", settings.is_basket, suggest)
         given = self.group_names.follow()

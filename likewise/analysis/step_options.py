@@ -21,7 +21,7 @@ from engine.prepare import (
     suggest_rfm,
 )
 from engine.words import exact
-from likewise.analysis.case_cells import plain
+from likewise.analysis.case_cells import plain, written
 from likewise.analysis.state import Analysis
 
 T = TypeVar("T")
@@ -72,10 +72,7 @@ class StepOptions:
         return plain(round(self.sheet.frame[name].median(), 4))
 
     def written(self, value: Any) -> str:
-        """With the file's decimal mark."""
-        if value is None or isinstance(value, str):
-            return value or ""
-        return exact(value).replace(".", self.sheet.conventions.decimal or ".")
+        return written(value, self.sheet.conventions.decimal or ".")
 
     def read(self, name: str, text: str) -> Any:
         """What text typed for a column stands for; None if there is none."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from engine.columns import Declared, Kind, Suggestion, column_class, kind_of
 from engine.files import Sheet
-from engine.prepare import BringIn
+from engine.prepare import Compute, Reshape, Step
 from engine.words import unused_name
 from likewise.analysis.lineage import Lineage
 from likewise.analysis.stages import Plan, Stage
@@ -102,11 +102,15 @@ class Version:
         """The position of the last step that makes new rows."""
         return max((at for at, stage in enumerate(self.stages) if stage.reshapes), default=None)
 
+    def step_making(self, name: str) -> Step | None:
+        at = self.lineage.maker(name) if name in self.kinds else None
+        return None if at is None else self.stages[at].step
+
     @property
     def calculated(self) -> list[str]:
         """The columns of fractions that a formula or a summary made, which can run to more digits than anyone reads."""
-        made = {name for stage in self.stages if not isinstance(stage.step, BringIn) for name in stage.made}
-        return [str(name) for name in self.frame.select_dtypes("float") if name in made]
+        fractions = map(str, self.frame.select_dtypes("float"))
+        return [name for name in fractions if isinstance(self.step_making(name), Compute | Reshape)]
 
     @cached_property
     def lineage(self) -> Lineage:

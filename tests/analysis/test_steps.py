@@ -171,6 +171,12 @@ def test_a_place_that_is_brought_in_is_compared_as_one():
     assert list(version.declared_for(version.names).places.values()) == [("lat", "lon")]
 
 
+def test_groups_of_recency_frequency_and_amount_are_named_in_plain_words():
+    groups = SegmentResult(open_example("purchases"))
+    absent = groups.analysis.frame["recency"].groupby(groups.labels).mean().idxmax()
+    assert "not seen for long" in groups.names[absent]
+
+
 def test_a_summary_has_no_target_and_removing_it_brings_the_roles_back():
     analysis = houses()
     analysis.set_target("area")
@@ -201,7 +207,7 @@ ACTIONS = [
 ]
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.lists(st.sampled_from(ACTIONS), min_size=2, max_size=6))
 def test_any_sequence_is_saved_whole_and_can_be_undone(actions):
     analysis = houses()

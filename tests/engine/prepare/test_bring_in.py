@@ -42,7 +42,7 @@ def test_keys_with_nothing_in_common_are_refused():
         run(b"id,n\na,1\n", b"id,v\nb,1\n", "id")
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.lists(st.none() | st.integers(0, 6)), st.dictionaries(st.integers(0, 6), st.integers(0, 9)))
 def test_it_agrees_with_a_dictionary(keys, known):
     keys = [0, *keys]

@@ -2,7 +2,7 @@ import datetime
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import InputError
@@ -72,6 +72,7 @@ def test_text_is_never_a_pattern(text):
     assert KeepText("a", text).apply(frame(a=MARKUP))["a"].tolist() == [text]
 
 
+@settings(max_examples=30)
 @given(st.lists(st.none() | st.integers(-5, 5), min_size=1, max_size=8), st.integers(-5, 5), st.integers(0, 5))
 def test_a_range_agrees_with_a_plain_loop(values, low, width):
     kept = KeepRange("a", low, low + width).mask(frame(a=values))

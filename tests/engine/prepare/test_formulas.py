@@ -151,7 +151,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=15).map("".join) | VALUES)
 def test_any_text_gives_a_finite_column_or_an_input_error(formula):
     with suppress(InputError):

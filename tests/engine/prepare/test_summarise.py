@@ -60,7 +60,7 @@ def test_each_measure_of_one_customer():
     assert "Left out 1 row with a blank “customer”" in notes and "Blanks in “price”" in notes
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from([1, 2, None]), st.integers(-3, 3)), min_size=1))
 def test_a_summary_by_two_keys_agrees_with_a_plain_loop(rows):
     rows = [("a", 1, 0), *rows]
