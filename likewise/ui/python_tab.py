@@ -25,11 +25,9 @@ def python_lines(story: Story) -> Blocks:
         *lines,
     ]
     yield Code("\n".join(source), "python")
-    own = {} if reading else {"table.parquet": ("table.parquet", lambda: to_parquet(version.frame))}
-    if files := {**own, **shaping.downloads.files}:
-        yield Downloads(files)
-    if files:
-        yield Downloads({name: (name, make) for name, make in files.items()})
+    own = {} if reading else {"table.parquet": lambda: to_parquet(version.frame)}
+    if offered := {**own, **shaping.files, **files}:
+        yield Downloads({name: (name, make) for name, make in offered.items()})
 
 
 def call(function: str, *arguments: str, **keywords: Any) -> str:

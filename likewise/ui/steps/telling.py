@@ -1,12 +1,13 @@
 """The steps as a report tells them, and as lines of Python."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
 from engine.files import to_parquet
 from likewise import BringIn
 from likewise.analysis import Analysis, Version, step_arguments
-from likewise.ui.blocks import Blocks, Downloads, Text
+from likewise.ui.blocks import Blocks, Text
 
 
 def steps_taken(analysis: Analysis) -> Blocks:
@@ -18,7 +19,7 @@ class StepProgram(NamedTuple):
     start: Version  # The table that the lines begin with.
     names: list[str]  # To import from likewise.
     lines: list[str]
-    downloads: Downloads  # The second tables that they read.
+    files: Mapping[str, Callable[[], bytes]]  # The second tables that they read, by name.
 
 
 def step_program(version: Version) -> StepProgram:
@@ -33,14 +34,14 @@ def step_program(version: Version) -> StepProgram:
             name = f"second_table_{number}"
             arguments.insert(0, name)
             readings.append(f"{name} = read_table('{name}.parquet').frame")
-            files[f"{name}.parquet"] = (f"{name}.parquet", partial(to_parquet, step.sheet.frame))
+            files[f"{name}.parquet"] = partial(to_parquet, step.sheet.frame)
         calls.append(f"{type(step).__name__}({', '.join(arguments)})")
     if not calls:
-        return StepProgram(version, [], [], Downloads({}))
+        return StepProgram(version, [], [], {})
     if any(plan.amendments or plan.spared for plan in version.plans):
         remark = "# This table has been through these steps, and through your changes by hand:"
-        return StepProgram(version, [], [remark, *(f"#   {call}" for call in calls)], Downloads({}))
+        return StepProgram(version, [], [remark, *(f"#   {call}" for call in calls)], {})
     names = sorted({type(stage.step).__name__ for stage in version.stages})
     lines = [*readings, "steps = [", *(f"    {call}," for call in calls), "]"]
     lines.append("table = apply_steps(table, steps).reset_index(drop=True)")
-    return StepProgram(version.unshaped, [*names, "apply_steps"], lines, Downloads(files))
+    return StepProgram(version.unshaped, [*names, "apply_steps"], lines, files)
