@@ -91,6 +91,12 @@ class Column(ABC):
         """How two cells, neither of them blank, come to their difference."""
         return f"{exact(stored)} against {exact(new)} = {difference:.4f}"
 
+    # Learning
+
+    def axes(self, values: Floats) -> Floats:
+        """[axis, value]: the numbers or codes that a fit can read the values as. Text and tags have none."""
+        return values[None]
+
     # Summarising
 
     @classmethod

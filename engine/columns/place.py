@@ -34,6 +34,11 @@ class Points(Listing):
     def vectors(self) -> Floats:
         return unit_vectors(*self.degrees)
 
+    @cached_property
+    def middle(self) -> tuple[float, float]:
+        x, y, z = self.vectors.sum(axis=1)
+        return float(np.degrees(np.arctan2(z, np.hypot(x, y)))), float(np.degrees(np.arctan2(y, x)))
+
 
 @dataclass(frozen=True, eq=False)
 class PlaceColumn(CompoundColumn):
@@ -125,6 +130,14 @@ class PlaceColumn(CompoundColumn):
         places = np.broadcast_to(rows, keys.shape)[is_known], districts[is_known]
         sizes = np.full(is_known.sum(), len(keys) ** -0.5)
         return sparse.csr_array((sizes, places), (len(values), self.feature_count))
+
+    def axes(self, values: Floats) -> Floats:
+        """North and east of the stored places' middle, so that the date line is no edge, and the two diagonals."""
+        latitudes, longitudes = self.degrees(values)
+        latitude, longitude = self.stored.middle
+        north = latitudes - latitude
+        east = ((longitudes - longitude + 180) % 360 - 180) * np.cos(np.radians(latitude))
+        return np.array([north, east, north + east, north - east])
 
     def is_outside(self, values: Floats, low: float, high: float) -> Bools:
         """Which places are farther from an end of the table than its other end is."""

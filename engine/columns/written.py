@@ -57,6 +57,9 @@ class WrittenColumn(CompoundColumn):
     def listing(self, cells: "pd.Index[Any]") -> Strings:
         return Strings(cells, self.stored.split)
 
+    def axes(self, values: Floats) -> Floats:
+        return np.empty((0, len(values)))
+
     @property
     def terms(self) -> "pd.Index[Any]":
         """The words or tags of the stored cells, folded and sorted."""

@@ -59,7 +59,7 @@ def make_place(analysis: Analysis, latitude: str, longitude: str) -> None:
         raise InputError("A place takes two different columns: its latitude, and its longitude.")
     pair = latitude, longitude
     others = version.declared.without(pair)
-    place = {place_name(pair, [*version.names, *others.places]): pair}
+    place: dict[Hashable, tuple[Hashable, Hashable]] = {place_name(pair, [*version.names, *others.places]): pair}
     encode(version.frame[list(pair)], Declared({}, place))  # Refuses numbers that are not degrees.
     with analysis.change(f"making a place of {latitude} and {longitude}"):
         editing.put_declared(analysis, version, Declared(others.kinds, {**others.places, **place}))

@@ -206,7 +206,8 @@ class NewCase:
                     cases, problems=conform_cases(file.sheet, self.analysis.version.sheet, required).problems
                 )
             frame = steps.complete(cases.frame.reindex(index=file.sheet.frame.index, columns=steps.inputs))
-            return replace(cases, frame=self._derivation.apply(frame[self._derivation.sources]))
+            cases = replace(cases, frame=self._derivation.apply(frame[self._derivation.sources]))
+            return cases.fitting(self._version.declared_for(self.columns))
 
         key = (self._version.serial, file.serial, tuple(self.columns))
         return self.analysis.results.quick("file cases", key, conform)

@@ -1,12 +1,13 @@
 """Cells as the fits read them: a place among knots, a bin for the trees, and an input for the network."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine.columns import Encoded
+from engine.columns import Column, Encoded
 from engine.compute import Array, Bools, Floats, Ints
 from engine.neighbors.basis import Basis
 from engine.ranking import top_in_order
@@ -38,7 +39,7 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Each field has an entry for each column that is used, and is neither constant nor compound."""
+    """Each field has an entry for each axis of a column that is used and not constant. Most columns have one."""
 
     columns: Ints  # Positions in the table.
     bends: Bools  # Whether its values have an order.
@@ -50,19 +51,20 @@ class Design:
 
     @classmethod
     def of(cls, table: Encoded, rows: Ints, used: Bools) -> Self:
-        present = {}
-        for at in np.flatnonzero(used & ~table.which(lambda column: column.is_compound)).tolist():
+        present: dict[tuple[int, int], Floats] = {}
+        for at in np.flatnonzero(used).tolist():
             values = table.values[at, rows]
             filled = values[~np.isnan(values)]
             if len(filled) and (np.ptp(filled) or len(filled) < len(rows)):
-                present[at] = filled
-        columns = np.array(list(present), np.int64)
-        bends = table.which(lambda column: column.has_direction)[columns]
+                present |= {(at, axis): own for axis, own in enumerate(table.columns[at].axes(filled))}
+        columns = np.array([at for at, _ in present], np.int64)
+        bends = bending(table, columns)
         knot_count = int(np.clip(len(rows) // 15, 3, _MOST_KNOTS))
         tallies = [
             (*np.unique(each, return_counts=True), bent) for each, bent in zip(present.values(), bends, strict=True)
         ]
         blanks = len(rows) - np.array([len(each) for each in present.values()])
+        is_compound = table.which(lambda column: column.is_compound)[columns]
         return cls(
             columns=columns,
             bends=bends,
@@ -72,7 +74,7 @@ class Design:
             bin_centres=[_spread(*tally, BINS - 2) for tally in tallies],
             means=np.array([each.mean() for each in present.values()]),
             deviations=np.array([each.std() or 1.0 for each in present.values()]),
-            knows_blanks=blanks >= min(_FEWEST_BLANKS, len(rows) / 10),
+            knows_blanks=(blanks >= min(_FEWEST_BLANKS, len(rows) / 10)) & ~is_compound,
         )
 
     @cached_property
@@ -94,13 +96,13 @@ class Design:
         """A number has an input for its value and one for a blank; a category has one for each bin."""
         return np.where(self.bends, 2, np.array([len(centres) + 2 for centres in self.bin_centres], np.int64))
 
-    def cells(self, values: Floats) -> Cells:
-        """`values` is [the table's column, row]."""
+    def cells(self, values: Floats, columns: Sequence[Column]) -> Cells:
+        """`values` is [the table's column, row], as `columns` read it."""
         shape = len(self.columns), values.shape[1]
         cells = Cells(*(np.empty(shape, kind) for kind in (np.uint32, np.float64, np.uint8, np.uint32, np.float32)))
         first_inputs = np.cumsum(self.input_counts) - self.input_counts
-        for at, spline in enumerate(self.splines):
-            own = values[spline.column]
+        axes = (axis for at in np.unique(self.columns).tolist() for axis in columns[at].axes(values[at]))
+        for at, (spline, own) in enumerate(zip(self.splines, axes, strict=True)):
             blank = np.isnan(own)
             cells.terms[at], cells.shares[at] = spline.locate(own)
             below, share = Basis(spline.column, 0, self.bin_centres[at], spline.bends).locate(own)
@@ -114,6 +116,11 @@ class Design:
         reach = _REACH * (high - low)
         scores = (np.clip(values, low - reach, high + reach) - self.means[at]) / self.deviations[at]
         return np.asarray(scores / np.hypot(1, scores / _LARGEST_INPUT))
+
+
+def bending(table: Encoded, columns: Ints) -> Bools:
+    """Whether the axes of each of these columns have an order."""
+    return table.which(lambda column: column.has_direction or column.is_compound)[columns]
 
 
 def _spread(distinct: Floats, counts: Ints, bends: bool, most: int) -> Floats:

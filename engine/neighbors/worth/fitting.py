@@ -46,7 +46,7 @@ def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Wort
     lanes = all_lanes.take(np.arange(len(studied)))
     design = Design.of(table, studied, used)
     values = table.values.take(studied, axis=1)
-    cells = design.cells(values)
+    cells = design.cells(values, table.columns)
     budget = Budget(len(studied), len(design.columns), classes if classes > 2 else 1)
     first = np.arange(budget.additive_rows)
     fitter = AdditiveFitter(design, cells.take(first), lanes.take(first))
@@ -66,7 +66,7 @@ def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Wort
     linear = []
     if len(rows := every_row[:linear_rows]):
         answers = target.values[rows] if classes else link.scores(target.values[rows])
-        own_cells = design.cells(table.values.take(rows, axis=1))
+        own_cells = design.cells(table.values.take(rows, axis=1), table.columns)
         linear = fit_linear(
             table,
             used,

@@ -60,7 +60,7 @@ class Worth:
         scores = np.full((len(cases), self.outputs), np.nan)
         for part in chunks(len(cases), max(256, _CELLS_AT_ONCE // len(values))):
             first, last = cases[part][[0, -1]]
-            cells = self.design.cells(values[:, first : last + 1])
+            cells = self.design.cells(values[:, first : last + 1], asked)
             for lane, fit in enumerate(self.fits):
                 if len(pairs := part.start + np.flatnonzero(lanes[part] == lane)):
                     scores[pairs] = fit.scores(cells.take(cases[pairs] - first))
@@ -83,8 +83,8 @@ class Worth:
         """[row, stage, output]: each stored row's scores as it is, and then as it takes each of the case's values."""
         columns = self.design.columns
         stored = self.holdout.table.values[:, rows]
-        starts = self.design.cells(stored)
-        goal = self.design.cells(case[:, None])
+        starts = self.design.cells(stored, asked)
+        goal = self.design.cells(case[:, None], asked)
         agrees = (case == stored.T) | (np.isnan(stored.T) & np.isnan(case))
         differs = ~agrees & ~unknown & np.isin(np.arange(len(case)), columns)
         scores = np.empty((len(rows), len(case) + 1, self.outputs))
@@ -115,11 +115,12 @@ class Worth:
         """For each of the table's columns, the typical size of its effect."""
         importance = np.zeros(len(self.used))
         if len(self.design.columns):
-            importance[self.design.columns] = np.mean([fit.importance(self._background) for fit in self.fits], axis=0)
+            by_axis = np.mean([fit.importance(self._background) for fit in self.fits], axis=0)
+            np.add.at(importance, self.design.columns, by_axis)
         rows = self._background_rows
         for linear in self.linear:
             scores = linear.scores(self.holdout.table.values[linear.at, rows], self.lanes.as_match[rows])
-            importance[linear.at] = np.sqrt(scores.var(axis=0).sum())
+            importance[linear.at] += np.sqrt(scores.var(axis=0).sum())
         return importance
 
     def effects(self, cases: Floats, lanes: Array, outcome: int, asked: Sequence[Column]) -> Floats:
@@ -127,14 +128,14 @@ class Worth:
 
         Each case is read by its lane; with a lane of -1, by all that answer new cases.
         """
-        cells = self.design.cells(cases.T)
+        cells = self.design.cells(cases.T, asked)
         effects = np.zeros(cases.shape[::-1])
         serving = range(self.lanes.as_match.max() + 1) if self.only_lane is None else [self.only_lane]
         for lane, fit in enumerate(self.fits):
             shares = np.where(lanes < 0, (lane in serving) / len(serving), lanes == lane)
             if len(rows := np.flatnonzero(shares)):
                 own = fit.effects(cells.take(rows), self._background, self._contrast(outcome))
-                effects[np.ix_(self.design.columns, rows)] += own * shares[rows]
+                np.add.at(effects, np.ix_(self.design.columns, rows), own * shares[rows])
                 for linear in self.linear:
                     gains = self._beyond_average(linear, cases[rows, linear.at], lane, asked[linear.at])
                     effects[linear.at, rows] += np.einsum("ro,o->r", gains, self._contrast(outcome)) * shares[rows]
@@ -158,7 +159,8 @@ class Worth:
 
     @cached_property
     def _background(self) -> Cells:
-        return self.design.cells(self.holdout.table.values[:, self._background_rows])
+        table = self.holdout.table
+        return self.design.cells(table.values[:, self._background_rows], table.columns)
 
     def _measured(self, rows: Ints, lanes: Ints) -> Floats:
         target = self.holdout.target

@@ -10,7 +10,7 @@ import numpy as np
 from engine.columns import CompoundColumn
 from engine.compute import Array, Floats
 from engine.errors import InputError
-from engine.neighbors.worth.design import BINS, Design
+from engine.neighbors.worth.design import BINS, Design, bending
 from engine.neighbors.worth.fit import Fit
 from engine.neighbors.worth.forest import Forest
 from engine.neighbors.worth.lanes import Assignment
@@ -140,7 +140,8 @@ def worth_from_state(reader: StateReader, holdout: Holdout) -> Worth:
 def _design(reader: StateReader, holdout: Holdout) -> Design:
     table = holdout.table
     columns = reader.positions("columns", np.int64, 0, len(table.columns), None)
-    reader.require("columns", np.diff(columns) > 0)
+    whole = [at for at in np.unique(columns).tolist() for _ in table.columns[at].axes(np.empty(0))]
+    reader.require("columns", columns.tolist() == whole)
     deviations = reader.array("deviations", np.float64, len(columns))
     reader.require("deviations", deviations > 0)
 
@@ -152,7 +153,7 @@ def _design(reader: StateReader, holdout: Holdout) -> Design:
 
     return Design(
         columns=columns,
-        bends=table.which(lambda column: column.has_direction)[columns],
+        bends=bending(table, columns),
         knots=lists("knots", len(table) + 1),
         bin_centres=lists("bin_centres", BINS - 2),
         means=reader.array("means", np.float64, len(columns)),

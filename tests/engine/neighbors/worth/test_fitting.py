@@ -24,7 +24,7 @@ from tests.engine.neighbors.cases import customers, sales
 def designed(X):
     table = encode(X)
     design = Design.of(table, np.arange(len(X)), np.ones(X.shape[1], bool))
-    return design, design.cells(table.values)
+    return design, design.cells(table.values, table.columns)
 
 
 @pytest.mark.parametrize("classes", [0, 2, 4])
