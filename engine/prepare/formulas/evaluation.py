@@ -71,7 +71,7 @@ class _Evaluation:
     def _column(self, node: Reference) -> _Value:
         names = [str(name) for name in self._frame.columns]
         if node.column not in list(self._frame.columns):
-            hint = _did_you_mean(node.column, {name: reference(name) for name in names})
+            hint = self._lacking_brackets(node) or _did_you_mean(node.column, {name: reference(name) for name in names})
             raise FormulaError(self._text, node.span, f"the table has no column {quoted(node.column)}.{hint}")
         column = self._frame[node.column]
         try:
@@ -88,10 +88,17 @@ class _Evaluation:
         if node.name in SIGNS:
             return SIGNS[node.name]
         if node.name not in FUNCTIONS:
-            hint = _did_you_mean(node.name, {name: function.example for name, function in FUNCTIONS.items()})
+            examples = {name: function.example for name, function in FUNCTIONS.items()}
+            hint = self._lacking_brackets(node) or _did_you_mean(node.name, examples)
             choices = f" There are {listing(FUNCTIONS, most=len(FUNCTIONS))}."
             raise FormulaError(self._text, node.span, f"there is no function {quoted(node.name)}.{hint or choices}")
         return FUNCTIONS[node.name].signatures
+
+    def _lacking_brackets(self, node: Node) -> str:
+        """For a name such as unit-price or area (m2), which was taken apart at its signs."""
+        rest = self._text[node.span.start :]
+        whole = [name for name in map(str, self._frame.columns) if rest.startswith(name) and reference(name) != name]
+        return f" Did you mean {reference(max(whole, key=len))}?" if whole else ""
 
     def _call(self, node: Call, signatures: list[Signature], arguments: list[_Value]) -> _Value:
         types = [argument.type for argument in arguments]

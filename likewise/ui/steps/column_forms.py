@@ -56,7 +56,7 @@ def bring_in_form(fields: Fields, step: Any) -> Maker[Step]:
         their_key = fields.one_of("Key in the second table", names, their_key)
         repeats = fields.one_of("If a key has several rows there", _REPEATS, step and step.repeats)
     others = {name: name for name in names if name != their_key}
-    columns = fields.about(their_key).several("Columns to bring in", others, step.columns if step else list(others))
+    columns = fields.about(their_key).several("Columns to bring in", others, (step and step.columns) or list(others))
     return partial(BringIn, theirs, key, their_key, tuple(columns), repeats)
 
 

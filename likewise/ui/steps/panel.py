@@ -76,15 +76,17 @@ def step_panel(analysis: Analysis) -> None:
 
 def _draw_line(analysis: Analysis, at: int) -> None:
     stage = analysis.version.stages[at]
+    plan = stage.plan
     form = _FORMS.get(type(stage.step), _KEEP)
     remove = f"remove step:{at}"
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{at + 1}.** {markdown(stage.plan.describe())}", width="stretch")
+            st.markdown(f"**{at + 1}.** {markdown(plan.describe())}", width="stretch")
             st.badge(stage.counts(), color="gray")
             button("Change", partial(_open, analysis, form, at), f"change step:{at}", type="tertiary")
             take_away = session.callback(remove, partial(steps.remove_step, analysis, at, session.limits()))
-            st.button("Remove", remove, on_click=take_away, type="tertiary")
+            loss = "Your changes by hand to its result go with it. Undo brings both back." if plan.amendments else None
+            st.button("Remove", remove, loss, on_click=take_away, type="tertiary")
         if stage.notes:
             st.caption(markdown(" ".join(stage.notes)))
         if reason := session.refusal(remove):

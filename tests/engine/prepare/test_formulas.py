@@ -96,6 +96,12 @@ def test_a_fault_is_pointed_at(formula, at_fault, message):
     assert caught.value.pointer().splitlines()[1].index("^") == start
 
 
+@pytest.mark.parametrize("name", ["unit-price", "Area (m2)"])
+def test_a_name_with_signs_in_it_is_shown_in_its_brackets(name):
+    with pytest.raises(FormulaError, match=re.escape(f"Did you mean [{name}]?")):
+        Compute("new", f"2 * {name}").apply(pd.DataFrame({name: [1]}))
+
+
 def test_length_and_nesting_are_limited():
     assert computed("(" * 20 + "price" + ")" * 20)[0][0] == "100"
     assert computed("price" + "+1" * 247)[0][0] == "347"
