@@ -8,6 +8,7 @@ from engine.kmeans.model import KMeans
 from engine.kmeans.moves import same_groups
 from engine.kmeans.profiles import Profile, profile
 from engine.kmeans.projection import PrincipalPlane
+from engine.kmeans.space import Axis
 from engine.kmeans.step_tables import StepTable, centre_name
 from engine.kmeans.steps import Step
 from engine.kmeans.traits import Leaning, Trait
@@ -16,6 +17,7 @@ from engine.kmeans.units import in_like_units
 __all__ = [
     "Advice",
     "AdviceReason",
+    "Axis",
     "KMeans",
     "Leaning",
     "PrincipalPlane",

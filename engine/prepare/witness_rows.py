@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from engine.cells import Cells, Readings, distinct
 from engine.columns import as_cells, evidence_in, name_key
-from engine.compute import Bools, Ints
+from engine.compute import Array, Bools, Ints
 from engine.files import Sheet
 from engine.prepare.entry import is_measured, read_like
 
@@ -51,11 +51,16 @@ def _deciding(cells: Cells, readings: Readings) -> Iterator[int]:
     values = readings.values()
     if values.dtype.kind == "f":
         # Whether 0.15 is 15%, or 3:45 is in minutes, turns on the other ways of writing and on how large they get.
-        _, shapes = distinct(pc.replace_substring_regex(cells, r"\d+", "0"))
+        shapes = _shapes(cells) if readings.units else np.zeros(len(cells))
         sizes = pd.Series(np.abs(values))[readings.readable]
         yield from sizes.groupby(shapes[readings.readable]).idxmax()
         fractional = sizes[sizes % 1 > 0]
         yield from fractional.groupby(shapes[fractional.index]).idxmax()
+
+
+def _shapes(cells: Cells) -> Array:
+    """Equal for cells that differ only in their digits."""
+    return distinct(pc.replace_substring_regex(cells, r"\d+", "0"))[1]
 
 
 def _has_a_time(moments: "pd.Series[Any]") -> Bools:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.columns import Column, with_coordinates
 from engine.compute import Array, Floats, Ints, Progress
-from engine.kmeans import PrincipalPlane, Step, StepTable
+from engine.kmeans import Axis, PrincipalPlane, Step, StepTable
 from likewise.analysis.group_names import NO_GROUP
 from likewise.analysis.planes import positions
 from likewise.analysis.segment_settings import STARTS
@@ -107,13 +107,33 @@ class SegmentPictures:
     def at_step(self, number: int) -> Scatter:
         steps = self.steps(self.start.value)[: number + 1]
         now = steps[-1]
+        axes = self._own_axes()
+
+        def placed(centres: Floats) -> Floats:
+            return np.array([axis.values(centres) for axis in axes]).T if axes else self.principal_plane.place(centres)
+
         paths: dict[int, list[Floats]] = {centre: [] for centre in now.numbers.tolist()}
         for step in steps:
-            for centre, place in zip(step.numbers.tolist(), self.principal_plane.place(step.centres), strict=True):
+            for centre, place in zip(step.numbers.tolist(), placed(step.centres), strict=True):
                 paths.get(centre, []).append(place)
         gap = np.full(2, np.nan)
         trails = np.array([place for path in paths.values() for place in [*path, gap]]).T
-        return replace(self._on_principal_plane(now.labels, now.centres, now.numbers), trails=trails)
+        if not axes:
+            return replace(self._on_principal_plane(now.labels, now.centres, now.numbers), trails=trails)
+        x, y = placed(now.centres).T
+        groups = _or_nan(now.labels)
+        return replace(
+            self.scatter(), groups=groups, centres_x=x, centres_y=y, centre_groups=now.numbers, trails=trails
+        )
+
+    def _own_axes(self) -> list[Axis]:
+        """Those of the page's picture, if a centre has a plain value along both at every step; otherwise none."""
+        prepared = self._result.model.prepared
+        plain = {
+            title: axis for title, axis in prepared.space.axes(prepared.table.columns).items() if axis.column.is_amount
+        }
+        names = [self.x.value, self.y.value]
+        return [plain[name] for name in names] if set(names) <= set(plain) and not prepared.points.on_sphere else []
 
     def _on_principal_plane(self, labels: Array, centres: Floats, centre_groups: Array) -> Scatter:
         plane = self.principal_plane

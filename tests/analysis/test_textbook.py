@@ -5,6 +5,7 @@ import pytest
 from engine.files import Limits
 from likewise import InputError
 from likewise.analysis import ComparisonResult, NeighborResult, SegmentResult, TreeResult, open_example, reopen, save
+from likewise.analysis.segment_pictures import SegmentPictures
 from likewise.analysis.starting_centres import TYPED
 from likewise.analysis.textbook import TextbookSwitch, by_hand
 from tests.awkward import uploaded
@@ -62,6 +63,13 @@ def test_centres_open_on_rows_that_differ_and_are_picked_or_typed_as_the_file_wr
     assert centres(points).texts().to_numpy().tolist() == [["1,5", "10"], ["8", "4,5"]]
     start = SegmentResult(reopen(save(points), Limits())).model.step_tables()[0]
     assert start.centres.to_numpy().tolist() == [[1.5, 10], [8, 4.5]]
+
+
+def test_two_columns_are_watched_along_their_own_axes(points):
+    points.choices["segments", "scale"] = "standard"
+    start = SegmentPictures(SegmentResult(points)).at_step(0)
+    assert sorted(zip(start.centres_x, start.centres_y, strict=True)) == [(2, 5), (2, 10)]
+    assert start.x.tolist() == [2, 2, 2, 8, 5, 7]
 
 
 def test_a_centre_outlasts_a_lower_k_and_a_word_is_refused(points):
