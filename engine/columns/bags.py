@@ -12,7 +12,7 @@ from scipy import sparse
 
 from engine.compute import Array, Bools, Floats, Ints, kernel
 
-MOST_COUNTED = np.iinfo(np.uint16).max
+MOST_COUNTED = np.iinfo(np.uint8).max  # Of one term in one cell.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Bags:
         codes, vocabulary = pd.factorize(terms, sort=True)
         places = owners.astype(np.int32, copy=False), codes.astype(np.int32)
         by_term = sparse.csc_array((np.ones(len(codes), np.int32), places), (cells, len(vocabulary)))  # Sums repeats.
-        by_term.data = np.minimum(by_term.data, MOST_COUNTED).astype(np.uint16)
+        by_term.data = np.minimum(by_term.data, MOST_COUNTED).astype(np.uint8)
         return cls(pd.Index(vocabulary), by_term.tocsr())
 
     @classmethod

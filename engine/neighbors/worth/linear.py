@@ -45,7 +45,7 @@ class LinearFit:
         reader = asked if isinstance(asked, CompoundColumn) else self.column
         parts = []
         for part in chunks(len(values), _ROWS_AT_ONCE):
-            own = self.column.features(reader, values[part])[:, self.kept]
+            own = self.column.features(reader, values[part])[:, self.kept].astype(np.float32)
             parts.append(sparse.hstack([own, sparse.csr_array(np.isnan(values[part, None]))], format="csr"))
         return sparse.vstack(parts, format="csr")
 
@@ -87,11 +87,16 @@ def fit_linear(
         _unfitted(at, column, table.values[at, rows], loss.outputs)
         for at, column in compound_columns(table, used).items()
     ]
-    features = sparse.hstack([fit.features(table.values[fit.at, rows]) for fit in fits], format="csr")
+    parts = chunks(len(rows), _ROWS_AT_ONCE)
+    features = sparse.vstack([_side_by_side(fits, table.values[:, rows[part]]) for part in parts], format="csr")
     coefficients = _descend(features, loss, lanes, starts, progress)
     ends = np.cumsum([len(fit.kept) + 1 for fit in fits])
-    parts = np.split(coefficients, ends[:-1], axis=1)
-    return [replace(fit, coefficients=np.ascontiguousarray(part)) for fit, part in zip(fits, parts, strict=True)]
+    by_column = np.split(coefficients, ends[:-1], axis=1)
+    return [replace(fit, coefficients=np.ascontiguousarray(part)) for fit, part in zip(fits, by_column, strict=True)]
+
+
+def _side_by_side(fits: list[LinearFit], values: Floats) -> sparse.csr_array:
+    return sparse.hstack([fit.features(values[fit.at]) for fit in fits], format="csr")
 
 
 def _unfitted(at: int, column: CompoundColumn, values: Floats, outputs: int) -> LinearFit:
@@ -109,7 +114,7 @@ def _descend(
     """[lane, feature, output]. Each lane keeps the pass after which the other lanes' held-out rows did best."""
     arrays = _arrays(features)
     coefficients = np.zeros((len(lanes), features.shape[1], loss.outputs), np.float32)
-    squared_length = max(float(np.quantile(features.power(2).sum(axis=1), 0.95)), 1e-3)
+    squared_length = max(float(np.quantile(features[:_ROWS_AT_ONCE].power(2).sum(axis=1), 0.95)), 1e-3)
     full_stride = (_CLASS_STRIDE if loss.classes else 1) / squared_length
 
     def held_out_loss(lane: int) -> float:
@@ -138,7 +143,8 @@ def _descend(
 
 
 def _arrays(features: sparse.csr_array) -> tuple[Ints, Array, Array]:
-    return features.indptr.astype(np.int64), features.indices.astype(np.uint32), features.data.astype(np.float32)
+    terms = features.indices.astype(np.int32, copy=False).view(np.uint32)
+    return features.indptr.astype(np.int64), terms, features.data
 
 
 @kernel
