@@ -17,7 +17,7 @@ from likewise.analysis.defaults import defaults_in_use, restore_defaults
 from likewise.analysis.look_alikes.decisions import carry_decisions
 from likewise.analysis.moves import carry_groups
 from likewise.analysis.opening import analysis_of, renamed
-from likewise.analysis.renumbering import follow_rows
+from likewise.analysis.renumbering import follow_rows, new_numbers
 from likewise.analysis.saving import is_saved_analysis
 from likewise.analysis.shaping import shaped
 from likewise.analysis.state import TARGET, Analysis
@@ -56,7 +56,9 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
     new.second_tables = old.second_tables
     _carry_roles(old, new)
     restore_defaults(new, defaults_in_use(old))
-    follow_rows(new, np.zeros(0, np.int64))
+    # A summary's row is known by its key, but another file's row 7 is somebody else.
+    has_keys = old.version.last_reshape is not None
+    follow_rows(new, new_numbers(old.version, new.version) if has_keys else np.zeros(0, np.int64))
     carry_groups(old, new)
     carry_decisions(old, new)
     return new

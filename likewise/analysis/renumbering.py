@@ -21,11 +21,15 @@ def put_version(analysis: Analysis, version: Version) -> None:
     analysis.version = version
     if not version.stages and not before.version.stages:
         return
-    numbers = version.row_ids.get_indexer(before.version.row_ids) + 1
+    numbers = new_numbers(before.version, version)
     if np.array_equal(numbers, np.arange(len(numbers)) + 1):
         return
     carry_group_names(before, analysis)
     follow_rows(analysis, numbers)
+
+
+def new_numbers(old: Version, new: Version) -> Ints:
+    return new.row_ids.get_indexer(old.row_ids) + 1
 
 
 def follow_rows(analysis: Analysis, numbers: Ints) -> None:

@@ -83,6 +83,15 @@ def log_of(spending):
     return "\n".join(["customer,date,amount", *lines]).encode()
 
 
+def test_the_picked_row_follows_its_key_and_is_otherwise_let_go():
+    summary = houses(RFM("customer", "date", "amount"), raw=log_of({"Bo": 1, "Cy": 5}))
+    plain = houses()
+    for analysis in (summary, plain):
+        analysis.choices["new_case", "row"] = 2
+    assert newer(summary, log_of({"Al": 9, "Bo": 1, "Cy": 5})).choices["new_case", "row"] == 3
+    assert ("new_case", "row") not in newer(plain, HOUSES).choices
+
+
 def test_groups_keep_their_names_and_those_who_moved_are_listed():
     may = {f"small {n}": 10 + n for n in range(8)} | {f"large {n}": 900 + n for n in range(5)}
     analysis = houses(RFM("customer", "date", "amount"), raw=log_of(may))
