@@ -1,6 +1,7 @@
 """`likewise score`: its arguments, its progress bar, and what it says."""
 
 import argparse
+import shutil
 import signal
 import sys
 
@@ -12,6 +13,7 @@ from engine.words import counted
 from likewise.analysis.scoring import METHODS, Tally
 from likewise.saved import READING_OPTIONS, open_analysis
 
+_BAR = "Scoring {percentage:3.0f}% |{bar}| {elapsed}"
 _BAD_INPUT = 1
 _INTERRUPTED = 130
 _MOST_NOTES = 10
@@ -41,8 +43,9 @@ def _run(given: argparse.Namespace) -> None:
     options = {name: value for name in READING_OPTIONS if (value := getattr(given, name)) is not None}
     analysis = open_analysis(given.analysis)
     method = given.method or analysis.method
+    columns, lines = shutil.get_terminal_size()  # Some terminals report no size, and tqdm would then draw nothing.
     # With disable=None, it is drawn only on a terminal.
-    with tqdm(total=1, leave=False, disable=None, bar_format="Scoring {percentage:3.0f}% |{bar}| {elapsed}") as bar:
+    with tqdm(total=1, leave=False, disable=None, bar_format=_BAR, ncols=columns - 1, nrows=lines) as bar:
 
         def progress(done: float) -> None:
             bar.update(done - bar.n)

@@ -40,9 +40,9 @@ def read_parts(path: Path, **options: Any) -> Iterator[tuple[Table, float]]:
     """Each part as `read_cells` gives a table, with the share of the file that has been read."""
     chosen = Options(**options)
     try:
+        if path.stat().st_size < 2 * PART_BYTES or chosen.drop_totals:
+            raise OnlyWholeError
         with path.open("rb") as file:
-            if path.stat().st_size < 2 * PART_BYTES or chosen.drop_totals:
-                raise OnlyWholeError
             found = format_of(file.read(PART_BYTES))
             file.seek(0)
             if found == Format.WORKBOOK:
