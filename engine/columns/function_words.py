@@ -11,6 +11,7 @@ _BY_LANGUAGE = {
         one only or our please re really she should shouldn so some still such tell than thank thanks that the their
         them then there these they this those to too us ve very want was wasn we were weren what when where which who
         why will with won would wouldn yet you your
+        again anything cannot dear everything nothing once out regards seems since something through until while
     """,
     "Spanish": "al como con de del el en es esta este ha la las le lo los me mi muy no para pero por que se su un una",
     "Portuguese": "ao com da das do dos em eu foi mais meu minha na nao no os ou sem seu sua um uma",

@@ -18,8 +18,9 @@ _TAG_AXES = 48
 _SPARE_AXES = 16
 _POWER_ROUNDS = 4
 _MOST_FEATURES = 30_000
-_MOST_CHARACTERS = 2_000_000  # Of the rows that the axes are fitted to, and of those that are placed at once.
+_MOST_CHARACTERS = 2_000_000  # Of the rows that the axes are fitted to.
 _MOST_ROWS = 20_000
+_PARTS_OF_A_SAMPLE = 4  # Rows are placed in runs so much smaller.
 _LONE_FEATURE = 0.25  # What only one row has can join it to no other.
 _PUNCTUATION = '.,;:!?¿¡()"“”«»'
 _NOTHING = 1e-9
@@ -58,11 +59,11 @@ class TermAxes(Axes):
     """
 
     def __init__(self, column: CompoundColumn, values: Floats, weight: float) -> None:
-        self._column = column
         self._height = np.sqrt(weight / 2)
         cells, uses = np.unique(_sample(column, values), return_counts=True)
         rows = max(int(uses.sum()), 1)
-        features = self._features(column, cells)
+        self._placed_at_once = 1 + _rows_at_once(column) // _PARTS_OF_A_SAMPLE
+        self._column, features = self._reader(column, cells, uses)
         holders = features.astype(bool).T @ uses
         self._kept = top_in_order(np.where(holders > 0, holders, np.nan), _MOST_FEATURES)
         self._emphasis = self._emphasis_of(holders[self._kept], rows)
@@ -76,11 +77,15 @@ class TermAxes(Axes):
     def place(self, asked: CompoundColumn, values: Floats) -> Floats:
         cells, places = np.unique(values, return_inverse=True)
         projected = np.empty((len(cells), self.width))
-        for part in chunks(len(cells), _rows_at_once(self._column)):
+        for part in chunks(len(cells), self._placed_at_once):
             projected[part] = self._unit_vectors(self._features(asked, cells[part])) @ self._directions
         points = self._directions_of(projected)
         points[np.linalg.norm(projected, axis=1) <= _NOTHING] = self._mean
         return points[places]
+
+    def _reader(self, column: CompoundColumn, cells: Floats, uses: Ints) -> tuple[CompoundColumn, sparse.csr_array]:
+        """The column that turns cells into features, and those of the sampled cells."""
+        return column, column.features(column, cells)
 
     def _features(self, asked: CompoundColumn, cells: Floats) -> sparse.csr_array:
         return self._column.features(asked, cells)
@@ -108,10 +113,14 @@ class TermAxes(Axes):
 class TextAxes(TermAxes):
     """All texts share their common words, which must not be what the groups form round."""
 
+    def _reader(self, column: CompoundColumn, cells: Floats, uses: Ints) -> tuple[CompoundColumn, sparse.csr_array]:
+        """A column of the sample alone, so that the whole table's n-grams are never in memory at once."""
+        gists, codes = TextColumn.from_cells(_gists(column.decode(cells)))
+        gists = gists.among(np.repeat(codes, uses))
+        return gists, gists.features(gists, codes)
+
     def _features(self, asked: CompoundColumn, cells: Floats) -> sparse.csr_array:
-        is_filler = cache(lambda word: is_function_word(word.strip(_PUNCTUATION)))
-        gists = [text and (" ".join(filterfalse(is_filler, text.split())) or text) for text in asked.decode(cells)]
-        return self._column.features(*self._column.admit(pd.Series(gists, dtype="str")))
+        return self._column.features(*self._column.admit(_gists(asked.decode(cells))))
 
     def _emphasis_of(self, holders: Floats, rows: int) -> Floats:
         return np.asarray(np.sqrt(np.log((1 + rows) / holders)) * np.where(holders > 1, 1, _LONE_FEATURE))
@@ -148,6 +157,12 @@ def mean_place(column: PlaceColumn, values: Floats) -> tuple[float, float]:
     x, y, z = np.nansum(column.vectors(values), axis=1) if np.isfinite(values).any() else np.full(3, np.nan)
     north, east = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]).round(6) + 0.0
     return north, east
+
+
+def _gists(texts: "pd.Index[Any]") -> "pd.Series[str]":
+    """Without their function words, unless they have no others."""
+    is_filler = cache(lambda word: is_function_word(word.strip(_PUNCTUATION)))
+    return pd.Series([text and (" ".join(filterfalse(is_filler, text.split())) or text) for text in texts], dtype="str")
 
 
 def _sample(column: CompoundColumn, values: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from engine.ranking import top
-from engine.tree.conditions import branch_condition, conditions_of, in_words
+from engine.tree.conditions import Conditions, branch_condition, conditions_of, in_words
 from engine.tree.nodes import Tree
 from engine.validation import losses
 from engine.words import brief, exact, quoted
@@ -88,19 +88,20 @@ class Node:
     @property
     def question(self) -> str:
         """What a split asks, as in its box: `age?`, or `note contains the word “refund”?`."""
-        if self._asks_about_a_term:
+        if self.asks_about_a_term:
             return f"{Node(self.tree, self.tree.children(self.number)[0]).branch_sentence()}?"
         return f"{self.split_column}?"
 
     @property
     def reply(self) -> str:
         """The reply to its parent's question that leads here."""
-        if self.number and self.parent._asks_about_a_term:
+        if self.number and self.parent.asks_about_a_term:
             return "yes" if self.number == self.tree.children(self.parent.number)[0] else "no"
         return self.branch_phrase()
 
     @property
-    def _asks_about_a_term(self) -> bool:
+    def asks_about_a_term(self) -> bool:
+        """Whether it splits on a word or a tag, whose holders take the first branch."""
         return not self.is_leaf and self.tree.table.columns[self.tree.nodes["column"][self.number]].has_terms
 
     def branch_phrase(self, most: int = 4) -> str:
@@ -116,6 +117,11 @@ class Node:
             return ""
         at, condition = branch_condition(self.tree, self.number)
         return condition.sentence(self.tree.table.columns[at], most)
+
+    def rule(self, most: int = 1000, conditions: Conditions | None = None) -> str:
+        """IF its reasons THEN its answer. `conditions` saves finding its own again."""
+        own = conditions_of(self.tree, self.number) if conditions is None else conditions
+        return f"IF {in_words(self.tree, own, most) or 'anything'} THEN {self.tree.target.name} = {self.answer_text}"
 
     def reasons(self, most: int = 3, joiner: str = " and ") -> str:
         """Everything that a case satisfies on its way here from the root."""

@@ -5,7 +5,7 @@ import pandas as pd
 
 from engine.compute import Floats, Ints
 from engine.ranking import top
-from engine.tree.conditions import conditions_of, in_words, leaves_in_order
+from engine.tree.conditions import conditions_of, leaves_in_order
 from engine.tree.description import Node
 from engine.tree.nodes import Tree
 
@@ -20,10 +20,7 @@ def rules_table(tree: Tree, most: int | None = None) -> pd.DataFrame:
         largest = tree.leaves[top(tree.sizes[tree.leaves], most)]
         leaves = [(node, conditions_of(tree, node)) for node in largest.tolist()]
     nodes = np.array([node for node, _ in leaves])
-    texts = [
-        f"IF {in_words(tree, conditions) or 'anything'} THEN {tree.target.name} = {Node(tree, node).answer_text}"
-        for node, conditions in leaves
-    ]
+    texts = [Node(tree, node).rule(conditions=conditions) for node, conditions in leaves]
     answers = tree.target.decode(tree.nodes["answer"][nodes])
     support = tree.sizes[nodes]
     return pd.DataFrame({"rule": texts, "answer": answers, "support": support, **_quality(tree, nodes), "node": nodes})

@@ -4,6 +4,7 @@ A word is a run of `LETTERS`, in any case. Accents count, because SQL has no com
 """
 
 import re
+import sys
 import unicodedata
 from functools import cache
 
@@ -27,13 +28,15 @@ _FRAGMENTS = [
 
 
 def whole_words(text: str) -> list[str]:
+    """Each once, and as the one copy that all texts share, since a large column holds millions."""
     if text.isascii():
         plain = text.lower()
         fragments = []
     else:
         plain = unicodedata.normalize("NFC", text).translate(_plain_forms())
         fragments = [fragment for pattern in _FRAGMENTS for fragment in pattern.findall(plain)]
-    return _WORD.findall(plain) + (_CONTRACTION.findall(plain) if "'" in plain else []) + fragments
+    contractions = _CONTRACTION.findall(plain) if "'" in plain else []
+    return list(map(sys.intern, dict.fromkeys(_WORD.findall(plain) + contractions + fragments)))
 
 
 def is_fragment(word: str) -> bool:

@@ -65,8 +65,10 @@ class SegmentSettings:
         if chosen.is_chosen:
             return chosen
         advice = self.advice
-        if self.is_by_terms and self.compared:
-            advice = Advice(self.compared, shares=False, log=[], scale="standard", reason=AdviceReason.TEXT)
+        # People write about many more things than numbers have groups, so one k cannot stand for both.
+        if self.is_by_terms or advice.reason == AdviceReason.TEXT:
+            reason = AdviceReason.TEXT if self.is_by_terms else AdviceReason.NUMBERS
+            advice = Advice(self.columns.value, shares=False, log=[], scale="standard", reason=reason)
         key = (self.analysis.version.serial, repr(advice))
         return replace(chosen, default=self.analysis.results.long("opening k", key, lambda _: self._opening_k(advice)))
 

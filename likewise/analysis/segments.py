@@ -37,7 +37,9 @@ class SegmentResult:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis = analysis
         self.settings = SegmentSettings(analysis)
-        self.most_tried = Whole(analysis.choices, ("view", "most_groups"), 10, 2, MOST_GROUPS)
+        self.most_tried = Whole(
+            analysis.choices, ("view", "most_groups"), 15 if self.settings.is_by_terms else 10, 2, MOST_GROUPS
+        )
 
     @cached_property
     def space_key(self) -> str:

@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 _MOST_NODES_OFFERED = 300
 _MOST_SIZES = 60
+_MOST_NAMED = 3
 
 
 class TreeResult:
@@ -83,8 +84,10 @@ class TreeResult:
         return [str(name) for name in dict.fromkeys(asked) if name in self.case.unknown]
 
     def first_branches(self) -> list[Node]:
-        """The root's children that have rows, the largest first."""
+        """The root's children that have rows, the largest first; or first the one that holds a word or tag."""
         children = [self.model.node(node) for node in self.model.tree.children(0)]
+        if self.model.node(0).asks_about_a_term:
+            return children
         return sorted((node for node in children if node.size), key=lambda node: -node.size)
 
     def telling_class(self, node: Node) -> tuple[Any, float]:
@@ -138,10 +141,18 @@ class TreeResult:
         return self.problem.version.sheet.take(np.sort(self.workings(node).rows)[rows])
 
     def rules(self, most: int) -> pd.DataFrame:
-        return self._kept("rules", most, lambda _: self.model.rules(most))
+        """A rule on text can list a hundred words that it lacks, so only the first few of those are named."""
+
+        def listed(_: Progress) -> pd.DataFrame:
+            rules = self.model.rules(most)
+            if not self.settings.declared.kinds:
+                return rules
+            return rules.assign(rule=[self.model.node(node).rule(_MOST_NAMED) for node in rules["node"].tolist()])
+
+        return self._kept("rules", most, listed)
 
     def term_importance(self, most: int) -> "pd.Series[float]":
-        return self._kept("term importance", most, lambda _: self.model.term_importance(most))
+        return self._kept(f"{most} most important terms", None, lambda _: self.model.term_importance(most))
 
     def pruning_curve(self) -> pd.DataFrame:
         sizes = [self.model.n_leaves_, self.grown.n_leaves_]

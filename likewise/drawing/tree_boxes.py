@@ -19,6 +19,7 @@ _MOST_LEVELS_SIDEWAYS = 3
 _MOST_LEVELS_DOWN = 6
 _MOST_CLASSES = 4
 _LINE_WIDTH = 20
+_WIDE_WORD = 25
 _LONGEST_WORD = 40
 
 
@@ -39,7 +40,8 @@ class Box:
 def legible_splits(tree: Tree, root: int) -> list[int]:
     """The splits to open under `root` so that text stays readable in a page's width."""
     opened, is_whole = _breadth_first(tree, root, MOST_ENDS_ACROSS, _MOST_LEVELS_DOWN)
-    return opened if is_whole else _breadth_first(tree, root, _MOST_ENDS, _MOST_LEVELS_SIDEWAYS)[0]
+    has_wide_boxes = any(len(word) > _WIDE_WORD for name in tree.target.classes for word in exact(name).split())
+    return opened if is_whole else _breadth_first(tree, root, _MOST_ENDS, _MOST_LEVELS_SIDEWAYS - has_wide_boxes)[0]
 
 
 def boxes(tree: Tree, root: int = 0, opened: Collection[int] | None = None, lit: Collection[int] = ()) -> list[Box]:

@@ -6,7 +6,7 @@ import pytest
 
 from engine.columns import Kind
 from engine.files import Limits
-from likewise.analysis import TreeResult, declaring, predict_groups, reopen, save
+from likewise.analysis import ComparisonResult, TreeResult, declaring, predict_groups, reopen, save
 from likewise.analysis.segment_pictures import SegmentPictures
 from likewise.ui.report import report
 from tests.awkward import uploaded
@@ -43,6 +43,7 @@ def test_the_tree_asks_about_words_everywhere(tickets, tmp_path):
     tickets.version.sheet.texts().to_sql("tickets", database)
     answers = database.execute(f"SELECT {story.result.sql()} = team FROM tickets").fetchall()
     assert answers == [(1,)] * 60
+    assert ComparisonResult(tickets).comparison.scores.set_index("method")["error"]["CART"] == 0
 
 
 def test_a_trees_chosen_size_survives_saving(tickets):

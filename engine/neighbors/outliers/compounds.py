@@ -75,7 +75,8 @@ class PlaceJudge(CompoundJudge):
         gaps = column.paired(column, own, expected.usual, "none")
         triples = zip(column.decode(own), gaps, column.decode(expected.usual), strict=True)
         return [
-            f"is {place}, {brief(km)} km from the closest of its neighbours, at {near}" for place, km, near in triples
+            f"is {brief(km)} km from the closest of its neighbours: ({place}) against ({near})"
+            for place, km, near in triples
         ]
 
 

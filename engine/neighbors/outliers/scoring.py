@@ -15,7 +15,8 @@ from engine.neighbors.outliers.taming import Taming, straying
 from engine.neighbors.outliers.trends import Trends
 
 _FEW_VALUES = 6  # A number with no more is a code or a rating, and is judged as a category.
-_LEVEL_SPAN = 2  # In the search, another category is half as far off as the other end of a quantity.
+_LEVEL_WEIGHTS = (0.5, 1.5)  # In the search, against the span of a quantity.
+_BITS_A_SPAN = 4
 _WILD = 2  # A value that strays so far is left out when its row's neighbours are found.
 _AFFORDABLE_CELLS = 5e9  # Rows times reference rows times columns.
 _CELLS_A_COMPOUND = 20  # About what comparing two texts costs.
@@ -44,7 +45,10 @@ class Scorer:
             for at, column in enumerate(columns)
             if isinstance(column, CompoundColumn)
         }
-        search_weights = weights / [spans.get(at, 1 if at in tamings else _LEVEL_SPAN) for at in range(len(columns))]
+        search_weights = weights.copy()
+        for at in used:
+            if at not in tamings:
+                search_weights[at] *= 1 / spans[at] if at in spans else _level_weight(table.values[at])
         self.search = PeerSearch(self._tamed, reference_rows, search_weights)
         self._trends = Trends(self.search.reference, (weights > 0) & varies)
         trend = self._trends.predict(self.search.reference.values)
@@ -116,6 +120,13 @@ def _tamed(table: Encoded, used: list[int], tamings: dict[int, Taming], strays: 
             present = _present(values[at])
             values[at] = (values[at] - present.min()) / (np.ptp(present) or 1)
     return replace(table, values=values)
+
+
+def _level_weight(values: Floats) -> float:
+    """Sharing one of many values says more than sharing one of two."""
+    _, counts = np.unique(_present(values), return_counts=True)
+    chance_of_sharing = ((counts / counts.sum()) ** 2).sum()
+    return float(np.clip(-np.log2(chance_of_sharing) / _BITS_A_SPAN, *_LEVEL_WEIGHTS))
 
 
 def _is_quantity(values: Floats) -> bool:

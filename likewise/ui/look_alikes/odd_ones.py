@@ -106,12 +106,12 @@ class OddOnesOut(LookAlikes):
         cells = result.cells(row)
         shown = {
             "column": cells["column"],
+            "surprise": cells["surprise"].round(1),
             result.row_names.name(row) + " has": cells["value"].map(exact),
             "its neighbours have": ["" if pd.isna(cell) else exact(cell) for cell in cells["neighbours"]],
             "its other cells suggest": [
                 "" if pd.isna(cell) else brief(cell) for cell in cells["suggested"].where(cells["is_odd"])
             ],
-            "surprise": cells["surprise"].round(1),
         }
         table = pd.DataFrame(shown).loc[:, lambda frame: (frame != "").any()]
         yield Table(f"cells of row {row}", table, np.flatnonzero(cells["is_odd"]).tolist())

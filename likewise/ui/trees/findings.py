@@ -6,6 +6,7 @@ from likewise.analysis import TreeResult
 
 _LONGEST_IN_HEADLINE = 110
 _MOST_BRANCHES_TOLD = 4
+_MOST_TERMS_TOLD = 5
 
 
 def headline(result: TreeResult) -> str:
@@ -15,7 +16,8 @@ def headline(result: TreeResult) -> str:
         return f"No rule explains {target} better than always answering {root.answer_text}"
     if () in result.settings.forced:
         return f"The rules for {target} start with {root.split_column}, as you chose"
-    finding = f"{root.split_column} tells most about {target}"
+    asked = f"Whether {root.question.removesuffix('?')}" if root.asks_about_a_term else root.split_column
+    finding = f"{asked} tells most about {target}"
     return f"{finding}: {branches}" if len(branches := _branches(result)) <= _LONGEST_IN_HEADLINE else finding
 
 
@@ -26,6 +28,8 @@ def detail(result: TreeResult) -> str:
     sentences = [] if branches in headline(result) else [f"{branches[0].upper()}{branches[1:]}."]
     if others := [name for name in result.used_features if name != result.model.node(0).split_column]:
         sentences.append(f"The tree also goes by {listing(others, most=4)}.")
+    if len(terms := result.term_importance(_MOST_TERMS_TOLD)) > 1:
+        sentences.append(f"It leans most on {listing(quoted(term) for _, term in terms.index)}.")
     return " ".join([*sentences, f"It has {counted(result.model.n_leaves_, 'rule')}."])
 
 

@@ -74,6 +74,8 @@ def size(result: TreeResult) -> Blocks:
 
 def rules(result: TreeResult, most: int = SHOWN_ROWS) -> Blocks:
     leaves = result.model.n_leaves_
+    if result.settings.declared.kinds:
+        most = min(most, _MOST_RULES_WRAPPED)  # They are long, and a grid would cut off their answers.
     yield Text("A rule for each leaf. Support is the number of stored rows that it covers.")
     if leaves > most:
         yield Text(f"The {most} with the most support are shown; the app's download has all {leaves:,}.", "note")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -62,6 +64,15 @@ def test_a_category_that_its_neighbours_contradict():
     penguins.loc[gentoo, "species"] = "Adelie"
     reason = outliers(penguins)["reason"].iloc[:3].loc[gentoo]
     assert reason.startswith("“species” is “Adelie”, where its neighbours typically have “Gentoo”")
+
+
+def test_one_of_many_towns_that_does_not_go_with_its_postcode():
+    table = people(900).assign(
+        postcode=[f"P{row % 60}" for row in range(900)], city=lambda rows: "town " + rows["postcode"]
+    )
+    table.loc[7, "city"] = "town P8"
+    first = outliers(table).iloc[0]
+    assert first["case"] == 7 and first["stands_out"] and set(first["columns"]) <= {"city", "postcode"}
 
 
 def test_rare_categories_flags_and_blanks_do_not_fill_the_list():
@@ -162,5 +173,5 @@ def test_a_text_like_no_other_and_a_place_far_away(monkeypatch, reference_rows):
     table.loc[20:25, ["note", "tags", "lat"]] = None
     found = outliers(table, kinds={"note": "text", "tags": "tags"}, places={"at": ("lat", "lon")})
     assert found.loc[found["stands_out"], "columns"].to_dict() == {8: ("at",), 4: ("note",)}
-    assert found.loc[8, "reason"].startswith("“at” is 13, 52, 55")
+    assert re.match(r"“at” is 55\d\d km from the closest of its neighbours: \(13, 52\) against", found.loc[8, "reason"])
     assert found.loc[4, "reason"].startswith("“note” is “Zxqy jjkk!!”, where the closest among its neighbours is “")
