@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, all_blank, content_order, find_column
+from engine.columns import Encoded, all_blank, content_order, find_column, row_digests
 from engine.compute import Bools, Floats, Ints, Progress, chunks, quiet
 from engine.errors import InputError
 from engine.neighbors.common_ground import common_ground
@@ -51,7 +51,9 @@ class Resemblance:
         used = np.sort(usable[: max(_FEWEST_USED, _AFFORDABLE_PAIRS // len(self._stored))])
         self.examples_used = len(used)  # Fewer than all where some are blank, or both they and the table are many.
         self._others = np.flatnonzero(~is_example)
-        self._stored_examples = np.flatnonzero(is_example)[usable] if is_example.any() else usable[:0]  # Shuffled.
+        self._stored_examples = (
+            np.flatnonzero(is_example)[usable] if is_example.sum() == len(self.examples) else usable[:0]
+        )
         self._weighted = retrieval.under(settings).about(self.examples)
         distances, nearest = self._measure(self._weighted, used, progress)
         self.rows = self._others[
@@ -179,7 +181,9 @@ def _examples(stored: Encoded, given: Any) -> tuple[Encoded, Bools]:
     """The examples in the stored table's terms, and which stored rows they are."""
     if isinstance(given, pd.DataFrame | Mapping):
         examples = _conformed(stored, given)
-        is_example = np.zeros(len(stored), bool)
+        is_example = (
+            _stored_copies(stored, examples) if isinstance(given, pd.DataFrame) else np.zeros(len(stored), bool)
+        )
     else:
         is_example = _named_rows(stored.index, given)
         examples = stored.take(np.flatnonzero(is_example))
@@ -200,8 +204,18 @@ def _conformed(stored: Encoded, given: Any) -> Encoded:
     return stored.conform(whole)
 
 
+def _stored_copies(stored: Encoded, examples: Encoded) -> Bools:
+    """Which stored rows were given whole under their own labels, as in `X.loc[best]`."""
+    is_copy = np.zeros(len(stored), bool)
+    if stored.index.is_unique and stored.index.nlevels == examples.index.nlevels:
+        rows = stored.index.get_indexer(examples.index)
+        is_copy[rows[(rows >= 0) & (row_digests(stored.values[:, rows]) == row_digests(examples.values))]] = True
+    return is_copy
+
+
 def _named_rows(index: "pd.Index[Any]", labels: Any) -> Bools:
-    wanted = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
+    is_one = isinstance(labels, str) or (isinstance(labels, tuple) and index.nlevels > 1)
+    wanted = list(labels) if isinstance(labels, Iterable) and not is_one else [labels]
     if len(wanted) == len(index) and all(isinstance(each, bool | np.bool_) for each in wanted):
         return np.array(wanted, bool)
     if not all(map(pd.api.types.is_hashable, wanted)):

@@ -47,8 +47,7 @@ SPLIT = np.dtype(
         ("last_left", np.int32),  # By threshold: the place of the last entry at or below it.
         ("blanks_go_left", np.int32),
         ("categories", np.int32),  # By category: how many the node has.
-        ("term", np.int32),  # By term: the best,
-        ("terms_tried", np.int32),  # and of how many.
+        ("term", np.int32),  # By term: the best one.
     ],
     align=True,
 )

@@ -40,9 +40,7 @@ class Selection:
 
 
 def _chance_gains(nodes: Array, splits: Array) -> Floats:
-    """About what a split gains from luck alone by having many categories, or by being the best of many terms."""
-    # The largest of m chi-squares is about 2 ln m less a little, which so many categories would give.
-    like_categories = 3 * np.log(np.maximum(splits["terms_tried"], 1)) - 3
-    extra_categories = np.maximum(np.maximum(splits["categories"], like_categories) - _CATEGORIES_FREE_OF_CHANCE, 0)
+    """About what a split gains from luck alone by having many categories."""
+    extra_categories = np.maximum(splits["categories"] - _CATEGORIES_FREE_OF_CHANCE, 0)
     rows = nodes["end"] - nodes["start"]
     return np.asarray(2 / 3 * extra_categories * nodes["impurity"] / rows)

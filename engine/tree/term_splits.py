@@ -70,13 +70,12 @@ def search_terms(
                 right_score = side_score(tally["right_squares"], node["weight"] - tally["weight"], criterion)
                 tally["score"] = left_score + right_score
                 highest = max(highest, tally["score"])
-                split["terms_tried"] += 1
                 if len(gains):
                     gains[term] = max(tally["score"] - unsplit, 0.0) / node["weight"]
             tally["rows"] = 0
 
         split["gain"] = NO_SPLIT
-        if split["terms_tried"]:
+        if highest > -np.inf:
             best = _longest_of_best(met[:count], tallies, lengths, highest - TIE * node["impurity"] * node["weight"])
             split["term"] = best
             split["gain"] = max(tallies[best]["score"] - unsplit, 0.0) / node["weight"]

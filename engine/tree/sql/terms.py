@@ -15,6 +15,7 @@ from engine.tree.terms import blank_term
 from engine.tree.whole_words import LETTERS, is_fragment, ways_to_write
 
 _LIST_MARKS = "[]{}'\""
+_NO_BREAK_SPACE = "\u00a0"
 _OPEN, _SHUT = "\x01\x02"  # Stand-ins for a space, which no tag holds.
 
 
@@ -72,10 +73,10 @@ class TagReading(TermReading):
         has_lists = any(cell[:1] + cell[-1:] in ("[]", "{}") for cell in cells)
         spaces = [each for each in PADDING[1:] if each not in column.separators]
         spaces += [each for each in _LIST_MARKS if has_lists and each in seen]
-        # Old SQLite limits nesting, so marks beyond ASCII are replaced only where the table has them.
+        # Old SQLite limits nesting, so rarer marks are replaced only where the table has them.
         self._replacements = [
             *((each, separator) for each in column.separators[1:] if each.isascii() or each in seen),
-            *((each, " ") for each in spaces if each.isascii() or each in seen),
+            *((each, " ") for each in spaces if each <= _NO_BREAK_SPACE or each in seen),
             *[(" ", _OPEN + _SHUT), (_SHUT + _OPEN, ""), (_OPEN + _SHUT, " ")],  # Leaves one space of a run.
             *[(f" {separator}", separator), (f"{separator} ", separator)],
         ]

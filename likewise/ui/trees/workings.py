@@ -110,8 +110,7 @@ def _candidates(result: TreeResult, workings: Workings, most: int | None = None)
         yield Text(f"The {len(table)} columns with the highest gain are listed.", "note")
     if "chance_gain" in table:
         yield Text(
-            "With pruning on, a column of many categories or words has the gain that chance would give taken off.",
-            "note",
+            "With pruning on, a column with many categories has the gain that it would get by chance taken off.", "note"
         )
 
 

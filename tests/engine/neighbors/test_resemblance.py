@@ -63,6 +63,12 @@ def test_examples_from_a_file_may_lack_columns_and_hold_new_values():
     assert list(found["example"]) == ["ann", "bo", "ann"]
 
 
+def test_stored_rows_given_as_a_frame_are_not_ranked_but_others_under_their_labels_are():
+    table = frame(x=[1, 2, 9], tag=["a", "b", None]).set_axis(["p", "q", "r"])
+    assert list(fitted(table).resembling(table.loc[["r"]])["case"]) == ["q", "p"]
+    assert list(fitted(table).resembling(table.loc[["r"]].assign(x=8))["case"]) == ["r", "q", "p"]
+
+
 def test_filters_and_directions_hold():
     table = frame(rooms=[3, 5, 2, 3], city=["a", "a", "a", "b"])
     found = fitted(table, same=["city"], directions={"rooms": "more"}).resembling([0])

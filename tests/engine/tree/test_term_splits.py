@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine.tree.whole_words import whole_words
 from likewise import DecisionTree, InputError
-from tests.conftest import frame
+from tests.conftest import example, frame
 from tests.random_tables import random_target, seeds
 
 KINDS = {"note": "text", "genres": "tags"}
@@ -85,6 +85,13 @@ def test_pruning_keeps_the_word_that_matters_and_none_of_the_noise():
     tree = DecisionTree(prune=True, kinds={"note": "text"}).fit(table, urgent ^ (random.random(300) < 0.1))
     assert (tree.n_leaves_, tree.node().question) == (2, "note contains the word “now”?")
     assert tree.validate().error == pytest.approx(0.1, abs=0.04)
+
+
+def test_a_pruned_tree_does_not_pass_over_words_for_numbers_that_are_noise():
+    tickets = example("help_desk")
+    noise = np.random.default_rng(0).random((len(tickets), 2))
+    table = tickets[["message"]].assign(x=noise[:, 0], z=noise[:, 1])
+    assert DecisionTree(prune=True, kinds={"message": "text"}).fit(table, tickets["fix"]).validate().error < 0.15
 
 
 def test_a_place_is_split_by_its_coordinates_as_written():
