@@ -5,19 +5,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from engine.columns.column import BARS, Column
+from engine.columns.coded import CodedColumn
+from engine.columns.column import BARS
 from engine.columns.conform import UNSEEN, level_codes
-from engine.columns.grouping import group_modes, level_counts
+from engine.columns.grouping import level_counts
 from engine.columns.kinds import Kind
 from engine.compute import Array, Bools, Floats
 from engine.errors import InputError
-from engine.ranking import top, top_in_order
+from engine.ranking import top
 from engine.words import counted, exact, quoted
 
-_MOST_IN_GRID = 30
 
-
-class CategoricalColumn(Column):
+class CategoricalColumn(CodedColumn):
     """Encoded as a position in `levels`, or as UNSEEN for a new value that is not among them."""
 
     typed_dtype = "str"
@@ -37,18 +36,6 @@ class CategoricalColumn(Column):
 
     def is_unseen(self, values: Floats) -> Bools:
         return np.asarray(values == UNSEEN)
-
-    @classmethod
-    def typical(cls, present: "pd.Series[Any]") -> Any:
-        return present.mode().iloc[0]
-
-    def centres(self, values: Floats, labels: Array, k: int) -> Floats:
-        return group_modes(values, labels, k)[0]
-
-    def grid(self, values: Floats, extra: float) -> Floats:
-        counts = level_counts(values, len(self.levels))
-        common = top_in_order(counts, _MOST_IN_GRID)
-        return common[counts[common] > 0].astype(np.float64)
 
     def histogram(self, present: Floats) -> Array:
         counts = level_counts(present)

@@ -13,13 +13,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from engine.columns.coded import CodedColumn
 from engine.columns.column import Column
 from engine.columns.conform import UNSEEN
-from engine.columns.grouping import group_modes, level_counts
-from engine.compute import Array, Floats, Ints
-from engine.ranking import top_in_order
-
-_MOST_IN_GRID = 30
+from engine.columns.grouping import level_counts
+from engine.compute import Floats, Ints
 
 
 class Listing:
@@ -33,7 +31,7 @@ class Listing:
 
 
 @dataclass(frozen=True, eq=False)
-class CompoundColumn(Column):
+class CompoundColumn(CodedColumn):
     is_compound = True
 
     stored: Listing
@@ -113,20 +111,6 @@ class CompoundColumn(Column):
     @abstractmethod
     def features(self, asked: Self, values: Floats) -> sparse.csr_array:
         """[value, feature]: rows of length 1 at most, for a linear fit to read. A blank's is empty."""
-
-    # Summarising
-
-    @classmethod
-    def typical(cls, present: "pd.Series[Any]") -> Any:
-        return present.mode().iloc[0]
-
-    def centres(self, values: Floats, labels: Array, k: int) -> Floats:
-        return group_modes(values, labels, k)[0]
-
-    def grid(self, values: Floats, extra: float) -> Floats:
-        counts = level_counts(values, len(self.stored))
-        common = top_in_order(counts, _MOST_IN_GRID)
-        return common[counts[common] > 0].astype(np.float64)
 
 
 def listed(cells: "pd.Series[Any]") -> tuple["pd.Index[Any]", Ints, Floats]:

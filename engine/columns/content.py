@@ -13,7 +13,7 @@ from engine.columns.declared import Declared
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_words
 from engine.columns.place import HALVES
-from engine.columns.tags import find_separators, split_tags
+from engine.columns.tags import find_separators, may_have_several, split_tags
 from engine.compute import sample_rows
 from engine.words import unused_name
 
@@ -68,7 +68,7 @@ def could_be_place(latitudes: "pd.Series[Any]", longitudes: "pd.Series[Any]") ->
 
 
 def _written_kind(cells: "pd.Series[Any]") -> Kind | None:
-    if kind_of(cells) != Kind.CATEGORY:
+    if kind_of(cells) != Kind.CATEGORY or _are_plain_categories(cells):
         return None
     strings = cells.dropna().astype(object).astype("str").str.slice(stop=_LOOKED_AT)
     name = " ".join(name_words(cells.name))
@@ -77,6 +77,13 @@ def _written_kind(cells: "pd.Series[Any]") -> Kind | None:
     if _are_tags(strings.drop_duplicates(), is_named=bool(_TAG_NAMES.search(name))):
         return Kind.TAGS
     return Kind.TEXT if _is_text(strings, name) else None
+
+
+def _are_plain_categories(cells: "pd.Series[Any]") -> bool:
+    """A quick way out for most columns."""
+    distinct = cells.unique()
+    is_few = len(distinct) <= min(_MOST_CATEGORIES, cells.count() / 2)
+    return is_few and not any(map(may_have_several, map(str, distinct)))
 
 
 def _are_tags(distinct: "pd.Series[Any]", is_named: bool) -> bool:

@@ -22,6 +22,7 @@ from engine.ranking import top
 from engine.words import counted, exact
 
 _SEPARATORS = ("|｜", "\n", ";；", ",，、،")  # The strongest first.
+_ANY_SEPARATOR = frozenset("".join(_SEPARATORS) + "/")
 _PADDING = " \t\r\n\u00a0\u3000"
 _ONCE = np.ones(MOST_COUNTED + 1)  # A tag counts once, however often a cell repeats it.
 
@@ -126,6 +127,10 @@ def find_separators(strings: "pd.Series[Any]") -> str:
             separators += marks
         has_stronger |= has_mark
     return separators if has_stronger.any() else separators + "/"
+
+
+def may_have_several(cell: str) -> bool:
+    return not _ANY_SEPARATOR.isdisjoint(cell)
 
 
 def split_tags(separators: str, cell: str) -> list[str]:

@@ -6,7 +6,7 @@ from engine.compute import Bools, Floats
 from engine.neighbors.leave_one_out import PRECEDENT_SHARE
 from engine.neighbors.poll import Answers
 from engine.neighbors.retrieval import Retrieval
-from engine.neighbors.search import paired_differences
+from engine.neighbors.search import typical_differences
 from engine.neighbors.vote import UNBROKEN_TIE
 from engine.validation import FEWEST_ROWS, Validation
 from engine.words import listing, percent, quoted
@@ -81,8 +81,7 @@ def dominance_flags(retrieval: Retrieval) -> list[str]:
     rows = retrieval.base.shuffled[: max(50, 10_000 // len(table.columns))]
     if len(rows) < FEWEST_ROWS:
         return []
-    # Each of some shuffled rows against the next.
-    parts = paired_differences(table.values, retrieval.distance, rows[:-1], rows[1:]).sum(axis=0)
+    parts = typical_differences(table, retrieval.distance, rows)
     if retrieval.used.sum() <= 2 or parts.max() <= _DOMINANT_SHARE * parts.sum():
         return []
     return [

@@ -13,7 +13,7 @@ from engine.neighbors.held_out import ask_held_out
 from engine.neighbors.poll import Poll
 from engine.neighbors.rare_classes import OFF, name_classes
 from engine.neighbors.retrieval import Retrieval
-from engine.neighbors.search import paired_differences
+from engine.neighbors.search import typical_differences
 from engine.neighbors.settings import AVERAGES, Settings
 from engine.neighbors.worth import FOLDS
 from engine.validation import Validation, losses
@@ -149,9 +149,7 @@ def _weights(retrieval: Retrieval, importance: Floats) -> dict[Hashable, float]:
     """Weights under which each column's part of a typical distance is as its importance. Only a zero stays zero."""
     table, used = retrieval.table, retrieval.used
     rows = retrieval.base.shuffled[: _PAIRS + 1]
-    gaps = paired_differences(table.values, retrieval.distance, rows[:-1], rows[1:], plain=True)
-    # Any two texts differ by nearly 1, and only what varies from pair to pair can put rows in order.
-    typical = np.where(table.which(lambda column: column.has_terms), gaps.std(axis=0), gaps.mean(axis=0))
+    typical = typical_differences(table, retrieval.distance, rows, plain=True)
     # A column that is nearly constant would get a weight so great that its few other rows had no match.
     is_comparable = retrieval.settings.scale in ("range", "standard")
     floor = 0.1 * typical[used].mean() if is_comparable else 0

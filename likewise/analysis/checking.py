@@ -37,7 +37,7 @@ class Checking:
         self.group_by = Choice(choices, GROUP_BY, identifier, ["", *others])
         self.time = Choice(choices, TIME, time, ["", *measured])
         self.later = Choice(choices, ("checking", "later"), "if_worse", ("if_worse", "always"))
-        self._kept_leaks = Several(choices, ("checking", "kept_leaks", problem.target or ""), [], problem.features)
+        self._kept_leaks = Several(choices, ("checking", "kept_leaks", problem.target or ""), [], problem.compared)
 
     @property
     def all_settings(self) -> list[Setting[Any]]:
@@ -74,7 +74,7 @@ class Checking:
         return [leak for leak in found if leak.column not in known]
 
     def leave_out(self, name: str) -> None:
-        self._problem.analysis.set_role(name, Role.IGNORED)
+        self._problem.analysis.set_roles(self._problem.sources(name), Role.IGNORED)
 
     def keep(self, name: str) -> None:
         with self._problem.analysis.change(f"keeping {name}"):

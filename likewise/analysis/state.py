@@ -97,11 +97,16 @@ class Analysis:
     def set_role(self, name: str, role: Role) -> None:
         if role == Role.TARGET:
             self.set_target(name)
-            return
-        with self.change(f"the new role of {name}"):
-            if name == self.target:
-                self.choices[TARGET] = ""
-            self.choices["columns", "roles", name] = role.value
+        else:
+            self.set_roles([name], role)
+
+    def set_roles(self, names: list[str], role: Role) -> None:
+        """Any role but the target's, as one step."""
+        with self.change(f"the new role of {' and '.join(names)}"):
+            for name in names:
+                if name == self.target:
+                    self.choices[TARGET] = ""
+                self.choices["columns", "roles", name] = role.value
 
     def keep_second_table(self, purpose: str, table: SecondTable | None) -> None:
         """None takes it away. Inside `change`, this can be undone."""

@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 
 from engine.columns import Role
 from engine.errors import InputError
-from engine.words import counted, listing
+from engine.words import counted, listing, shortened
 from likewise.analysis import Fact, steps
 from likewise.analysis.settings import Switch, Words
 from likewise.drawing import to_svg
@@ -25,6 +25,7 @@ from likewise.ui.steps.telling import steps_taken
 from likewise.ui.story import Story
 
 _ROWS_ON_ONE_PAGE = 8
+_CELL_ON_ONE_PAGE = 160  # Characters.
 _CHART_ON_ONE_PAGE = 300  # Its height at most, in pixels.
 
 TEMPLATES = jinja2.Environment(
@@ -105,7 +106,7 @@ def _cut_down(block: Block) -> Blocks:
     """To what one page has room for."""
     match block:
         case Table(frame=frame):
-            short = replace(block, frame=frame.iloc[:_ROWS_ON_ONE_PAGE])
+            short = replace(block, frame=_with_short_cells(frame.iloc[:_ROWS_ON_ONE_PAGE]))
             yield replace(short, frame=short.frame.iloc[:, : len(printed_parts(short)[0].titles)])
             if (rows := block.whole.rows if block.whole else len(frame)) > len(short.frame):
                 yield Text(f"The first {len(short.frame)} of {rows:,}.", "note")
@@ -114,6 +115,16 @@ def _cut_down(block: Block) -> Blocks:
             yield block
         case _:
             yield block
+
+
+def _with_short_cells(frame: pd.DataFrame) -> pd.DataFrame:
+    def short(cell: Any) -> Any:
+        return shortened(cell, _CELL_ON_ONE_PAGE) if isinstance(cell, str) and len(cell) > _CELL_ON_ONE_PAGE else cell
+
+    worded = [name for name, column in frame.items() if column.dtype.kind == "O"]
+    short_frame = frame.copy()
+    short_frame[worded] = frame[worded].astype(object).map(short)
+    return short_frame
 
 
 def _working(story: Story) -> Sections:

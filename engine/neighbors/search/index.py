@@ -159,6 +159,13 @@ def paired_differences(values: Floats, distance: Distance, rows: Ints, partners:
     return differences(values, query._replace(squared=query.squared and not plain), partners[:, None])[:, :, 0]
 
 
+def typical_differences(table: Encoded, distance: Distance, shuffled: Ints, plain: bool = False) -> Floats:
+    """Each column's, from each of these rows against the next."""
+    gaps = paired_differences(table.values, distance, shuffled[:-1], shuffled[1:], plain)
+    # Any two texts differ by nearly 1, and only what varies from pair to pair can put rows in order.
+    return np.where(table.which(lambda column: column.has_terms), gaps.std(axis=0), gaps.mean(axis=0))
+
+
 def _scratch(columns: int) -> scan.Scratch:
     depth = 8 * LANES
     total, present = aligned(2, LANES)

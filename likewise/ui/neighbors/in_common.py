@@ -46,7 +46,7 @@ def shared_terms(result: NeighborResult, most: int) -> Blocks:
         titles.append(problem.target)
         columns.append([exact(answer) for answer in result.rows[problem.target].iloc[:most]])
     yield Marked("What the matches share with the new case", titles, list(zip(*columns, strict=True)))
-    yield Text("Marked words and tags are in the new case too.", "note")
+    yield Text("What is marked is in the new case too. In a text, parts of words count as well.", "note")
 
 
 def _place_picture(result: NeighborResult, name: str) -> Blocks:
