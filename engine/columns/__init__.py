@@ -8,7 +8,7 @@ from engine.columns.conform import UNSEEN, as_cells, as_frame, as_kind, find_col
 from engine.columns.content import could_be_place, place_name, suggest_declared
 from engine.columns.coordinates import with_coordinates
 from engine.columns.declared import Declared
-from engine.columns.encoding import Encoded, column_class, encode, encode_column
+from engine.columns.encoding import Encoded, column_class, encode
 from engine.columns.function_words import is_function_word
 from engine.columns.grouping import group_means, group_modes, level_counts
 from engine.columns.inference import evidence_in, few_strays, holds_values, narrowed, read_values, type_columns
@@ -64,7 +64,6 @@ __all__ = [
     "content_order",
     "could_be_place",
     "encode",
-    "encode_column",
     "encode_target",
     "evidence_in",
     "few_strays",

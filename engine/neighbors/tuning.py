@@ -14,7 +14,7 @@ from engine.neighbors.rare_classes import OFF, choose_rare_from, name_classes
 from engine.neighbors.retrieval import Retrieval
 from engine.neighbors.settings import Settings
 from engine.neighbors.trials import Start, Trials, run_trials, try_start
-from engine.neighbors.worth import FOLDS, MOST_CLASSES, Worth, fit_worth
+from engine.neighbors.worth import FOLDS, Worth, fit_worth, most_classes
 from engine.ranking import top_in_order
 from engine.validation import Fold, Holdout, Validation, cross_validate
 
@@ -114,7 +114,7 @@ def _study(retrieval: Retrieval, progress: Progress) -> tuple[Worth | None, Floa
     target, used = retrieval.target, retrieval.used
     if len(target.classes) == 1:
         return None, used.astype(np.float64)
-    if len(target.classes) <= MOST_CLASSES:
+    if len(target.classes) <= most_classes(retrieval.table, used):
         worth = retrieval.base.worth(used, progress)
         return worth, worth.importance
     # Too many classes to fit: the columns that tell the commonest apart are taken to tell the others apart too.

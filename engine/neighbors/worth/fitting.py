@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.columns import Target
+from engine.columns import Encoded, Target
 from engine.compute import Bools, Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError
 from engine.neighbors.worth.additive import AdditiveFitter, additive_scores
@@ -23,8 +23,13 @@ from engine.validation import Holdout
 from engine.words import quoted
 
 MOST_CLASSES = 100
+_MOST_TOPICS = 250  # Words tell more classes apart than numbers do, and a linear fit to them is cheap.
 _FIRST_BEND = 0.5
 _LEAST_BEND = 0.05
+
+
+def most_classes(table: Encoded, used: Bools) -> int:
+    return _MOST_TOPICS if (used & table.which(lambda column: column.has_terms)).any() else MOST_CLASSES
 
 
 def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Worth:
@@ -32,10 +37,9 @@ def fit_worth(holdout: Holdout, used: Bools, progress: Progress = quiet) -> Wort
     table = holdout.table
     target = holdout.target
     classes = len(target.classes)
-    if target.classifies and not 2 <= classes <= MOST_CLASSES:
-        raise InputError(
-            f"Matches are adjusted for 2 to {MOST_CLASSES} classes; {quoted(target.name)} has {classes:,}."
-        )
+    most = most_classes(table, used)
+    if target.classifies and not 2 <= classes <= most:
+        raise InputError(f"Matches are adjusted for 2 to {most} classes; {quoted(target.name)} has {classes:,}.")
     holdout.require_rows()
     studied, log_rates = _study(target, holdout.shuffled, most_rows(int(used.sum()), max(classes - 1, 1)))
     # The linear fit may afford more rows than the others, or fewer.

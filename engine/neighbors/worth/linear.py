@@ -18,8 +18,8 @@ from engine.neighbors.worth.loss import Loss
 from engine.ranking import top_in_order
 
 _MOST_ENTRIES = 6_000_000  # Of the rows' features.
-_MOST_WORK = 200_000_000  # Entries times outputs.
-_MOST_COEFFICIENTS = 700_000  # For one column in one lane.
+_MOST_WORK = 400_000_000  # Entries times outputs.
+_MOST_COEFFICIENTS = 1_200_000  # For one column in one lane.
 _FEWEST_ROWS = 500
 _PROBES = 200
 _ROWS_AT_ONCE = 2000

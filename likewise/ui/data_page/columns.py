@@ -24,7 +24,7 @@ _REASONS = {
     RoleReason.CODE: "Its digits are a code, and most rows have one of their own.",
     RoleReason.REPEATING_ID: "It names whom several rows belong to, so a method could learn their answers by heart.",
     RoleReason.ALL_DIFFERENT: "Each row has its own value: it would win every split and predict nothing.",
-    RoleReason.MOSTLY_DIFFERENT: "Most rows have a value of their own, as with names. To compare its wording, make its kind text.",
+    RoleReason.MOSTLY_DIFFERENT: "Most rows have their own value, as with names. To compare wording, make it text.",
     RoleReason.NAMED_AS_OUTCOME: "Its name suggests an outcome.",
     RoleReason.YES_OR_NO_FIRST: "It is a yes or no in the first column.",
     RoleReason.YES_OR_NO_LAST: "It is a yes or no in the last column.",

@@ -87,3 +87,14 @@ def test_copies_of_noise_are_no_better_than_chance():
     model = Neighbors(1, kinds={"note": "text"}).fit(frame(note=texts[copies]), classes[copies])
     assert model.validate().error == pytest.approx(0.5, abs=0.1)
     assert model.learn().validate().error == pytest.approx(0.5, abs=0.1)
+
+
+def test_words_are_valued_for_more_classes_than_numbers_are():
+    random = np.random.default_rng(0)
+    topics = np.tile(np.arange(120), 8)
+    notes = [" ".join([f"t{topic}", *map(str, random.integers(1000, 1030, 3))]) for topic in topics]
+    plain = Neighbors(kinds={"note": "text"}).fit(frame(note=notes[:840]), topics[:840].astype(str))
+    new, actual = frame(note=notes[840:]), topics[840:].astype(str)
+    learned = plain.learn()
+    assert learned.settings.adjust == "learned"
+    assert list(learned.predict(new)) == list(actual) != list(plain.predict(new))
