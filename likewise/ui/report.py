@@ -121,10 +121,8 @@ def _with_short_cells(frame: pd.DataFrame) -> pd.DataFrame:
     def short(cell: Any) -> Any:
         return shortened(cell, _CELL_ON_ONE_PAGE) if isinstance(cell, str) and len(cell) > _CELL_ON_ONE_PAGE else cell
 
-    worded = [name for name, column in frame.items() if column.dtype.kind == "O"]
-    short_frame = frame.copy()
-    short_frame[worded] = frame[worded].astype(object).map(short)
-    return short_frame
+    worded = {str(name): column.astype(object) for name, column in frame.items() if column.dtype.kind == "O"}
+    return frame.rename(columns=str).assign(**{name: column.map(short) for name, column in worded.items()})
 
 
 def _working(story: Story) -> Sections:

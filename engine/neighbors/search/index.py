@@ -163,7 +163,8 @@ def typical_differences(table: Encoded, distance: Distance, shuffled: Ints, plai
     """Each column's, from each of these rows against the next."""
     gaps = paired_differences(table.values, distance, shuffled[:-1], shuffled[1:], plain)
     # Any two texts differ by nearly 1, and only what varies from pair to pair can put rows in order.
-    return np.where(table.which(lambda column: column.has_terms), gaps.std(axis=0), gaps.mean(axis=0))
+    has_terms = table.which(lambda column: column.has_terms)
+    return np.asarray(np.where(has_terms, gaps.std(axis=0), gaps.mean(axis=0)))
 
 
 def _scratch(columns: int) -> scan.Scratch:
