@@ -54,6 +54,7 @@ class Vocabulary:
         self._is_number = matches(self.words, r"^\d|\d.*\d")
         self._is_syllabic = matches(self.words, f"[{IDEOGRAPHS}{HANGUL}]")
         self._is_consonants = matches(self.words, "^.[^aeiou]*$")
+        self._last_letters = distinct(pc.utf8_slice_codeunits(self.words, -1))[1]
         known = [pc.index_in(pa.array(side), self.words).fill_null(-1) for side in zip(*SHORT_FORMS, strict=True)]
         self._short_forms = packed(*map(np.asarray, known))
 
@@ -86,36 +87,37 @@ class Vocabulary:
         is_shorter = self.lengths[ours] <= self.lengths[theirs]
         short = np.where(is_shorter, ours, theirs)
         long = np.where(is_shorter, theirs, ours)
+        ties = np.full(len(ours), Tie.NONE, np.int8)
+        # Two numbers are equal or not, and one character of a Chinese or Korean name is a third of it.
+        is_spelt = ~(self._is_number[short] & self._is_number[long])
+        is_spelt &= ~self._is_syllabic[long] | (self.lengths[long] > 4)
+        ties[is_spelt] = self._by_spelling(short[is_spelt], long[is_spelt])
+        is_known = np.isin(packed(short, long), self._short_forms) | np.isin(packed(long, short), self._short_forms)
+        ties[is_known] = Tie.SHORTENED
+        return ties
+
+    def _by_spelling(self, short: Ints, long: Ints) -> Array:
         texts = [np.asarray(self.words.take(words)) for words in (short, long)]
         distance = edits(*texts, most=2)
         common = process.cpdist(*texts, scorer=LCSseq.similarity)
         start = process.cpdist(*texts, scorer=Prefix.similarity)
-        is_spelt = ~(self._is_number[short] & self._is_number[long])
-        # One character of a Chinese or Korean name is a third of it.
-        is_spelt &= ~self._is_syllabic[long] | (self.lengths[long] > 4)
-
+        shorter = self.lengths[short]
         longer = self.lengths[long]
-        keeps_letters = common >= np.maximum(self.lengths[short] - (longer == self.lengths[short]), 2)
-        is_slip = (distance == 1) & ((longer > 3) | ((longer == 3) & keeps_letters & (start > 0)))
-        is_slip |= (distance == 2) & (longer >= 8)
-        is_alike = is_slip | ((distance == 2) & (longer >= 6))
+        rarer = np.minimum(self.uses[short], self.uses[long])
+        is_stray = rarer * _FAR_COMMONER <= np.maximum(self.uses[short], self.uses[long])
 
-        is_within = (common == self.lengths[short]) & (start > 0) & (longer >= self.lengths[short] + 2)
-        is_shortened = is_within & ((start >= np.minimum(self.lengths[short], 3)) | self._is_consonants[short])
-        is_shortened &= is_spelt & ~self._is_number[long]
-        # An initial could stand for many words.
-        is_initial = is_shortened & (self.lengths[short] == 1)
-        is_shortened &= ~is_initial
-        is_shortened |= np.isin(packed(short, long), self._short_forms) | np.isin(
-            packed(long, short), self._short_forms
-        )
-        is_mistyped = is_spelt & is_slip & ~self._are_both_established(short, long)
-        found = [Tie.MISTYPED, Tie.SHORTENED, Tie.SPELT_ALIKE]
-        return np.select([is_mistyped, is_shortened, is_initial | (is_spelt & is_alike)], found, Tie.NONE).astype(
-            np.int8
-        )
+        # The shorter a word, the likelier that a change makes another word.
+        is_slip = (distance == 1) & ((longer > 3) | ((longer == 3) & (start > 0) & (common == 2)))
+        is_slip |= (distance == 2) & (longer >= 8) & (longer - shorter < 2)
+        is_garbled = is_stray & (rarer < _ESTABLISHED) & (shorter > 1) & (distance <= np.minimum(longer // 2, 2))
+        is_alike = is_slip | is_garbled | ((distance == 2) & (shorter >= 5) & ((start > 0) | (longer == shorter)))
 
-    def _are_both_established(self, ours: Ints, theirs: Ints) -> Bools:
-        rarer = np.minimum(self.uses[ours], self.uses[theirs])
-        commoner = np.maximum(self.uses[ours], self.uses[theirs])
-        return np.asarray((rarer >= _ESTABLISHED) & (rarer * _FAR_COMMONER > commoner))
+        is_within = (common == shorter) & (start > 0) & (longer >= shorter + 2) & ~self._is_number[long]
+        keeps_ends = (start >= 3) & (self._last_letters[short] == self._last_letters[long])
+        is_shortened = is_within & ((start == shorter) | keeps_ends | self._is_consonants[short])
+        findings = [
+            (is_slip & (is_stray | (rarer < _ESTABLISHED)), Tie.MISTYPED),
+            (is_shortened & (shorter > 1), Tie.SHORTENED),
+            (is_shortened | is_alike, Tie.SPELT_ALIKE),  # An initial could stand for many words.
+        ]
+        return np.select([holds for holds, _ in findings], [tie for _, tie in findings], Tie.NONE)

@@ -59,6 +59,15 @@ def crossed(left_sizes: Array, right_sizes: Array) -> tuple[Ints, Ints, Ints]:
     return runs, left_starts[runs] + left_places, right_starts[runs] + right_places
 
 
+def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
+    """Every pair of rows that share a group, one group after another, with the earlier row on the left."""
+    sizes = np.bincount(groups)
+    members = np.flatnonzero(sizes[groups] > 1)
+    members = members[np.argsort(groups[members], kind="stable")]
+    _, ours, theirs = crossed(sizes[sizes > 1], sizes[sizes > 1])
+    return members[ours[ours < theirs]], members[theirs[ours < theirs]]
+
+
 def incidence(owners: Array, items: Array, shape: tuple[int, int]) -> sparse.csr_array:
     """[owner, item]: true where the owner has the item."""
     return sparse.csr_array((np.ones(len(owners), bool), (owners.astype(np.int32), items.astype(np.int32))), shape)

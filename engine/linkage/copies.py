@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import gammainc
 
-from engine.columns import row_digests
 from engine.compute import Array, Bools, Floats, Ints
 from engine.linkage.fields import Part
 from engine.linkage.levels import Level
@@ -22,11 +21,6 @@ _MOST_SLIPS = 2
 SUREST = 12  # Bits.
 _MOST_FIELDS_TRIED = 30
 _CELLS_FOR_A_SLIP = 4
-
-
-def is_anonymous(records: Records) -> bool:
-    """Whether no column names a row or picks it out."""
-    return not records.with_part(Part.NAME, Part.OWN, Part.CONTACT)
 
 
 def odds_of_copying(records: Records) -> Floats:
@@ -57,11 +51,12 @@ def are_near_copies(records: Records, pairs: Comparison) -> Bools:
     rows_at = np.bincount(nearest, minlength=len(differs) + 2)
     is_near = apart == 0
     for slips in range(1, min(_MOST_SLIPS, len(differs) // _CELLS_FOR_A_SLIP) + 1):
-        if rows_at[slips] <= 2 * rows_at[slips + 1] + rows_at[slips + 2] / 10:
+        next_ring = rows_at[slips + 1]
+        if rows_at[slips] <= 2 * next_ring + rows_at[slips + 2] / 10 or rows_at[slips + 2 :].sum() < 2 * next_ring:
             break
         # Rows that always differ in the same column are one subject's repeated measurements.
         by_field = (differs & (pairs.levels != Level.BLANK))[:, apart == slips].sum(axis=1)
-        if by_field.max() > max(3, 0.8 * np.count_nonzero(apart == slips)):
+        if by_field.max() > max(3, 0.6 * np.count_nonzero(apart == slips)):
             break
         is_near |= apart == slips
     return np.asarray(is_near)
@@ -75,7 +70,7 @@ def _share_copied(is_repeated: Bools, expected: Floats) -> float:
 
 def _are_types(records: Records, times: Ints) -> bool:
     """Whether a few columns of categories give a few kinds of row, each many times."""
-    is_narrow = is_anonymous(records) and len(records.fields) < _CELLS_FOR_A_SLIP
+    is_narrow = records.is_anonymous and len(records.fields) < _CELLS_FOR_A_SLIP
     return is_narrow and len(times) > 1 and times.min() > 1 and bool(np.median(times) >= _TYPES)
 
 
@@ -85,12 +80,12 @@ def _expected_copies(records: Records, times: Ints) -> Floats:
     others = np.maximum(times.sum() - times, 1)
     cells = [field.codes[rows] + 1 for field in records.fields]
     shares = [(np.bincount(codes, times)[codes] - times) / others for codes in cells]
-    if not is_anonymous(records):
+    if not records.is_anonymous:
         return np.asarray(others * np.prod(shares, axis=0))
     # A value that no other row has may still come again, as often as other rows' values do.
     shares = [np.maximum(share, _novelty(codes) / (others + 10)) for share, codes in zip(shares, cells, strict=True)]
     expected = others * np.prod(shares, axis=0)
-    digests = [row_digests(codes.astype(np.float64) + at / len(cells)) for at, codes in enumerate(cells)]
+    digests = [records.digests([at])[rows] for at in range(len(cells))]
     whole = np.sum(digests, axis=0)
     for digest, share in list(zip(digests, shares, strict=True))[:_MOST_FIELDS_TRIED]:
         but_for_one, _ = pd.factorize(whole - digest)

@@ -10,10 +10,10 @@ import pandas as pd
 from engine.columns import as_frame
 from engine.compute import Floats, Ints, Progress, quiet, stage
 from engine.errors import InputError, one_of
-from engine.linkage.arrays import packed, sorted_set, unpacked
+from engine.linkage.arrays import packed, pairs_within, sorted_set, unpacked
 from engine.linkage.cleaning import donors, preference
 from engine.linkage.decisions import Labels, Pairs
-from engine.linkage.grouping import are_too_large, group_rows, pairs_within
+from engine.linkage.grouping import are_too_large, group_rows
 from engine.linkage.records import Records
 from engine.linkage.result import CUTOFF, Result, Settings
 from engine.linkage.scoring import DOUBT, Scorer
@@ -33,7 +33,7 @@ def find_duplicates(
     if frame.empty:
         raise InputError("The table is empty; give one with some rows and columns.")
     columns = {str(name): cells for name, cells in frame.items()}
-    records = Records.of(columns, None, False, stage(progress, 0, 0.15))
+    records = Records.of(columns, None, stage(progress, 0, 0.15))
     scorer = Scorer.learned(records, False, stage(progress, 0.15, 1))
     settings = Settings(cutoff, {} if weights is None else weights, same, different, join_identical=join_identical)
     return Duplicates(scorer, Labels(frame.index, frame.index, 0), settings)

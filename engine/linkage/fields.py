@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from engine.cells import Cells
+from engine.cells import Cells, distinct
 from engine.compute import Array, Floats, Ints
 from engine.linkage.arrays import edits, incidence, once_each
 from engine.linkage.levels import Belief, Level
+from engine.linkage.spelling import without
 
 
 class Part(Enum):
@@ -65,6 +67,19 @@ class Field:
         own = np.arange(len(self.values))
         return incidence(own, own, (len(own), len(own)))
 
+    @staticmethod
+    def _ends(texts: Cells, width: int) -> list[sparse.csr_array]:
+        """As keys, each text's two ends, one of which outlasts any typing error."""
+        keys = []
+        for end in (pc.utf8_slice_codeunits(texts, 0, width), pc.utf8_slice_codeunits(texts, -width)):
+            ends, positions = distinct(end)
+            keys.append(incidence(np.arange(len(end)), positions, (len(end), len(ends))))
+        return keys
+
+    def cells(self, rows: Array) -> list[str | None]:
+        codes = self.codes[rows]
+        return list(self.values.take(pa.array(codes, mask=codes < 0)).to_pylist())
+
     def texts(self, values: Array) -> Array:
         return np.asarray(self.values.take(values))
 
@@ -105,14 +120,26 @@ class CodeField(Field):
         # As a phone number is, with and without the code of its country or area.
         has_prefix = (shorter >= self._SHORTEST_TAIL) & (shorter < longer) & (self._tails[ours] == self._tails[theirs])
         is_near = (distance == 2) & (shorter >= self._SHORTEST_NEAR) & (self._tails[ours] >= 0)
+        # Namesakes' email addresses differ in a digit.
+        is_renumbered = is_mistyped & (self._stems[ours] == self._stems[theirs])
+        is_mistyped &= ~is_renumbered
+        is_near |= is_renumbered
         found = [Level.TYPING_ERROR, Level.ABBREVIATED, Level.NEAR]
         return np.select([is_mistyped, has_prefix, is_near], found, Level.DIFFERENT), np.zeros(len(ours))
 
+    def keys(self) -> sparse.csr_array:
+        own_parts = pc.list_element(pc.split_pattern(self.values, "@", max_splits=1), 0)
+        half = int(np.median(pc.utf8_length(own_parts))) // 2 if len(own_parts) else 0
+        return sparse.hstack([super().keys(), *(self._ends(own_parts, half) if half >= 4 else [])], format="csr")
+
     @cached_property
     def _tails(self) -> Array:
-        tails = pc.utf8_slice_codeunits(self.values, -self._SHORTEST_TAIL)
-        are_digits = np.asarray(pc.utf8_is_digit(self.values))
-        return np.where(are_digits, np.asarray(tails.dictionary_encode().indices), -1 - np.arange(len(tails)))
+        return _classes(pc.utf8_slice_codeunits(self.values, -self._SHORTEST_TAIL), pc.utf8_is_digit(self.values))
+
+    @cached_property
+    def _stems(self) -> Array:
+        are_addresses = pc.match_substring(self.values, "@")
+        return _classes(without(pc.if_else(are_addresses, self.values, ""), r"\d+"), are_addresses)
 
 
 class DateField(CodeField):
@@ -158,3 +185,8 @@ class AmountField(Field):
     def _spread(self) -> float:
         finite = self._amounts[np.isfinite(self._amounts)]
         return float(np.ptp(finite / 2)) * 2 if len(finite) > 10 else np.inf
+
+
+def _classes(texts: Cells, applies: pa.Array) -> Array:
+    """Equal for equal texts. Where it does not apply, each has a negative number of its own."""
+    return np.where(np.asarray(applies), distinct(texts)[1], -1 - np.arange(len(texts)))

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from engine.compute import Array, Bools, Floats, Ints
-from engine.linkage.arrays import crossed, packed, ranks_within, unordered, unpacked
+from engine.linkage.arrays import packed, pairs_within, ranks_within, unordered, unpacked
 from engine.linkage.decisions import Decisions
 from engine.linkage.scoring import Scorer
 
@@ -91,15 +91,6 @@ def components(size: int, edges: Ints) -> Ints:
     graph = sparse.coo_array((np.ones(len(edges), bool), unpacked(edges)), (size, size))
     _, labels = connected_components(graph, directed=False)
     return _firsts(labels)
-
-
-def pairs_within(groups: Ints) -> tuple[Ints, Ints]:
-    """Every pair of rows that share a group, one group after another, with the earlier row on the left."""
-    sizes = np.bincount(groups, minlength=len(groups))
-    members = np.flatnonzero(sizes[groups] > 1)
-    members = members[np.argsort(groups[members], kind="stable")]
-    _, ours, theirs = crossed(sizes[sizes > 1], sizes[sizes > 1])
-    return members[ours[ours < theirs]], members[theirs[ours < theirs]]
 
 
 def are_too_large(groups: Ints) -> Bools:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import Array, Bools
+from engine.compute import Array, Bools, Floats
 
 
 class Level(IntEnum):
@@ -41,3 +41,8 @@ def among(levels: Array, *wanted: Level) -> Bools:
     is_wanted = np.zeros(len(Level), bool)
     is_wanted[list(wanted)] = True
     return np.asarray(is_wanted[levels])
+
+
+def counts_by_level(levels: Array, weights: Floats) -> Floats:
+    """From [field, pair] to [field, level]."""
+    return np.array([np.bincount(of_field, weights, len(Level)) for of_field in levels], np.float64)

@@ -62,7 +62,7 @@ def match_lists(
         paired.name: pd.concat([joined(ours, paired.left), joined(theirs, paired.right)], ignore_index=True)
         for paired in compared_together(pairing)
     }
-    records = Records.of(stacked, len(ours), False, stage(progress, 0, 0.15))
+    records = Records.of(stacked, len(ours), stage(progress, 0, 0.15))
     scorer = Scorer.learned(records, one_to_one, stage(progress, 0.15, 1))
     return Matches(scorer, Labels(ours.index, theirs.index, len(ours)), Settings(one_to_one=one_to_one))
 

@@ -27,6 +27,13 @@ class Grade(NamedTuple):
     offset: float | None = None  # Bits above the line on which the loose levels all lie; None for no such tie.
 
 
+class Quoting(NamedTuple):
+    """Of a field that tends to have other fields' words written inside it."""
+
+    parts: list[int]
+    besides: float  # The bits that agreeing in the rest of it is worth.
+
+
 SLOPE = 18
 GRADES = {
     Level.SAME_CODE: Grade(0.7, 8),
@@ -56,6 +63,7 @@ class Model:
     even: float  # The score at which a pair is as likely to be one thing as two.
     # u where an earlier field agrees, as a city does wherever its postcode does: [level] by (earlier, field).
     u_after: dict[tuple[int, int], Floats]
+    quoted: dict[int, Quoting]
     u_if_unsure: Floats  # [field, level]: u between rows whose names are somewhat alike, as a product's variants are.
 
     def evidence(self, pairs: Comparison, counted: Bools | None = None) -> Array:
@@ -66,8 +74,17 @@ class Model:
         is_unsure = np.asarray(among(pairs.levels[names], *UNSURE_NAMES).any(axis=0))
         for at in np.flatnonzero(counted).tolist():
             evidence[at] = self._field_evidence(at, pairs, is_unsure, counted)
+        for whole, (parts, besides) in self.quoted.items():
+            # An email address is worth only what it adds to the name in it.
+            added = evidence[whole] - evidence[parts].clip(min=0).sum(axis=0)
+            least = besides * (pairs.levels[whole] <= Level.TYPING_ERROR)
+            evidence[whole] = np.minimum(evidence[whole], np.maximum(added, least))
         for at in names:
             self._hold_back_relatives(evidence, pairs.levels[at], at)
+        picking = [at for at in self.records.with_part(Part.OWN, Part.CONTACT) if counted[at]]
+        if picking and not self.records.with_part(Part.NAME):
+            # With no name, rows are one thing only if they agree in something that picks a row out.
+            hold_back(evidence, pairs.levels[picking].min(axis=0) > Level.ABBREVIATED, self.even)
         return evidence
 
     def worth(self, at: int) -> tuple[float, float, float]:

@@ -20,6 +20,7 @@ _AMOUNT = r"^\d+(?:[KMGT]B|[KMG]?HZ|RPM|MAH|DPI|BTU|[CMK]?[GLMW]|[IPV])$"
 _SHORTEST_CODE = 3
 _SHORTEST_RARE_CODE = 4
 _MOST_HOLDERS = 6  # A code that more texts have is a family's, or a standard's.
+_MOST_HOLDERS_OF_A_WORD = 3  # Capitals are also how a brand is written.
 
 
 class Codes(IntEnum):
@@ -47,7 +48,8 @@ class Numerals:
         self._code_texts, codes = distinct(pc.ascii_lower(tokens.filter(is_code)))
         owners = np.asarray(split.value_parent_indices())[is_code]
         self.codes = incidence(owners, codes, (len(words), len(self._code_texts)))
-        is_rare = np.bincount(self.codes.indices, minlength=len(self._code_texts)) <= _MOST_HOLDERS
+        most_holders = np.where(pc.ascii_is_alpha(self._code_texts), _MOST_HOLDERS_OF_A_WORD, _MOST_HOLDERS)
+        is_rare = np.bincount(self.codes.indices, minlength=len(self._code_texts)) <= most_holders
         is_rare &= np.asarray(pc.binary_length(self._code_texts)) >= _SHORTEST_RARE_CODE
         self._rare = set(self._code_texts.filter(is_rare).to_pylist())
 
@@ -79,6 +81,7 @@ class Numerals:
         unshared = only_ours + only_theirs
         shared = [code for code in our_codes + their_codes if code not in unshared]
         both_differ = not all(map(str.isalpha, only_ours)) and not all(map(str.isalpha, only_theirs))
+        both_differ |= any(ours[:-1] == theirs[:-1] for ours in only_ours for theirs in only_theirs)
         if self._rare.isdisjoint(shared):
             return Codes.OTHER if both_differ else Codes.SILENT
         is_extended = any(longer.startswith(code) for longer in unshared for code in shared)

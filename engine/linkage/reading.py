@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +13,9 @@ from engine.cells import Cells, distinct, glimpse, matches
 from engine.columns import Kind, as_cells, as_kind, holds_codes, holds_phones
 from engine.compute import Array, Bools
 from engine.errors import InputError
-from engine.linkage import parts, placeholders
+from engine.linkage import clues, placeholders
+from engine.linkage.clues import count_up, mostly
 from engine.linkage.fields import AmountField, CodeField, DateField, Field, Part, SerialField
-from engine.linkage.parts import mostly
 from engine.linkage.spelling import lowered, spaced, squashed, without
 from engine.linkage.words import WordsField
 
@@ -26,13 +25,10 @@ _DATE = r"^\d{4}-\d\d-\d\d|^(?:19|20)\d\d[01]\d[0-3]\d$"
 _WRITTEN_DATE = r"^\d{1,4}[-/.]\d\d?[-/.]\d{2,4}$"
 _ON_THE_INTERNET = r"^\S+@\S+$|^(?:https?://|www\.)\S+$"
 _CODE = r"^[^\s\d]*\d\S*$|^[\d\s()+./-]+(?:(?:x|ext\.?) ?\d+)?$|^[a-z]{1,2}\d[a-z\d]? \d[a-z][a-z\d]$"
-_COUNTER = r"^(?P<before>\D*)(?P<count>\d{1,15})\D*$"
-_FEW_VALUES = 0.1  # Of the rows. A column with fewer distinct values than this cannot be what names them.
+# Distinct values for each row, above which an address on the internet, or any other code, is a row's own.
+_FEW_VALUES = 0.1
 _MANY_VALUES = 0.3
-_NEARLY_ALL = 0.7
-_MORE_THAN_CATEGORIES = 100
 _SHORTEST_OWN_CODE = 6
-_DENSE = 0.2  # Whole numbers that fill this much of their range were given out in turn.
 
 
 class _Written(NamedTuple):
@@ -82,50 +78,6 @@ def read_field(title: str, cells: "pd.Series[Any]") -> Field:
     return _field(WordsField, column, words)
 
 
-def with_name(fields: list[Field], rows: Array) -> list[Field]:
-    """With one of them, if any will do, as the name."""
-    possible = [at for at, field in enumerate(fields) if isinstance(field, WordsField) and _could_name(field, rows)]
-    chosen = parts.naming_column([fields[at].name for at in possible])
-    if chosen is None:
-        return fields
-    return [replace(field, part=Part.NAME) if at == possible[chosen] else field for at, field in enumerate(fields)]
-
-
-def without_frequent_placeholders(field: Field, rows: Array) -> Field:
-    """`rows` has one of each set of copies, so that a row that comes many times makes no placeholders."""
-    if field.part == Part.NAME or not isinstance(field, CodeField | SerialField | WordsField):
-        return field
-    codes = field.codes[rows]
-    is_placeholder = placeholders.by_frequency(np.bincount(codes[codes >= 0], minlength=len(field.values)))
-    # Words that most rows have are a column's usual values, and the rare ones their misspellings.
-    is_usual = isinstance(field, WordsField) and field.uses[is_placeholder].sum() > field.uses.sum() / 2
-    if is_usual or not is_placeholder.any():
-        return field
-    found = field.values.filter(is_placeholder).to_pylist()
-    kept = np.where(np.append(is_placeholder, True)[field.codes], -1, field.codes)
-    return replace(field, codes=kept, placeholders=(*field.placeholders, *found))
-
-
-def numbers_the_rows(field: Field, rows: slice) -> bool:
-    """Whether each of these rows was given its own value, which then says nothing about what the row is."""
-    codes = field.codes[rows]
-    if not len(codes) or (codes < 0).any() or np.bincount(codes).max() > 1:
-        return False
-    return isinstance(field, SerialField) or _count_up(field.values.take(codes), in_order=True)
-
-
-def _could_name(field: WordsField, rows: Array) -> bool:
-    """Few people have a first name of their own, but a title that calls it one is enough."""
-    if parts.is_titled_as_given_name(field.name):
-        return len(field.values) > 0
-    variety = len(field.values) / max(1, int(np.count_nonzero(field.codes[rows] >= 0)))
-    if parts.is_titled_as_place(field.name):
-        return bool(variety > _NEARLY_ALL)
-    if parts.is_titled_as_name(field.name) or len(field.values) > _MORE_THAN_CATEGORIES:
-        return bool(variety > _FEW_VALUES)
-    return bool(variety > (_MANY_VALUES if mostly(field.values, " ") else _NEARLY_ALL))
-
-
 def _field(
     kind: Callable[..., Field], column: _Written, plain: Cells, part: Part = Part.OTHER, made_up: Any = False
 ) -> Field:
@@ -148,7 +100,7 @@ def _date_field(column: _Written) -> Field:
         dates = as_kind(pd.Series(texts.filter(is_written), dtype="str"), Kind.DATE)
         texts = pc.replace_with_mask(texts, pa.array(is_written), as_cells(dates).fill_null(""))
     digits = without(texts, r"\D")
-    part = Part.OWN if parts.are_births(column.title, digits) else Part.OTHER
+    part = Part.OWN if clues.are_births(column.title, digits) else Part.OTHER
     return _field(DateField, column, digits, part, placeholders.by_digits(digits))
 
 
@@ -160,10 +112,10 @@ def _amount_field(column: _Written, numbers: Cells) -> Field:
 def _code_field(column: _Written) -> Field:
     codes = squashed(spaced(column.texts))
     real = codes.filter(~column.is_placeholder)
-    if parts.are_postcodes(column.title, real):
+    if clues.are_postcodes(column.title, real):
         # A column that was read as numbers has lost its leading zeros.
         return _field(CodeField, column, without(codes, "^0+"), Part.OTHER, placeholders.by_digits(codes))
-    if _count_up(real) or (parts.is_titled_as_id(column.title) and mostly(real, r"^\D*\d{1,5}$")):
+    if count_up(real) or (clues.is_titled_as_id(column.title) and mostly(real, r"^\D*\d{1,5}$")):
         return _field(SerialField, column, codes, Part.OWN if column.variety > _MANY_VALUES else Part.OTHER)
     is_own = column.variety > _MANY_VALUES and mostly(real, f"^.{{{_SHORTEST_OWN_CODE}}}")
     return _field(CodeField, column, codes, Part.OWN if is_own else Part.OTHER, placeholders.by_digits(codes))
@@ -182,22 +134,9 @@ def _are_codes(column: _Written) -> bool:
     real = column.real
     if not mostly(real, r"^\d+$"):
         return False
-    if parts.is_titled_as_id(column.title) or parts.are_postcodes(column.title, real) or matches(real, r"^0\d").any():
+    if clues.is_titled_as_id(column.title) or clues.are_postcodes(column.title, real) or matches(real, r"^0\d").any():
         return True
     digits = glimpse(real.filter(matches(real, r"^\d+$")))
     width = np.bincount(pc.utf8_length(digits)).argmax()
     is_even = width >= _SHORTEST_OWN_CODE and mostly(digits, rf"^\d{{{width}}}$") and not mostly(digits, "[05]$")
     return is_even or holds_codes(pd.Series(np.asarray(digits.cast("float64")), name=column.title))
-
-
-def _count_up(texts: Cells, in_order: bool = False) -> bool:
-    """Whether texts such as `C-0017` were given out in turn; with `in_order`, one after another down the table."""
-    if len(texts) < 2 or not matches(texts, _COUNTER).all():
-        return False
-    before, counts = pc.extract_regex(texts, _COUNTER).flatten()
-    numbers = np.asarray(counts.cast("int64"))
-    if len(before.unique()) > 1:
-        return False
-    if in_order:
-        return bool((np.diff(numbers) == 1).all() and (numbers[0] <= 1 or len(numbers) >= 5))
-    return bool(len(numbers) > _DENSE * (np.ptp(numbers) + 1))

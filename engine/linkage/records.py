@@ -1,6 +1,6 @@
 """The rows to be matched: one list against itself, or one against another."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -14,12 +14,13 @@ from engine.cells import distinct
 from engine.columns import row_digests
 from engine.compute import Array, Ints, Progress, chunks, in_threads, quiet
 from engine.linkage.arrays import edits
-from engine.linkage.fields import Field, Part
+from engine.linkage.fields import AmountField, Field, Part
 from engine.linkage.levels import Level
-from engine.linkage.reading import numbers_the_rows, read_field, with_name, without_frequent_placeholders
+from engine.linkage.reading import read_field
+from engine.linkage.roles import numbers_the_rows, with_parts, without_frequent_placeholders
 from engine.linkage.words import WordsField
 
-_PAIRS_AT_ONCE = 40_000
+_PAIRS_AT_ONCE = 25_000
 _WORTH_THREADS = 5000
 _MOST_SWAPPABLE = 8
 _LONGEST_SWAPPED = 40
@@ -47,17 +48,21 @@ class Records:
     row_numbers: tuple[str, ...]  # The columns that were left out because they only number the rows.
 
     @classmethod
-    def of(
-        cls, columns: Mapping[str, "pd.Series[Any]"], split: int | None, chosen: bool, progress: Progress = quiet
-    ) -> "Records":
-        """`chosen` columns are all compared, even those that look like row numbers."""
+    def of(cls, columns: Mapping[str, "pd.Series[Any]"], split: int | None, progress: Progress) -> "Records":
         size = len(next(iter(columns.values())))
         read = in_threads(lambda item: read_field(*item), columns.items(), progress, size > _WORTH_THREADS)
+        # Arrow would keep the memory that reading took, which nothing after it can use.
+        pa.default_memory_pool().release_unused()
         lists = [slice(None)] if split is None else [slice(split), slice(split, None)]
-        fields = [field for field in read if chosen or not all(numbers_the_rows(field, rows) for rows in lists)] or read
-        plain = cls(fields, size, split, ())
-        fields = [without_frequent_placeholders(field, plain.originals) for field in with_name(fields, plain.originals)]
-        return cls(fields, size, split, tuple(name for name in columns if name not in plain.names))
+        telling = [field for field in read if not all(numbers_the_rows(field, rows) for rows in lists)] or read
+        originals = cls(telling, size, split, ()).originals
+        fields = with_parts(telling, originals)
+        fields = [without_frequent_placeholders(field, fields, originals) for field in fields]
+        if all(field.part == Part.OTHER for field in fields):
+            # Among measurements, a number that counts up is a year or a dose, and is what tells two rows apart.
+            fields += [field for field in read if isinstance(field, AmountField) and field not in telling]
+        names = [field.name for field in fields]
+        return cls(fields, size, split, tuple(name for name in columns if name not in names))
 
     @property
     def names(self) -> list[str]:
@@ -66,10 +71,22 @@ class Records:
     def with_part(self, *wanted: Part) -> list[int]:
         return [at for at, field in enumerate(self.fields) if field.part in wanted]
 
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether no column names a row or picks it out."""
+        return not self.with_part(Part.NAME, Part.OWN, Part.CONTACT)
+
+    def digests(self, fields: Iterable[int]) -> Array:
+        """64 bits for each row's values in these fields. Those for some of the fields can be taken off again."""
+        digests = np.zeros(self.size, np.uint64)
+        for at in fields:
+            digests += row_digests(self.fields[at].codes + at / len(self.fields))
+        return digests
+
     @cached_property
     def original_of(self) -> Ints:
         """For each row, the first that is the same in every field."""
-        digests = row_digests(*(field.codes.astype(np.float64) for field in self.fields))
+        digests = self.digests(range(len(self.fields)))
         _, firsts, kinds = np.unique(digests, return_index=True, return_inverse=True)
         return firsts[kinds]
 

@@ -11,7 +11,7 @@ from engine.compute import Array, Floats, Ints, Progress, chunks, quiet, stage
 from engine.errors import InputError
 from engine.linkage.arrays import packed, unpacked
 from engine.linkage.candidates import candidate_pairs
-from engine.linkage.copies import SUREST, are_near_copies, is_anonymous, odds_of_copying
+from engine.linkage.copies import SUREST, are_near_copies, odds_of_copying
 from engine.linkage.learning import learn
 from engine.linkage.levels import Level
 from engine.linkage.model import Model, chance_of, hold_back
@@ -39,7 +39,7 @@ class Scorer:
         candidates = records.compare(*unpacked(keys), stage(progress, 0.3, 0.8))
         model = learn(records, candidates, one_to_one, stage(progress, 0.8, 1))
         copy_odds = odds_of_copying(records) if records.split is None else None
-        near_copies = keys[are_near_copies(records, candidates)] if is_anonymous(records) else None
+        near_copies = keys[are_near_copies(records, candidates)] if records.is_anonymous else None
         return cls(model, candidates, copy_odds, near_copies, np.ones(len(records.fields)), one_to_one)
 
     def assuming(self, one_to_one: bool) -> "Scorer":

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from engine.cells import Cells, distinct, matches
+from engine.cells import Cells, matches
 from engine.columns import TextColumn
 from engine.compute import Array, Bools, Floats, Ints
 from engine.linkage.alignment import Tie, Vocabulary
-from engine.linkage.arrays import edits, incidence, row_products, row_sizes
+from engine.linkage.arrays import edits, row_products, row_sizes
 from engine.linkage.fields import Field, Part
 from engine.linkage.levels import Belief, Level
 from engine.linkage.numerals import Codes, Numerals
@@ -71,13 +71,8 @@ class WordsField(Field):
         return levels, cosines
 
     def keys(self) -> sparse.csr_array:
-        """Its words and codes; and a name's two ends, one of which outlasts any typing error."""
-        keys = [self.vocabulary.held, self._numerals.codes]
-        if self.part == Part.NAME:
-            for end in (pc.utf8_slice_codeunits(self.squashed, 0, _END), pc.utf8_slice_codeunits(self.squashed, -_END)):
-                ends, positions = distinct(end)
-                keys.append(incidence(np.arange(len(end)), positions, (len(end), len(ends))))
-        return sparse.hstack(keys, format="csr")
+        ends = self._ends(self.squashed, _END) if self.part == Part.NAME else []
+        return sparse.hstack([self.vocabulary.held, self._numerals.codes, *ends], format="csr")
 
     @cached_property
     def vectors(self) -> sparse.csr_array:
@@ -128,17 +123,16 @@ class WordsField(Field):
 
     def _are_respaced(self, ours: Ints, theirs: Ints) -> Bools:
         """Whether they are within a keystroke of each other once their spaces are gone."""
-        lengths = np.asarray(pc.utf8_length(self.squashed))
-        spaces = self.lengths - lengths
-        are_respaced = (spaces[ours] != spaces[theirs]) & (np.abs(lengths[ours] - lengths[theirs]) <= 1)
-        ours, theirs = ours[are_respaced], theirs[are_respaced]
-        distance = edits(np.asarray(self.squashed.take(ours)), np.asarray(self.squashed.take(theirs)), most=1)
-        # A letter that stands alone, as in Block A, is a word and no slip.
-        are_respaced[are_respaced] = distance <= ((lengths[ours] >= _LONG_ENOUGH) & self._has_no_lone_end(ours, theirs))
-        return np.asarray(are_respaced)
+        distance = edits(*(np.asarray(self.squashed.take(values)) for values in (ours, theirs)), most=1)
+        sizes = row_sizes(self.vocabulary.held)
+        # With as many words in each, a keystroke is the words' own affair; and a last lone letter is a word.
+        may_slip = (sizes[ours] != sizes[theirs]) & (self.lengths[ours] >= _LONG_ENOUGH)
+        may_slip &= ~self._ends_in_a_letter[ours] & ~self._ends_in_a_letter[theirs]
+        return np.asarray(distance <= may_slip)
 
-    def _has_no_lone_end(self, ours: Ints, theirs: Ints) -> Bools:
-        return ~(matches(self.values.take(ours), " .$") | matches(self.values.take(theirs), " .$"))
+    @cached_property
+    def _ends_in_a_letter(self) -> Bools:
+        return matches(self.values, " .$")
 
     def _is_acronym(self, ours: Ints, theirs: Ints) -> Bools:
         return np.asarray(self._acronyms[theirs] == ours)

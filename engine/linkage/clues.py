@@ -1,4 +1,4 @@
-"""Which column names a row, and which are its own, going by the columns' titles and cells."""
+"""What a column's title and cells give away about what it holds."""
 
 import re
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ _PLACE = re.compile(r"city|town|suburb|state|county|country|region|province|dist
 _BIRTH = re.compile(r"birth|born|\bdob\b|geburt|naissance|nacimiento|nascita|geboorte|рожд|생년|生年|出生")
 _POSTCODE = re.compile(r"zip|post|plz|\bcep\b|\bcap\b|우편|郵便|邮编|индекс")
 _BRITISH_OR_CANADIAN = r"^(?:[a-z]{1,2}\d[a-z\d]?\d[a-z]{2}|(?:[a-z]\d){3})$"
+_COUNTER = r"^(?P<before>\D*)(?P<count>\d{1,15})\D*$"
+_DENSE = 0.2  # Whole numbers that fill this much of their range were given out in turn.
 _GENERATION = 20  # Dates that spread over more years than this are of births.
 
 
@@ -62,6 +64,19 @@ def are_births(title: str, digits: Cells) -> bool:
 
 def are_postcodes(title: str, codes: Cells) -> bool:
     return bool(_POSTCODE.search(_plain(title))) or mostly(codes, _BRITISH_OR_CANADIAN)
+
+
+def count_up(texts: Cells, in_order: bool = False) -> bool:
+    """Whether texts such as `C-0017` were given out in turn; with `in_order`, one after another down the table."""
+    if len(texts) < 2 or not matches(texts, _COUNTER).all():
+        return False
+    before, counts = pc.extract_regex(texts, _COUNTER).flatten()
+    numbers = np.asarray(counts.cast("int64"))
+    if len(before.unique()) > 1:
+        return False
+    if in_order:
+        return bool((np.diff(numbers) == 1).all() and (numbers[0] <= 1 or len(numbers) >= 5))
+    return bool(len(numbers) > _DENSE * (np.ptp(numbers) + 1))
 
 
 def mostly(texts: Cells, pattern: str) -> bool:
