@@ -8,12 +8,13 @@ from typing import Any
 from engine.columns import Declared
 from engine.files import Limits, read_table
 from engine.prepare import RFM, Step
+from likewise.analysis.look_alikes.question import TWO_LISTS
 from likewise.analysis.opening import analysis_of, cases_sheet
 from likewise.analysis.settings import Choices, Path
 from likewise.analysis.shaping import shaped
 from likewise.analysis.stages import Plan
 from likewise.analysis.state import TARGET, Analysis
-from likewise.analysis.tables import CasesFile, Upload
+from likewise.analysis.tables import CasesFile, SecondTable, Upload
 from likewise.locations import ROOT
 
 
@@ -157,4 +158,8 @@ def open_example(key: str) -> Analysis:
     if example.new_cases:
         raw = (ROOT / example_path(example.new_cases)).read_bytes()
         analysis.cases_file = CasesFile(cases_sheet(Upload(example.new_cases, raw), Limits())[0])
+    if example.second_list:
+        path = example_path(example.second_list)
+        sheet = analysis_of(path, read_table(ROOT / path)).version.sheet
+        analysis.keep_second_table(TWO_LISTS, SecondTable(path.removeprefix("data/"), sheet, bundled_at=path))
     return analysis

@@ -9,34 +9,19 @@ import pandas as pd
 
 from engine.compute import Progress
 from engine.errors import InputError
-from engine.files import Limits, Sheet
+from engine.files import Sheet
 from engine.linkage import Matches, Paired, compared_together, match_lists, pair_columns
 from engine.words import unused_name
-from likewise.analysis.examples import EXAMPLES, example_path
 from likewise.analysis.look_alikes.decisions import carry_to_second_list
 from likewise.analysis.look_alikes.pairs import PairResult
 from likewise.analysis.look_alikes.question import TWO_LISTS
 from likewise.analysis.settings import Several, Switch
 from likewise.analysis.state import Analysis
-from likewise.analysis.tables import SecondTable, Upload
-from likewise.analysis.uploading import read_second_table
-from likewise.locations import ROOT
+from likewise.analysis.tables import SecondTable
 
 
 def second_list(analysis: Analysis) -> SecondTable | None:
-    """The person's own, or else the one that comes with an example."""
-    if own := analysis.second_tables.get(TWO_LISTS):
-        return own
-    if not (path := bundled_list(analysis)):
-        return None
-    upload = Upload(path.removeprefix("data/"), (ROOT / path).read_bytes())
-    return analysis.results.quick("bundled list", path, lambda: read_second_table(upload, Limits()))
-
-
-def bundled_list(analysis: Analysis) -> str | None:
-    """Its path, while it is the one in use."""
-    key = EXAMPLES[analysis.example].second_list if analysis.example else None
-    return example_path(key) if key and TWO_LISTS not in analysis.second_tables else None
+    return analysis.second_tables.get(TWO_LISTS)
 
 
 def keep_second_list(analysis: Analysis, table: SecondTable | None) -> None:
@@ -44,9 +29,8 @@ def keep_second_list(analysis: Analysis, table: SecondTable | None) -> None:
     with analysis.change(f"the upload of {table.name}" if table else "removing the second list"):
         earlier = second_list(analysis)
         analysis.keep_second_table(TWO_LISTS, table)
-        present = second_list(analysis)
-        if earlier and present and earlier.sheet.frame.columns.equals(present.sheet.frame.columns):
-            carry_to_second_list(analysis, earlier.sheet, present.sheet)
+        if earlier and table and earlier.sheet.frame.columns.equals(table.sheet.frame.columns):
+            carry_to_second_list(analysis, earlier.sheet, table.sheet)
         else:
             analysis.forget_section((TWO_LISTS,))
 

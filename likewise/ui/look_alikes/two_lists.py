@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.files import to_parquet
 from engine.words import counted, listing, quoted
 from likewise.analysis import Analysis, Fact, Facts, Upload, read_second_table
-from likewise.analysis.look_alikes.two_lists import ListResult, bundled_list, keep_second_list, second_list
+from likewise.analysis.look_alikes.two_lists import ListResult, keep_second_list, second_list
 from likewise.ui import session, uploads
 from likewise.ui.blocks import Blocks, Fold, Interactive, Text
 from likewise.ui.controls import Control, Multiple, Toggle, button, fold, in_batches
@@ -126,7 +126,7 @@ class MatchTwoLists(OfPairs):
 
     def program(self) -> Program:
         result = self.result
-        path = bundled_list(self.analysis)
+        path = result.second.bundled_at
         settings = {"one_to_one": result.one_to_one.value, "columns": result.pairing} | result.keywords
         lines = [
             f"second = read_table({path or 'second.parquet'!r}).frame",
@@ -149,8 +149,7 @@ class MatchTwoLists(OfPairs):
         for note in second.notes:
             st.caption(markdown(note))
         _upload_box(self.analysis, "Use another list")
-        if not bundled_list(self.analysis):
-            button("Remove the second list", partial(keep_second_list, self.analysis, None), type="tertiary")
+        button("Remove the second list", partial(keep_second_list, self.analysis, None), type="tertiary")
 
     def _joined(self) -> Blocks:
         yield Text("Every row of your table, beside its partner's cells as they were typed.")
