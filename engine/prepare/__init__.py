@@ -5,6 +5,7 @@ from engine.prepare.cases import ConformedCases, conform_cases, read_cell
 from engine.prepare.computing import Compute
 from engine.prepare.filters import Filter, KeepBlank, KeepNear, KeepRange, KeepRecent, KeepText, KeepValues
 from engine.prepare.formulas import FUNCTIONS, FormulaError, reference
+from engine.prepare.keys import comparable_keys, suggest_keys
 from engine.prepare.kinds import change_kind
 from engine.prepare.logs import suggest_pivot, suggest_rfm
 from engine.prepare.pivot import Pivot, pivot
@@ -42,6 +43,7 @@ __all__ = [
     "add_rows",
     "apply_steps",
     "change_kind",
+    "comparable_keys",
     "conform_cases",
     "edit_cells",
     "measure_title",
@@ -55,6 +57,7 @@ __all__ = [
     "step_arguments",
     "step_as_data",
     "step_from_data",
+    "suggest_keys",
     "suggest_pivot",
     "suggest_rfm",
     "together",

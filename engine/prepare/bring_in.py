@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from engine.cells import category_keys
-from engine.columns import as_cells, as_frame
+from engine.columns import as_frame
 from engine.compute import Ints
 from engine.errors import InputError, one_of
 from engine.files import Limits, Sheet
-from engine.prepare.step import ColumnStep, Outcome, require_columns, traits_of
+from engine.prepare.keys import comparable_keys
+from engine.prepare.step import ColumnStep, Outcome, require_columns
 from engine.words import counted, listing, quoted
 
 REPEATS = ("refuse", "first", "last")
@@ -49,6 +48,9 @@ class BringIn(ColumnStep):
     def describe(self, table: str = "a second table") -> str:
         theirs = "" if self._their_key == self.key else f" with its {quoted(self._their_key)}"
         return f"Bring in {listing(map(quoted, self._wanted))} from {table}, matching {quoted(self.key)}{theirs}"
+
+    def with_column_renamed(self, old: str, new: str) -> Self:
+        return replace(self, key=new, their_key=self._their_key) if self.key == old else self
 
     def columns_for(self, frame: pd.DataFrame) -> pd.DataFrame:
         partners, _ = self._partners(frame[self.key])
@@ -108,7 +110,7 @@ class BringIn(ColumnStep):
         """Each row's position in the second table, and the keys asked for whose rows there disagree."""
         theirs = self.sheet.frame.reset_index(drop=True)
         codes, distinct = pd.factorize(keys)
-        own_keys, their_keys = _comparable(pd.Series(distinct), theirs[self._their_key])
+        own_keys, their_keys = comparable_keys(pd.Series(distinct), theirs[self._their_key])
         offered = their_keys[their_keys.notna() & their_keys.isin(own_keys)]
         offers = theirs.loc[offered.index, self._wanted].set_index(offered).reset_index(allow_duplicates=True)
         different = offered[~offers.duplicated().to_numpy()]
@@ -118,17 +120,6 @@ class BringIn(ColumnStep):
             chosen = chosen[~chosen.isin(repeated)]
         positions = np.append(chosen.index, _NO_PARTNER)[pd.Index(chosen).get_indexer(pd.Index(own_keys))]
         return np.append(positions, _NO_PARTNER)[codes].astype(np.int64), theirs[self._their_key].loc[repeated.index]
-
-
-def _comparable(ours: "pd.Series[Any]", theirs: "pd.Series[Any]") -> tuple["pd.Series[str]", "pd.Series[str]"]:
-    """As text, whatever the case. Beside numbers, 007 is 7: a spreadsheet may have dropped the zeros."""
-    has_numbers = traits_of(ours).is_amount or traits_of(theirs).is_amount
-
-    def as_keys(column: "pd.Series[Any]") -> "pd.Series[str]":
-        keys = pd.Series(pd.array(category_keys(as_cells(column)).cast(pa.large_string()), dtype="str"))
-        return keys.str.replace(r"^0+(\d+)$", r"\1", regex=True) if has_numbers else keys
-
-    return as_keys(ours), as_keys(theirs)
 
 
 def _rows_at(frame: pd.DataFrame, positions: Ints) -> pd.DataFrame:

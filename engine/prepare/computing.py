@@ -1,7 +1,8 @@
 """The step that adds a column worked out by a formula."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import pandas as pd
 
@@ -35,6 +36,9 @@ class Compute(ColumnStep):
 
     def describe(self) -> str:
         return f"Compute {quoted(self.name)} as {' '.join(self.formula.split()).removeprefix('=').strip()}"
+
+    def with_column_renamed(self, old: str, new: str) -> Self:
+        return replace(self, formula=self._parsed.with_column_renamed(old, new))
 
     def columns_for(self, frame: pd.DataFrame) -> pd.DataFrame:
         return evaluate(self._parsed, frame).values.to_frame(self.name)

@@ -15,6 +15,7 @@ from engine.compute import Bools
 from engine.errors import InputError, between, whole_number
 from engine.files import Limits, Sheet
 from engine.prepare.step import Outcome, Step, as_moment, dates_in, numbers_in, require_columns, traits_of
+from engine.prepare.today import Today
 from engine.words import counted, exact, listing, quoted
 
 _DAY = pd.Timedelta(days=1)
@@ -62,6 +63,7 @@ class Filter(Step):
 
 @dataclass(frozen=True)
 class _ColumnFilter(Filter):
+    column_fields = ("column",)
     column: str
 
     def __post_init__(self) -> None:
@@ -170,12 +172,11 @@ class KeepRecent(_ColumnFilter):
         return f"{quoted(self.column)} is in the table's last {counted(self.days, 'day')}"
 
     def _mask(self, frame: pd.DataFrame) -> Any:
-        days = dates_in(frame[self.column]).dt.normalize()
-        return (days.max() - days).dt.days < self.days if days.notna().any() else days.notna()
+        dates = dates_in(frame[self.column])
+        return Today.of(dates).days_since(dates) < self.days
 
     def _notes(self, frame: pd.DataFrame, kept: Bools) -> tuple[str, ...]:
-        latest = dates_in(frame[self.column]).dt.normalize().max()
-        return f"The last day is {exact(latest)}.", *super()._notes(frame, kept)
+        return Today.of(frame[self.column]).note, *super()._notes(frame, kept)
 
 
 @dataclass(frozen=True)
@@ -224,6 +225,7 @@ class KeepNear(Filter):
     """Rows within `km` of the `centre`, a latitude and a longitude, by great-circle distance."""
 
     tag = "keep_near"
+    column_fields = ("latitude", "longitude")
     latitude: str
     longitude: str
     centre: tuple[float, float]

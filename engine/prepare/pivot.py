@@ -21,6 +21,7 @@ class Pivot(Reshape):
     """Each cell is the sum of `amount` for one customer and one item, or without it the number of such rows."""
 
     tag = "pivot"
+    column_fields = ("customer", "item", "amount")
     absent_value = 0
     customer: str
     item: str

@@ -11,7 +11,8 @@ from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare.decimals import tidied
 from engine.prepare.step import Outcome, Reshape, dates_in, numbers_in
-from engine.prepare.summarise import Groups, Today
+from engine.prepare.summarise import Groups
+from engine.prepare.today import Today
 from engine.words import counted, listing, quoted
 
 # What tills write for a sale to nobody in particular. Taken for a name, it would be the best customer of all.
@@ -23,6 +24,7 @@ class RFM(Reshape):
     """`order` tells which rows are one purchase. With `quantity`, `amount` is the price of one."""
 
     tag = "rfm"
+    column_fields = ("customer", "date", "amount", "order", "quantity")
     customer: str
     date: str
     amount: str

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import pandas as pd
@@ -23,6 +23,7 @@ class Outcome:
 @dataclass(frozen=True)
 class Step(ABC):
     tag: ClassVar[str]  # Its identifier in a saved file.
+    column_fields: ClassVar[tuple[str, ...]] = ()  # Those of its fields that each name a column.
 
     @property
     @abstractmethod
@@ -32,6 +33,11 @@ class Step(ABC):
     @abstractmethod
     def describe(self) -> str:
         """What it does, as a sentence without its full stop."""
+
+    def with_column_renamed(self, old: str, new: str) -> Self:
+        """The same step, for a table in which a column that it may read has another name."""
+        changes: dict[str, Any] = {name: new for name in self.column_fields if getattr(self, name) == old}
+        return replace(self, **changes)
 
     def apply(self, frame: pd.DataFrame) -> pd.DataFrame:
         return self.run(Sheet(as_frame(frame, "The table")), Limits()).sheet.frame

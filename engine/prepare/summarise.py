@@ -13,8 +13,9 @@ from engine.compute import Bools, Ints
 from engine.errors import InputError, one_of
 from engine.files import Limits, Sheet
 from engine.prepare.decimals import sums, tidied
-from engine.prepare.step import Outcome, Reshape, as_moment, dates_in, numbers_in
-from engine.words import counted, exact, listing, quoted
+from engine.prepare.step import Outcome, Reshape, dates_in, numbers_in
+from engine.prepare.today import Today
+from engine.words import counted, listing, quoted
 
 ROWS = "rows"
 
@@ -72,26 +73,6 @@ class Groups:
         found = pd.Series(levels).reindex(np.nan_to_num(modes, nan=-1).astype(np.int64))
         is_unordered = isinstance(found.dtype, pd.CategoricalDtype) and not found.cat.ordered
         return (found.cat.remove_unused_categories() if is_unordered else found).array
-
-
-class Today(NamedTuple):
-    """The day up to which days are counted, and a sentence that says which it is."""
-
-    day: pd.Timestamp
-    note: str
-
-    @classmethod
-    def of(cls, column: "pd.Series[Any]", as_of: Any) -> Self:
-        latest = dates_in(column).dt.normalize().max()
-        chosen = None if as_of is None else as_moment(as_of).normalize()
-        if chosen is not None and not chosen < latest:
-            return cls(chosen, f"Days are counted up to {exact(chosen)}.")
-        why = "" if chosen is None else f", since the table goes on past {exact(chosen)}"
-        return cls(latest, f"Days are counted up to {exact(latest)}, the latest {quoted(column.name)}{why}.")
-
-    def days_since(self, moments: Any) -> Any:
-        days = (pd.Series(self.day, range(len(moments)), "datetime64[us]") - pd.Series(moments).dt.normalize()).dt.days
-        return narrowed(days.to_numpy(np.float64))
 
 
 class Measure(NamedTuple):
@@ -152,6 +133,10 @@ class Summarise(Reshape):
     def describe(self) -> str:
         titles = listing(map(measure_title, self.measures), most=8)
         return f"Summarise to a row for each {listing(map(quoted, self.by))}, with {titles}"
+
+    def with_column_renamed(self, old: str, new: str) -> Self:
+        measures = [(each[0], new) if each != ROWS and each[1] == old else each for each in self.measures]
+        return replace(self, by=tuple(new if key == old else key for key in self.by), measures=tuple(measures))
 
     def for_new_cases(self, stored: pd.DataFrame) -> Self:
         return replace(self, as_of=self._today(stored).day) if self._counted_from() else self

@@ -8,7 +8,7 @@ from likewise.analysis.comparison import ComparisonResult
 from likewise.analysis.examples import EXAMPLES, OPENING_EXAMPLES, example_path, open_example
 from likewise.analysis.history import History
 from likewise.analysis.links import link_parameters
-from likewise.analysis.moves import GONE, NEW, Moves, group_moves
+from likewise.analysis.moves import GONE, LEFT_OUT, NEW, Moves, group_moves
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.neighbors import NeighborResult
 from likewise.analysis.new_case import NewCase
@@ -29,6 +29,7 @@ from likewise.analysis.workspace import UPLOADED, Workspace
 __all__ = [
     "EXAMPLES",
     "GONE",
+    "LEFT_OUT",
     "NEW",
     "OPENING_EXAMPLES",
     "PASTED",

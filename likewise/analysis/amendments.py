@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
@@ -54,6 +54,10 @@ class Amendment(ABC):
     @abstractmethod
     def apply(self, sheet: Sheet, ids: RowIds) -> tuple[Sheet, RowIds]:
         """It raises InputError where its row or column is not there."""
+
+    def with_column_renamed(self, old: str, new: str) -> Self:
+        changes: dict[str, Any] = {"column": new} if getattr(self, "column", None) == old else {}
+        return replace(self, **changes)
 
     def as_data(self) -> dict[str, Any]:
         return {"change": self.tag, **asdict(self)}

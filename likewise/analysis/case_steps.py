@@ -10,7 +10,7 @@ from engine.columns import find_column
 from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare import ColumnStep, Filter, Reshape, conform_cases
-from engine.words import counted
+from engine.words import counted, listing, quoted
 from likewise.analysis.stages import Stage
 from likewise.analysis.tables import CasesFile, Version
 
@@ -89,14 +89,26 @@ def summarised(version: Version, log: CasesFile) -> CasesFile:
             frame = outcome.sheet.frame.reindex(columns=list(stage.made), fill_value=step.absent_value)
             notes += outcome.notes
         elif isinstance(step, Filter):
-            frame = step.apply(frame)
-            if frame.empty:
+            is_kept = step.mask(frame)
+            if not is_kept.any():
                 raise InputError(f"The table summarises only rows where {step.condition()}, and this file has none.")
+            if not is_kept.all():
+                notes.append(_left_out_in_words(frame[~is_kept], step, stage.given.frame))
+            frame = frame[is_kept]
         else:
             frame = pd.concat([frame, _columns_of(stage, frame)], axis="columns")
     made = f"The steps made {counted(len(frame), 'case')} of its {counted(len(rows.frame), 'row')}."
     sheet = Sheet(frame, conventions=rows.conventions).numbered()
     return replace(log, sheet=sheet, notes=(*log.notes, *rows.notes, made, *notes))
+
+
+def _left_out_in_words(rows: pd.DataFrame, step: Filter, stored: pd.DataFrame) -> str:
+    """A value that the table never had may be a new word for one that it keeps."""
+    said = f"Left out {counted(len(rows), 'row')}, since the table summarises only those where {step.condition()}."
+    for name, column in rows[list(step.needs)].select_dtypes("category").items():
+        if unseen := [quoted(value) for value in column[~column.isin(stored[name].cat.categories)].dropna().unique()]:
+            said += f" Among them are some with {listing(unseen, 'or')}, which the table never had."
+    return said
 
 
 def _log_steps(version: Version) -> tuple[list[str], list[Stage]]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Role, Suggestion, column_class, find_column, kind_of, name_key
+from engine.columns import Kind, Role, Suggestion, column_class, find_column, kind_of, name_key
 from engine.errors import InputError
 from engine.files import Limits, Sheet, Table, read_table, sheet_names
 from engine.prepare import change_kind, spelt_like
@@ -43,9 +43,13 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
         raise InputError("This is a saved analysis; choose a newer table, such as a CSV or Excel file.")
     source = old.version.unshaped
     options = _options_for(upload, old.reading_options, limits)
-    table, settled = _read(upload.raw, options, source, limits)
+    table, settled = _read(upload.raw, options, source, limits, {})
     columns = _matched_columns(old, list(table.frame.columns), upload.columns)
+    if codes := _read_as_values(renamed(table, columns), source):
+        kinds = {columns.get(name) or name: Kind.CATEGORY for name in codes}
+        table, settled = _read(upload.raw, options, source, limits, kinds)
     new = analysis_of(upload.name, renamed(table, columns))
+    new.recast |= dict.fromkeys(codes, Kind.CATEGORY)
     new.upload = replace(upload, options=settled, columns=columns)
     new.reading_options = options
 
@@ -72,14 +76,24 @@ def _options_for(upload: Upload, earlier: Mapping[str, Any], limits: Limits) -> 
     return options | dict(upload.options)
 
 
-def _read(raw: bytes, options: dict[str, Any], source: Version, limits: Limits) -> tuple[Table, dict[str, Any]]:
+def _read(
+    raw: bytes, options: dict[str, Any], source: Version, limits: Limits, kinds: Mapping[str, Kind]
+) -> tuple[Table, dict[str, Any]]:
     """What the file leaves open, such as 01/02/2024, is read as before. Also the options that alone read it so."""
     before = source.sheet.conventions
     like = Table(pd.DataFrame(), decimal=before.decimal, date_order=before.date_order)
-    table = read_table(raw, limits=limits, like=like, **options)
+    table = read_table(raw, limits=limits, like=like, kinds=kinds, **options)
     inherited = {"date_order": table.date_order, "decimal": None if table.separator == "," else table.decimal}
     is_text = table.separator is not None
     return table, {name: value for name, value in inherited.items() if value and is_text} | options
+
+
+def _read_as_values(table: Table, source: Version) -> list[str]:
+    """The columns of categories that this time look like numbers or dates, so that a word among them would be lost."""
+    were_categories = source.frame.select_dtypes("category").columns
+    return [
+        name for name in were_categories if name in table.cells and column_class(kind_of(table.frame[name])).is_measured
+    ]
 
 
 def _matched_columns(old: Analysis, present: list[str], given: Mapping[str, str | None]) -> dict[str, str | None]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from engine.columns import Column, column_class, kind_of, name_key, suggest_declared
+from engine.columns import Column, column_class, kind_of, suggest_declared
 from engine.files import Sheet
 from engine.prepare import (
     FUNCTIONS,
@@ -17,12 +17,14 @@ from engine.prepare import (
     measure_title,
     read_cell,
     reference,
+    suggest_keys,
     suggest_pivot,
     suggest_rfm,
 )
 from engine.words import exact
 from likewise.analysis.case_cells import plain, written
 from likewise.analysis.state import Analysis
+from likewise.analysis.tables import SecondTable
 
 T = TypeVar("T")
 
@@ -93,12 +95,9 @@ class StepOptions:
         """An example of each, and what it gives."""
         return {function.example: function.meaning for function in FUNCTIONS.values()}
 
-    def shared_key(self, theirs: Sheet) -> tuple[str, str]:
-        """Our column and theirs that most likely hold the same keys: of those named alike, their most varied."""
-        ours = {name_key(name): name for name in self.names}
-        alike = [str(name) for name in theirs.frame.columns if name_key(name) in ours]
-        their_key = max(alike, key=lambda name: theirs.frame[name].nunique(), default=str(theirs.frame.columns[0]))
-        return ours.get(name_key(their_key), self.names[0]), their_key
+    def likely_keys(self, theirs: SecondTable) -> tuple[str, str]:
+        """Ours and theirs."""
+        return self._kept("keys", lambda frame: suggest_keys(frame, theirs.sheet.frame), theirs.serial)
 
     def likely_place(self) -> tuple[str, str] | None:
         pairs = self._kept("place", lambda frame: suggest_declared(frame[self.numbers])).places.values()
@@ -110,8 +109,8 @@ class StepOptions:
     def likely_rfm(self) -> RFM | None:
         return self._kept("rfm", suggest_rfm)
 
-    def _kept(self, task: str, work: Callable[[pd.DataFrame], T]) -> T:
-        key = (self.analysis.version.serial, self.at)
+    def _kept(self, task: str, work: Callable[[pd.DataFrame], T], subject: int = 0) -> T:
+        key = (self.analysis.version.serial, self.at, subject)
         return self.analysis.results.quick(f"step options: {task}", key, lambda: work(self.sheet.frame))
 
 

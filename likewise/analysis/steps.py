@@ -6,9 +6,10 @@ from dataclasses import replace
 from engine.columns import Declared
 from engine.errors import InputError
 from engine.files import Limits
-from engine.prepare import Filter, Reshape, Step
+from engine.prepare import BringIn, Compute, Filter, Reshape, Step
 from engine.words import counted, listing
 from likewise.analysis.renumbering import put_version
+from likewise.analysis.settings import Choices
 from likewise.analysis.shaping import StepError, shaped
 from likewise.analysis.stages import Plan
 from likewise.analysis.state import PREDICTS_GROUPS, TARGET, Analysis
@@ -27,9 +28,11 @@ def add_step(
     at = len(plans) if at is None else at
     plans.insert(at, Plan(step, _table_name(analysis, step)))
     version = _version_with(analysis, plans, limits, at)
+    if isinstance(step, Reshape):
+        version = _with_joins_after(version, step, limits)
     admit(version)
     _let_go_of_lookup(analysis, step)
-    with analysis.change(f"adding step {at + 1}"):
+    with analysis.change(f"adding step {version.plans.index(plans[at]) + 1}"):
         put_version(analysis, version)
         if isinstance(step, Reshape):
             analysis.choices.pop(PREDICTS_GROUPS, None)
@@ -37,8 +40,12 @@ def add_step(
 
 
 def change_step(analysis: Analysis, at: int, step: Step, limits: Limits, admit: Admit = lambda table: None) -> None:
-    """What was changed by hand in its columns stays."""
+    """What was changed by hand in its columns stays, and so does all that refers to a column that is renamed."""
     plans = analysis.version.plans
+    earlier = plans[at].step
+    renaming = (earlier.name, step.name) if isinstance(earlier, Compute) and isinstance(step, Compute) else None
+    if renaming:
+        plans[at:] = _with_column_renamed(plans[at:], *renaming)
     plans[at] = replace(plans[at], step=step, table_name=_table_name(analysis, step) or plans[at].table_name, spared=())
     version = _version_with(analysis, plans, limits, at)
     admit(version)
@@ -48,6 +55,8 @@ def change_step(analysis: Analysis, at: int, step: Step, limits: Limits, admit: 
         put_version(analysis, version)
         if isinstance(step, Reshape):
             _forget_roles(analysis, fresh)
+        if renaming and renaming[1] in fresh:
+            _rename_in_choices(analysis.choices, *renaming)
 
 
 def remove_step(analysis: Analysis, at: int, limits: Limits) -> None:
@@ -59,6 +68,19 @@ def remove_step(analysis: Analysis, at: int, limits: Limits) -> None:
         raise InputError(f"Step {error.at + 2} depends on this one; change or remove it first. {error.cause}") from None
     with analysis.change(f"removing step {at + 1}"):
         put_version(analysis, version)
+
+
+def is_left_behind(version: Version, at: int) -> bool:
+    """Whether a later summary drops the columns that a step adds, with nothing having read them."""
+    made = version.stages[at].made.keys()
+    if version.stages[at].reshapes or not made:
+        return False
+    for stage in version.stages[at + 1 :]:
+        if made & set(stage.step.needs):
+            return False
+        if stage.reshapes:
+            return True
+    return False
 
 
 def filter_notice(analysis: Analysis) -> str | None:
@@ -86,6 +108,47 @@ def _version_with(analysis: Analysis, plans: list[Plan], limits: Limits, in_hand
     found = stage.declared.among(fresh)
     declared = Declared({**version.declared.kinds, **found.kinds}, {**version.declared.places, **found.places})
     return shaped(replace(version.unshaped, declared=declared), plans, limits, version.stages)
+
+
+def _with_joins_after(version: Version, summary: Reshape, limits: Limits) -> Version:
+    """Columns brought in by the summary's own key would be left behind by it, so their steps move to follow it."""
+    plans = version.plans
+    at = [plan.step is summary for plan in plans].index(True)
+    joins = [
+        plan
+        for place, plan in enumerate(plans[:at])
+        if isinstance(plan.step, BringIn) and plan.step.key in summary.keys and is_left_behind(version, place)
+    ]
+    if not joins:
+        return version
+    before = [plan for plan in plans[: at + 1] if plan not in joins]
+    try:
+        return shaped(version.unshaped, [*before, *joins, *plans[at + 1 :]], limits, version.stages)
+    except StepError:
+        return version
+
+
+def _with_column_renamed(plans: list[Plan], old: str, new: str) -> list[Plan]:
+    """As far as the column is carried: a summary keeps only its keys."""
+    renamed = list(plans)
+    for at, plan in enumerate(plans):
+        amendments = [each.with_column_renamed(old, new) for each in plan.amendments]
+        if old in plan.step.needs or at == 0:
+            renamed[at] = replace(plan, step=plan.step.with_column_renamed(old, new), amendments=tuple(amendments))
+        if isinstance(plan.step, Reshape) and old not in plan.step.keys:
+            break
+    return renamed
+
+
+def _rename_in_choices(choices: Choices, old: str, new: str) -> None:
+    """A path has its column after the section and the setting."""
+    for path in [path for path in choices if old in path[2:]]:
+        choices[(*path[:2], *(new if part == old else part for part in path[2:]))] = choices.pop(path)
+    if choices.get(TARGET) == old:
+        choices[TARGET] = new
+    for path, value in choices.items():
+        if path[0] == "segments" and isinstance(value, list):
+            choices[path] = [new if each == old else each for each in value]
 
 
 def _table_name(analysis: Analysis, step: Step) -> str:

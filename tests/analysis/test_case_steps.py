@@ -95,6 +95,7 @@ def test_a_log_of_new_cases_is_summarised_as_the_stored_one_was(tmp_path):
     case = uploaded(analysis, new, lambda analysis: SegmentResult(analysis).case)
     assert case.values == {"recency": 10, "amount": 12, "each": 6}
     assert "The steps made 1 case of its 3 rows." in case.file_notes
+    assert "Left out 1 row, since the table summarises only those where “item” is not “bag”." in case.file_notes
 
     (tmp_path / "a.likewise").write_bytes(save(analysis))
     (tmp_path / "new.csv").write_bytes(new)

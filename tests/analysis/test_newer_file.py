@@ -5,6 +5,7 @@ from engine.prepare import RFM, KeepRange, Pivot
 from likewise import InputError
 from likewise.analysis import (
     GONE,
+    LEFT_OUT,
     NEW,
     MissingColumnsError,
     SegmentResult,
@@ -94,8 +95,7 @@ def test_the_picked_row_follows_its_key_and_is_otherwise_let_go():
 
 def test_groups_keep_their_names_and_those_who_moved_are_listed():
     may = {f"small {n}": 10 + n for n in range(8)} | {f"large {n}": 900 + n for n in range(5)}
-    analysis = houses(RFM("customer", "date", "amount"), raw=log_of(may))
-    analysis.choices |= {("segments", "k"): 2, ("segments", "columns"): ["amount"], ("segments", "log"): []}
+    analysis = by_amount(may)
     SegmentResult(analysis).group_names.give(1, "Best")
     modest = SegmentResult(analysis).names[0]
     june = may | {"small 0": 950, "small 1": 960, "fresh 1": 920, "fresh 2": 930}
@@ -105,7 +105,14 @@ def test_groups_keep_their_names_and_those_who_moved_are_listed():
     assert groups.names == ["Best", modest]
     groups.group_names.give(1, "Modest")
     moves = group_moves(SegmentResult(groups.analysis))
-    assert moves.movers.frame.to_numpy().tolist() == [["small 0", "Modest", "Best"], ["small 1", "Modest", "Best"]]
+    assert moves.changes.frame.iloc[:, :3].to_numpy().tolist() == [
+        ["small 0", "Modest", "Best"],
+        ["small 1", "Modest", "Best"],
+        ["fresh 1", NEW, "Best"],
+        ["fresh 2", NEW, "Best"],
+        ["small 7", "Modest", GONE],
+    ]
+    assert (moves.moved, moves.shifted, moves.stayed) == (2, 0, 10)
     assert moves.counts.to_dict("index") == {
         "Best": {"Best": 5, "Modest": 0, GONE: 0},
         "Modest": {"Best": 2, "Modest": 5, GONE: 1},
@@ -113,12 +120,35 @@ def test_groups_keep_their_names_and_those_who_moved_are_listed():
     }
 
 
+def by_amount(spending):
+    analysis = houses(RFM("customer", "date", "amount"), raw=log_of(spending))
+    analysis.choices |= {("segments", "k"): 2, ("segments", "columns"): ["amount"], ("segments", "log"): []}
+    return analysis
+
+
+def test_a_move_that_is_only_the_groups_shifting_is_told_apart():
+    may = {"a": 1, "b": 2, "c": 3, "d": 40, "e": 50, "f": 60}
+    moves = group_moves(SegmentResult(newer(by_amount(may), log_of(may | {"e": 150, "f": 160}))))
+    assert (moves.moved, moves.shifted) == (1, 1)
+    assert moves.changes.frame[["customer", "why"]].to_numpy().tolist() == [["d", "only the groups shifted"]]
+
+
+def test_keys_that_lost_their_zeros_are_still_found_and_those_filtered_out_have_not_gone():
+    may = {f"{number:03}": 10 ** (number % 2 * 2) + number for number in range(1, 21)}
+    june = {int(key): amount for key, amount in may.items() if key != "020"} | {"guest": 5}
+    found = newer(by_amount(may), log_of(june))
+    assert not any("became blank" in note for note in found.version.notes)
+    steps.add_step(found, KeepRange("amount", low=10), LIMITS)
+    moves = group_moves(SegmentResult(found))
+    assert (moves.stayed, moves.count(GONE), moves.count(LEFT_OUT), moves.count(NEW)) == (18, 1, 1, 0)
+
+
 def test_rows_are_found_by_their_label_and_without_one_only_sizes_are_compared():
     analysis = houses()
     analysis.choices |= {("segments", "k"): 2, ("segments", "columns"): ["price"]}
     header, *rows = HOUSES.replace(b"$120", b"$260").splitlines()
     june = b"\n".join([header, *reversed(rows)])
-    assert group_moves(SegmentResult(newer(analysis, june))).movers.frame["street"].tolist() == ["Yew"]
+    assert group_moves(SegmentResult(newer(analysis, june))).changes.frame["street"].tolist() == ["Yew"]
     analysis.set_role("street", Role.IGNORED)
     moves = group_moves(SegmentResult(newer(analysis, june)))
     assert not moves.keys and moves.sizes[["before", "now"]].to_numpy().tolist() == [[2, 3], [3, 2]]

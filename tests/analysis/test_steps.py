@@ -74,7 +74,10 @@ def test_a_step_is_changed_removed_and_undone():
     ("attempt", "message"),
     [
         (lambda analysis: steps.remove_step(analysis, 0, LIMITS), "Step 2 depends on this one"),
-        (lambda analysis: steps.change_step(analysis, 0, Compute("x", "area"), LIMITS), "Step 2 .* would fail"),
+        (
+            lambda analysis: steps.change_step(analysis, 0, Compute("per area", "area + 9"), LIMITS),
+            "Step 2 .* would fail",
+        ),
         (lambda analysis: steps.add_step(analysis, KeepBlank("town"), LIMITS), "^None of the 3 rows would be left"),
         (lambda analysis: editing.change_kind(analysis, "area", Kind.CATEGORY), "Step 1 .* neither numbers nor dates"),
         (lambda analysis: editing.edit_cells(analysis, {3: {"area": "big"}}), "In row 3 of “area”"),
@@ -92,6 +95,24 @@ def test_steps_that_would_hold_too_many_copies_of_the_table_are_refused_on_openi
     saved = save(houses(*[KeepBlank("town", exclude=True)] * 5))
     with pytest.raises(InputError, match="would not fit in memory"):
         reopen(saved, Limits(cells=20))
+
+
+def test_a_computed_column_is_renamed_in_the_steps_and_choices_that_use_it():
+    analysis = houses(PER_AREA, KeepRange("per area", high=2.5), Compute("twice", "[per area]+[per area]"))
+    editing.edit_cells(analysis, {1: {"per area": "1"}})
+    analysis.set_role("per area", Role.LABEL)
+    steps.change_step(analysis, 0, Compute("rate", "price / area"), LIMITS)
+    assert [plan.step for plan in analysis.version.plans[1:]] == [
+        KeepRange("rate", high=2.5),
+        Compute("twice", "rate+rate"),
+    ]
+    assert column(analysis, "twice") == ["2", "5", "4"] and analysis.roles()["rate"] == Role.LABEL
+
+
+def test_columns_brought_in_by_a_summarys_key_follow_it_and_others_are_said_to_be_left_behind():
+    analysis = houses(towns(), PER_AREA, BY_TOWN)
+    assert column(analysis, "rate") == ["", "7%", "5%"]
+    assert [steps.is_left_behind(analysis.version, at) for at in range(3)] == [True, False, False]
 
 
 def test_an_edit_under_a_filter_reaches_its_own_row_and_the_columns_made_from_it():

@@ -84,7 +84,17 @@ Node = Literal | Reference | Call
 class Formula:
     text: str
     tree: Node
-    columns: tuple[str, ...]  # As the formula spells them.
+    references: tuple[Reference, ...]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.column for each in self.references))
+
+    def with_column_renamed(self, old: str, new: str) -> str:
+        text = self.text
+        for start, end in reversed([each.span for each in self.references if each.column == old]):
+            text = text[:start] + reference(new) + text[end:]
+        return text
 
 
 class _Token(NamedTuple):
@@ -129,14 +139,14 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
         self._waiting = list(_tokens(text))[::-1]
-        self._columns: list[str] = []
+        self._references: list[Reference] = []
         self._depth = 0
 
     def formula(self) -> Formula:
         tree = self._sum()
         if self._next.kind != "end":
             raise self._unexpected()
-        return Formula(self._text, tree, tuple(dict.fromkeys(self._columns)))
+        return Formula(self._text, tree, tuple(self._references))
 
     @property
     def _next(self) -> _Token:
@@ -179,8 +189,8 @@ class _Parser:
         if token := self._take("name", "column"):
             if token.kind == "name" and (opening := self._take("(")):
                 return Call(token.span, token.text.casefold(), self._arguments(opening))
-            self._columns.append(token.text.replace("]]", "]"))
-            return Reference(token.span, self._columns[-1])
+            self._references.append(Reference(token.span, token.text.replace("]]", "]")))
+            return self._references[-1]
         instead = "" if self._next.kind == "end" else f" in place of {quoted(self._next.text)}"
         raise FormulaError(self._text, self._next.span, f"a number, a column or a function has to come{instead}.")
 

@@ -50,7 +50,7 @@ def bring_in_form(fields: Fields, step: Any) -> Maker[Step]:
         fields = fields.about(waiting.serial)
         st.caption(markdown(" ".join([f"{waiting.name} has {counted(len(theirs.frame), 'row')}.", *waiting.notes[:3]])))
     names = [str(name) for name in theirs.frame.columns]
-    key, their_key = (step.key, step.their_key) if step else options.shared_key(theirs)
+    key, their_key = options.likely_keys(waiting) if waiting else (step.key, step.their_key)
     with st.grid(3):
         key = fields.one_of("Key in this table", options.names, key)
         their_key = fields.one_of("Key in the second table", names, their_key)

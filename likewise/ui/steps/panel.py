@@ -89,6 +89,8 @@ def _draw_line(analysis: Analysis, at: int) -> None:
             st.button("Remove", remove, loss, on_click=take_away, type="tertiary")
         if stage.notes:
             st.caption(markdown(" ".join(stage.notes)))
+        if steps.is_left_behind(analysis.version, at):
+            st.caption("The summary below leaves this behind. Work something out from it there, or remove this step.")
         if reason := session.refusal(remove):
             st.error(markdown(reason))
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from engine.files import Limits, Sheet, read_table
-from engine.prepare import BringIn
+from engine.prepare import BringIn, suggest_keys
 from tests.conftest import frame
 
 
@@ -26,6 +26,16 @@ def test_a_number_finds_a_code_that_kept_its_zeros_but_codes_differ_by_them():
     theirs = b"shop,size\n007,big\n012,small\n"
     assert run(b"shop,n\n12,1\n7,2\n", theirs, "shop")[0]["size"] == ["small", "big"]
     assert run(b"shop,n\n012,1\n07,2\n", theirs, "shop")[0]["size"] == ["small", ""]
+
+
+def test_codes_that_lost_their_zeros_on_either_side_are_found():
+    assert run(b"shop,n\n7,1\nweb,2\nx,3\ny,4\n", b"shop,size\n007,big\n", "shop")[0]["size"][0] == "big"
+    assert run(b"shop,n\n007,1\n", b"shop,size\n7,big\nweb,a\nx,b\ny,c\n", "shop")[0]["size"] == ["big"]
+
+
+def test_the_keys_are_guessed_by_their_values():
+    log = frame(order=range(1000, 1060), qty=[1, 2, 3] * 20, buyer=[f"{n % 20 + 1:03}" for n in range(60)])
+    assert suggest_keys(log, frame(region=["north", "south"] * 12, id=range(1, 25))) == ("buyer", "id")
 
 
 def test_rows_are_never_multiplied():

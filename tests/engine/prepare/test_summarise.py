@@ -49,6 +49,15 @@ def test_days_are_counted_to_the_chosen_day_unless_the_log_goes_past_it(as_of, r
     assert run(RFM("customer", "date", "quantity", as_of=as_of))[0][0][1] == recency
 
 
+@pytest.mark.parametrize(("last", "recencies"), [("2052-02-01", [1, 0, 0]), ("2024-03-01", [31, 30, 0])])
+def test_one_mistyped_year_does_not_age_everybody(last, recencies):
+    lines = [f"{'ba'[1 - day % 2]},2024-01-{day:02},5" for day in range(1, 32)]
+    raw = "\n".join(["who,day,paid", *lines, f"c,{last},5"]).encode()
+    rows, notes = run(RFM("who", "day", "paid"), raw)
+    assert [int(row[1]) for row in rows] == recencies
+    assert (f"taken for a slip, and counts as that day: {last}" in notes) == (last > "2050")
+
+
 def test_each_measure_of_one_customer():
     of_numbers = [(how, "price") for how in ("sum", "mean", "min", "max", "count")]
     of_dates = [(how, "date") for how in ("first", "last", "days_since")]
