@@ -1,7 +1,7 @@
 """New cases in the table's original form, taken through the steps that make columns."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -9,8 +9,9 @@ import pandas as pd
 from engine.columns import find_column
 from engine.errors import InputError
 from engine.files import Limits, Sheet
-from engine.prepare import ColumnStep, Filter, Reshape, conform_cases
+from engine.prepare import ColumnStep, ConformedCases, Filter, Reshape, Step, conform_cases
 from engine.words import counted, listing, quoted
+from likewise.analysis.amendments import written_keys
 from likewise.analysis.stages import Stage
 from likewise.analysis.tables import CasesFile, Version
 
@@ -65,6 +66,17 @@ def steps_for_file(version: Version, wanted: Sequence[str], file: Sheet) -> Case
     return CaseSteps(version, wanted, lambda name: _has(file, name))
 
 
+def under_own_names(file: CasesFile, aliases: Mapping[str, str]) -> CasesFile:
+    """A column that was renamed in a newer file is known by that name among new cases too."""
+    sheet = file.sheet
+    names = {alias: name for alias, name in aliases.items() if alias in sheet.frame and not _has(sheet, name)}
+    if not names or len(set(names.values())) < len(names):
+        return file
+    renamed = replace(sheet, frame=sheet.frame.rename(columns=names), cells=sheet.cells.rename(columns=names))
+    taken = listing(f"{quoted(alias)} as {quoted(name)}" for alias, name in names.items())
+    return replace(file, sheet=renamed, notes=(*file.notes, f"Taken under their earlier names: {taken}."))
+
+
 def is_log(version: Version, wanted: Sequence[str], file: Sheet) -> bool:
     """Whether the file is more like the rows that were summarised than like the summary."""
     if version.last_reshape is None:
@@ -74,12 +86,15 @@ def is_log(version: Version, wanted: Sequence[str], file: Sheet) -> bool:
     return not all(of_summary) and sum(of_log) * len(of_summary) > sum(of_summary) * len(of_log)
 
 
-def summarised(version: Version, log: CasesFile) -> CasesFile:
+@dataclass(frozen=True, eq=False)
+class SummarisedFile(CasesFile):
+    problems: Mapping[int, str] = field(default_factory=dict)  # By case: a cell in its rows that could not be read.
+
+
+def summarised(version: Version, log: CasesFile) -> SummarisedFile:
     """A case for each customer in the log. It is filtered as the stored log was, so that their figures compare."""
     names, stages = _log_steps(version)
     rows = conform_cases(log.sheet, version.unshaped.sheet, names)
-    if len(problems := rows.problems[rows.problems != ""]):
-        raise InputError(f"In row {problems.index[0]:,}, {problems.iloc[0]} Correct it, since it is part of a summary.")
     frame = rows.frame
     notes: list[str] = []
     for stage in stages:
@@ -99,7 +114,23 @@ def summarised(version: Version, log: CasesFile) -> CasesFile:
             frame = pd.concat([frame, _columns_of(stage, frame)], axis="columns")
     made = f"The steps made {counted(len(frame), 'case')} of its {counted(len(rows.frame), 'row')}."
     sheet = Sheet(frame, conventions=rows.conventions).numbered()
-    return replace(log, sheet=sheet, notes=(*log.notes, *rows.notes, made, *notes))
+    problems = _problems_by_case(rows, sheet.frame, stages[-1].step)
+    return SummarisedFile(sheet, log.name, (*log.notes, *rows.notes, made, *notes), problems)
+
+
+def _problems_by_case(rows: ConformedCases, cases: pd.DataFrame, summary: Step) -> dict[int, str]:
+    """A cell that cannot be read would make its customer's figures wrong, and so costs that one case its answer."""
+    assert isinstance(summary, Reshape)
+    unread = rows.problems[rows.problems != ""]
+    if unread.empty:
+        return {}
+    problems = pd.Series([f"In row {row:,}, {problem}" for row, problem in unread.items()], unread.index)
+    keys = list(summary.keys)
+    if not set(keys) <= set(rows.frame.columns):
+        raise InputError(f"{problems.iloc[0]} Correct it, since it is part of a summary.")
+    firsts = problems.groupby(written_keys(rows.frame.loc[problems.index, keys])).first()
+    found = written_keys(cases[keys]).map(firsts).dropna()
+    return dict(zip(found.index, found, strict=True))
 
 
 def _left_out_in_words(rows: pd.DataFrame, step: Filter, stored: pd.DataFrame) -> str:

@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.files import Limits, Sheet
 from engine.prepare import ConformedCases, conform_cases, read_cell
 from likewise.analysis.case_cells import empty_cell, plain, written
-from likewise.analysis.case_steps import CaseSteps, is_log, steps_for_file, summarised
+from likewise.analysis.case_steps import CaseSteps, SummarisedFile, is_log, steps_for_file, summarised, under_own_names
 from likewise.analysis.opening import cases_sheet
 from likewise.analysis.row_names import RowNames
 from likewise.analysis.settings import Choice, Setting, Whole
@@ -179,7 +179,7 @@ class NewCase:
     def take_file(self, sheet: Sheet, name: str, notes: list[str], admit: Callable[[object], None]) -> None:
         version = self.analysis.version
         file = CasesFile(sheet, name, tuple(notes))
-        cases = summarised(version, file).sheet if self.is_summarised(sheet) else sheet
+        cases = self._as_cases(file).sheet
         conventions = conform_cases(cases, version.sheet, self._required(self._steps_for(cases).inputs)).conventions
         file = replace(file, sheet=replace(sheet, conventions=conventions))
         admit(file)
@@ -189,7 +189,8 @@ class NewCase:
 
     def is_summarised(self, file: Sheet) -> bool:
         """Whether the file is a log, whose rows make cases only when they are taken together."""
-        return is_log(self.analysis.version, self._derivation.sources, file)
+        named = under_own_names(CasesFile(file), self.analysis.aliases)
+        return is_log(self.analysis.version, self._derivation.sources, named.sheet)
 
     def file_cases(self) -> ConformedCases:
         """The file's cases in the method's columns."""
@@ -205,6 +206,9 @@ class NewCase:
                 cases = replace(
                     cases, problems=conform_cases(file.sheet, self.analysis.version.sheet, required).problems
                 )
+            if isinstance(file, SummarisedFile):
+                of_rows = pd.Series(file.problems, cases.problems.index, "str")
+                cases = replace(cases, problems=of_rows.fillna(cases.problems))
             frame = steps.complete(cases.frame.reindex(index=file.sheet.frame.index, columns=steps.inputs))
             cases = replace(cases, frame=self._derivation.apply(frame[self._derivation.sources]))
             return cases.fitting(self._version.declared_for(self.columns))
@@ -300,13 +304,16 @@ class NewCase:
 
     def _file_of_cases(self) -> CasesFile | None:
         """A log that the present steps cannot summarise stays as it is, and is then said to lack their columns."""
-        version = self.analysis.version
         file = self.analysis.cases_file
-        if file and self.is_summarised(file.sheet):
+        if file:
             with suppress(InputError):
-                key = (version.serial, file.serial)
-                return self.analysis.results.quick("summarised cases", key, partial(summarised, version, file))
+                key = (self.analysis.version.serial, file.serial, self.is_summarised(file.sheet))
+                return self.analysis.results.quick("file as cases", key, partial(self._as_cases, file))
         return file
+
+    def _as_cases(self, file: CasesFile) -> CasesFile:
+        named = under_own_names(file, self.analysis.aliases)
+        return summarised(self.analysis.version, named) if self.is_summarised(file.sheet) else named
 
     def _with_inputs(self) -> pd.DataFrame:
         return self.analysis.results.quick("case", (self._version.serial, self.key), self._frame)

@@ -52,6 +52,7 @@ def use_newer_file(old: Analysis, upload: Upload, limits: Limits) -> Analysis:
     new.recast |= dict.fromkeys(codes, Kind.CATEGORY)
     new.upload = replace(upload, options=settled, columns=columns)
     new.reading_options = options
+    new.aliases = {**old.aliases, **{theirs: ours for ours, theirs in columns.items() if theirs}}
 
     new.version = _shaped_like(new.version, old, columns, limits)
     new.choices = dict(old.choices)
@@ -102,6 +103,7 @@ def _matched_columns(old: Analysis, present: list[str], given: Mapping[str, str 
     spare = [name for name in present if name not in names]
     absent = [name for name in names if name not in present]
     respelt = {name: str(found) for name in absent if (found := find_column(name, spare)) is not None}
+    respelt |= {old.aliases[name]: name for name in spare if old.aliases.get(name) in absent}
     spare = [name for name in spare if name not in respelt.values()]
     missing = [name for name in absent if name not in respelt]
     if len(missing) > _MOST_MISSING:

@@ -52,6 +52,7 @@ def save(analysis: Analysis) -> bytes:
             "edits": version.edits,
             **version.declared.keywords,
         },
+        "aliases": dict(analysis.aliases),
         "reading_options": dict(analysis.reading_options),
         "choices": _nested(dict(analysis.choices)),
         "defaults": _nested(defaults_in_use(analysis)),
@@ -109,6 +110,7 @@ def _analysis(archive: Archive, manifest: Any) -> Analysis:
     version = shaped(version, [plan_of(archive, entry) for entry in manifest.get("steps", ())], archive.limits)
     analysis = Analysis(str(manifest["name"]), version, dict(_flat(manifest["choices"])))
     analysis.pages_seen = tuple(map(str, manifest.get("pages_seen", ())))
+    analysis.aliases = {alias: str(name) for alias, name in manifest.get("aliases", {}).items()}
     options = manifest.get("reading_options", {}).items()
     analysis.reading_options = {name: value for name, value in options if type(value) is _READING_OPTIONS.get(name)}
     if cases := manifest.get("new_cases"):

@@ -38,6 +38,7 @@ class Analysis:
     upload: Upload | None = None
     reading: Table | None = None  # The options that reading the upload came to, without its rows.
     reading_options: Mapping[str, Any] = field(default_factory=dict)  # Those that the person gave.
+    aliases: Mapping[str, str] = field(default_factory=dict)  # The column that a name in a newer file stood for.
     recast: dict[str, Kind] = field(default_factory=dict)  # Columns given another kind than the reader's.
     example: str | None = None
     history: History = field(default_factory=History)

@@ -4,7 +4,7 @@ import pytest
 from engine.columns import Role
 from engine.prepare import RFM, Compute, KeepValues, Pivot
 from likewise import InputError, open_analysis
-from likewise.analysis import NeighborResult, SegmentResult, Upload, retaining, save
+from likewise.analysis import NeighborResult, SegmentResult, Upload, reopen, retaining, save, use_newer_file
 from likewise.analysis.problem import problem_of
 from tests.analysis.test_steps import IN_YORK, LIMITS, column, houses, towns
 
@@ -102,8 +102,16 @@ def test_a_log_of_new_cases_is_summarised_as_the_stored_one_was(tmp_path):
     open_analysis(tmp_path / "a.likewise").score_file(tmp_path / "new.csv", tmp_path / "out.csv", "segments")
     [scored] = pd.read_csv(tmp_path / "out.csv").to_dict("records")
     assert (scored["customer"], scored["group"]) == ("Di", SegmentResult(analysis).case_group()[0] + 1)
-    with pytest.raises(InputError, match="In row 3, “lots” in “amount” is not a number"):
-        uploaded(analysis, new.replace(b"bag,1", b"tea,lots"))
+
+
+def test_a_bad_cell_in_a_log_costs_only_its_customer_and_a_mapped_name_is_remembered():
+    renamed = LOG.replace(b"customer", b"client")
+    analysis = houses(RFM("customer", "date", "amount"), raw=LOG)
+    analysis = use_newer_file(analysis, Upload("june.csv", renamed, columns={"customer": "client"}), LIMITS)
+    analysis = reopen(save(analysis), LIMITS)
+    assert len(use_newer_file(analysis, Upload("july.csv", renamed), LIMITS).frame) == 3
+    case = uploaded(analysis, renamed.replace(b"jam,90", b"jam,lots"))
+    assert case.file_cases().problems.tolist() == ["", "", "In row 4, “lots” in “amount” is not a number."]
 
 
 def test_an_item_that_the_new_log_lacks_was_not_bought():
