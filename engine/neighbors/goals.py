@@ -31,7 +31,7 @@ _STARTS = 6
 _MOST_ROUNDS = 40
 _SHARES_GIVEN_BACK = np.array([0.75, 0.5, 0.3, 0.15, 0.07, 0.03, 0.01, 0])
 _COST_OF_A_COLUMN = 0.02  # So that of two changes of about the same size, the one in fewer columns wins.
-_MOST_ASKED = 10
+_USUALLY_ASKED = 10
 _FEWEST_ASKED = 3
 _MOST_WITNESSES = 3
 _STRANGER_BY = 1.25  # How much further from the stored rows a case may move that was far from them already.
@@ -70,6 +70,7 @@ class Route:
     witnesses: "pd.Index[Any]"  # Stored rows near the changed case that really reached the goal.
     reached: int  # How many did, of the nearest rows that were
     asked: int
+    less_would_do_on_paper: bool  # The model gives a smaller change the wanted answer, but it is not realistic.
 
 
 def reach(retrieval: Retrieval, case: Floats, movable: list[int], goal: Goal, progress: Progress = quiet) -> Route:
@@ -102,7 +103,7 @@ class _Search:
         self._movable = movable
         self._goal = goal
         self._has_reached = goal.shortfall(retrieval.target.values) == 0
-        self._asked = int(np.clip(len(table) // 4, _FEWEST_ASKED, _MOST_ASKED))
+        self._asked = int(np.clip(len(table) // 4, _FEWEST_ASKED, max(_USUALLY_ASKED, retrieval.settings.k)))
         self._ranges = retrieval.spread.extent("range").scale
         self._has_direction = table.which(lambda column: column.has_direction)
         sampled = table.values[:, sample_rows(len(table), _ROWS_FOR_VALUES)][movable]
@@ -126,8 +127,7 @@ class _Search:
 
     def pared_down(self, changed: Floats) -> Floats:
         for _ in range(_MOST_ROUNDS):
-            moved = np.flatnonzero(self._is_changed(changed)).tolist()
-            smaller = np.vstack([_with_values(changed, at, self._ways_back(at, changed[at])) for at in moved])
+            smaller = self._smaller_than(changed)
             costs = np.where(self.realistic_shortfalls(smaller) == 0, self.costs(smaller), np.inf)
             if np.isinf(costs).all():
                 break
@@ -169,7 +169,13 @@ class _Search:
             witnesses=table.index[self._most_like_the_change(reached, changed, moved)],
             reached=len(reached),
             asked=len(nearest),
+            less_would_do_on_paper=bool(len(moved) and (self.shortfalls(self._smaller_than(changed)) == 0).any()),
         )
+
+    def _smaller_than(self, changed: Floats) -> Floats:
+        """[try, column]: each changed column in turn, moved part or all of the way back."""
+        moved = np.flatnonzero(self._is_changed(changed)).tolist()
+        return np.vstack([_with_values(changed, at, self._ways_back(at, changed[at])) for at in moved])
 
     def _most_like_the_change(self, rows: Ints, changed: Floats, moved: Ints) -> Ints:
         gaps = np.abs(self._retrieval.table.values[np.ix_(moved, rows)].T - changed[moved])

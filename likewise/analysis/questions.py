@@ -84,7 +84,8 @@ class Questions:
         numbers = self._numbers if question in (Question.ESTIMATE, Question.RULES) else []
         outcomes = self._outcomes if question != Question.ESTIMATE else []
         target = self._analysis.target
-        return sorted([*outcomes, *numbers], key=lambda name: name != target)
+        suggestions = self._analysis.version.suggestions
+        return sorted([*outcomes, *numbers], key=lambda name: (name != target, suggestions[name].role != Role.TARGET))
 
     def ask(self, question: Question, column: str | None = None) -> None:
         """Set up its page, as one step to undo. `column` is one of `columns`."""

@@ -65,11 +65,13 @@ class Ranking:
         return gains.top(self.count.value)
 
     def listing(self, most: int) -> pd.DataFrame:
-        """The top of the list, for reading: what was worked out comes first."""
+        """The top of the list, for reading: each row's name and what was worked out come first."""
         rows = self._sheet.take(self._positions()[:most])
         added = self._added_columns(slice(most))
         added.insert(1, self._number_title, rows.frame.index)
-        return rows.beside(added, before=True).frame
+        listed = rows.beside(added, before=True).frame
+        naming = [name for name in self._result.problem.row_names.columns if name in rows.frame]
+        return listed[list(dict.fromkeys([listed.columns[0], *naming, *listed.columns]))]
 
     def names(self, most: int) -> list[str]:
         """Of the top of the list."""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from engine.cells import folded
 from engine.columns import Role, column_class, naming_columns
 from engine.compute import Bools
 from likewise.analysis.state import Analysis
@@ -35,18 +36,17 @@ class RowNames:
         return {row: f"{own} (row {row})" if own else f"row {row}" for row, own in names}
 
     def find(self, words: str) -> list[int]:
-        """The rows whose labels hold every word, in any case. A number also finds the row of that number, first."""
+        """The rows whose labels hold every word, whatever its case and accents. A number also finds the row of that number, first."""
         key = (self._version.serial, tuple(self._labels), words)
         return self._analysis.results.quick("found rows", key, lambda: self._find(words))
 
     def _find(self, words: str) -> list[int]:
         frame = self._version.frame
         worded = [name for name, kind in self._version.kinds.items() if not column_class(kind).is_measured]
-        searched = [
-            self._version.sheet.text(name) for name in dict.fromkeys([*self.columns, *(self._labels or worded)])
-        ]
+        names = dict.fromkeys([*self.columns, *(self._labels or worded)])
+        searched = [_folded(self._version.sheet.text(name)) for name in names]
         holds_all = np.ones(len(frame), bool)
-        for word in words.split():
+        for word in folded(words).split():
             holds_all &= np.any([_holds(cells, word) for cells in searched], axis=0)
         digits = words.casefold().removeprefix("row").strip()
         numbered = [int(digits)] if digits.isdecimal() and len(digits) < 10 and 0 < int(digits) <= len(frame) else []
@@ -63,5 +63,10 @@ class RowNames:
         return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
+def _folded(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    has_accents = cells.str.contains(r"[^\x00-\x7f]", na=False)
+    return cells.str.lower().mask(has_accents, cells[has_accents].map(folded))
+
+
 def _holds(cells: "pd.Series[Any]", word: str) -> Bools:
-    return np.asarray(cells.str.contains(word, case=False, regex=False, na=False), bool)
+    return np.asarray(cells.str.contains(word, regex=False, na=False), bool)

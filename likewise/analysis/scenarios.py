@@ -67,6 +67,8 @@ class Scenarios:
 
     def keep(self, scenario: Scenario) -> None:
         kept = self.all
+        if twin := next((each for each in kept if each == scenario), None):
+            raise InputError(f"This is already kept, as {quoted(twin.name)}.")
         if sum(each.pinned_on in ("", scenario.pinned_on) for each in kept) >= MOST_SCENARIOS:
             raise InputError(f"{counted(MOST_SCENARIOS, 'scenario')} fit side by side; remove one first.")
         name = self._free_name(scenario.name or f"Scenario {len(kept) + 1}", kept)

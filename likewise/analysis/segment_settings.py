@@ -30,7 +30,7 @@ class SegmentSettings:
         self.usable = [name for name, role in roles.items() if role in (Role.FEATURE, Role.TARGET)]
         # A column that is only guessed to be the target forms the groups like any other.
         is_kept_out = choices.get(TARGET) == analysis.target and not Switch(choices, WITH_TARGET, False).value
-        target = analysis.target if is_kept_out else None
+        self.target_kept_out = target = analysis.target if is_kept_out else None
         features = [name for name in self.usable if name != target]
         declared = version.declared_for(features)
         self.advice = advice = analysis.results.quick(

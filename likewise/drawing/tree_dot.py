@@ -8,9 +8,9 @@ from likewise.drawing.tree_boxes import FONT_SIZE, MOST_ENDS_ACROSS, Box
 _STYLES = {"split": "filled", "folded": "filled,dashed", "leaf": "filled,rounded"}
 
 
-def to_dot(shown: list[Box], ink: str = INK) -> str:
-    """`ink` colours the edges and their text, to suit the background."""
-    sideways = sum(not box.is_split for box in shown) > MOST_ENDS_ACROSS
+def to_dot(shown: list[Box], ink: str = INK, is_narrow: bool = False) -> str:
+    """`ink` colours the edges and their text, to suit the background. A narrow screen starts at the root's side."""
+    sideways = is_narrow or sum(not box.is_split for box in shown) > MOST_ENDS_ACROSS
     font = {"fontname": "Helvetica", "fontsize": str(FONT_SIZE)}
     spacing = {"nodesep": "0.15", "ranksep": "0.25"}
     graph = graphviz.Digraph(

@@ -43,7 +43,13 @@ def case_in_words(case: NewCase, order: Sequence[str]) -> str:
     """The changed fields first, and then those that matter most."""
     known = case.known_values
     names = [name for name in dict.fromkeys([*case.changed, *order]) if name in known]
-    cells = listing([f"{name} {shortened(known[name], _LONGEST_TOLD)}" for name in names], most=IN_VIEW)
+    stored = case.values_of_row(case.stored_row) if case.stored_row else {}
+
+    def told(name: str) -> str:
+        was = f" (was {shortened(stored[name], _LONGEST_TOLD)})" if stored and name in case.changed else ""
+        return f"{name} {shortened(known[name], _LONGEST_TOLD)}{was}"
+
+    cells = listing(map(told, names), most=IN_VIEW + (len(names) == IN_VIEW + 1))
     return f"The case: {cells}." + f" Unknown: {counted(len(case.unknown), 'field')}." * bool(case.unknown)
 
 

@@ -1,5 +1,6 @@
 """Drawing blocks on a page."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -36,6 +37,8 @@ from likewise.ui.text import file_stem, markdown
 from likewise.ui.waiting import needs_turn, show_progress_here, turn
 
 _HIGHLIGHT = "background-color: rgba(230, 159, 0, 0.28); font-weight: bold"
+# A field is sent as the pointer leaves it for the button, and is stored by a run that has yet to start.
+_FOR_A_LAST_EDIT = 0.2  # Seconds.
 _MOST_STYLED_CELLS = 5000
 _NUMBER_FORMATS = {"share": "percent", "fixed": "%.4f"}
 
@@ -70,6 +73,7 @@ def download_button(label: str, make: Callable[[], bytes | str], file_name: str,
     takes_turn = needs_turn(session.analysis())
 
     def in_turn() -> bytes | str:
+        time.sleep(_FOR_A_LAST_EDIT)
         with turn(takes_turn):
             return make()
 
@@ -119,7 +123,8 @@ def _draw(block: Block) -> None:
             _draw_chart(block)
         case Drawing(boxes):
             ink = "#c9ced8" if st.context.theme.type == "dark" else INK
-            st.graphviz_chart(to_dot(boxes, ink), alt="The decision tree")
+            is_phone = "Mobi" in st.context.headers.get("User-Agent", "")
+            st.graphviz_chart(to_dot(boxes, ink, is_phone), alt="The decision tree")
         case Controls(controls, width):
             with st.grid(max(3, min(len(controls), 5)), min_column_width=width, vertical_alignment="bottom"):
                 for control in controls:

@@ -18,7 +18,7 @@ from likewise.ui.controls import button
 from likewise.ui.story import Story, headline_facts
 from likewise.ui.text import markdown
 
-_MOST_DIFFERENCES = 12
+_MOST_DIFFERENCES = 16
 
 
 def keep_button(story: Story) -> None:
@@ -66,7 +66,7 @@ def side_by_side(story: Story) -> Blocks:
     if len(differing) > _MOST_DIFFERENCES:
         yield Text(f"They differ in {counted(len(differing) - _MOST_DIFFERENCES, 'more way')} too.", "note")
     elif not differing:
-        yield Text("Change a field or a setting to see what it does.", "note")
+        yield Text("They are the same as now, until a field or a setting is changed.", "note")
     yield Fold("Open, rename, pin or remove a scenario", partial(_editors, story, scenarios), reported=False)
 
 

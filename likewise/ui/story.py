@@ -61,7 +61,7 @@ class Story(ABC):
         """How far the answer can be trusted. It may be slow, so it is worked out last."""
 
     def likely_range(self) -> Facts:
-        """Of an estimate, under the name `range`. It may be slow, as `sureness` is."""
+        """Of an estimate: one fact, or none. It may be slow, as `sureness` is."""
         return {}
 
     def outcome(self) -> Facts:

@@ -120,7 +120,8 @@ def why_no_range(validation: Validation) -> str:
 
 def range_fact(validation: Validation, bounds: tuple[float, float]) -> Facts:
     low, high = bounds
-    return {} if validation.no_range else {"range": Fact(f"{COVERAGE:.0%} range", f"{brief(low)} to {brief(high)}")}
+    fact = Fact(f"{COVERAGE:.0%} range", f"{brief(low)} to {brief(high)}")
+    return {} if validation.no_range else {f"range.{validation.score.target.name}": fact}
 
 
 def rows_scored(validation: Validation) -> str:

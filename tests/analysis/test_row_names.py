@@ -5,7 +5,7 @@ import pytest
 from likewise.analysis.row_names import RowNames
 from tests.awkward import uploaded
 
-HOUSES = "id,Address,area\n0071,14 Elm Street,80\n0072,9 Oak Road,95\n0073,2 Elm (rear),60\n0074,,70\n0075,Ash Way,70\n"
+HOUSES = "id,Address,area\n0071,14 Elm Street,80\n0072,9 Oak Road,95\n0073,2 Élm (rear),60\n0074,,70\n0075,Ash Way,70\n"
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ def test_a_row_is_called_what_a_person_would_call_it(text, name):
 
 
 @pytest.mark.parametrize(
-    ("words", "rows"), [("elm", [1, 3]), ("STREET elm", [1]), ("(rear", [3]), ("4", [4, 1]), ("0072", [2]), (".*", [])]
+    ("words", "rows"), [("élm", [1, 3]), ("STREET elm", [1]), ("(rear", [3]), ("4", [4, 1]), ("0072", [2]), (".*", [])]
 )
 def test_a_row_is_found_by_part_of_its_name(words, rows):
     names = RowNames(uploaded("t", HOUSES))

@@ -43,6 +43,7 @@ def test_numbers_are_never_sorted_as_text_and_a_new_row_is_in_view(arrive):
     visitor = (
         arrive().open().upload("t.csv", ("x,y\n" + "".join(f"{x},a\n" for x in range(30, 0, -1))).encode()).go("Data")
     )
+    scroller(visitor).scroll_into_view_if_needed()
     grid = scroller(visitor).bounding_box()
     visitor.page.mouse.click(grid["x"] + grid["width"] / 3, grid["y"] + 15)
     assert cells_in_view(visitor.settle())[1:8:3] == ["30", "29", "28"]

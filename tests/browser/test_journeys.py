@@ -18,7 +18,7 @@ def test_upload_then_move_the_sliders(arrive):
     visitor = arrive().open().upload(path.name, path)
     assert visitor.headline.startswith(path.name)
 
-    visitor.go("Similar cases").page.get_by_role("radio", name="Textbook").click()
+    visitor.go("Similar cases").page.get_by_text("Textbook", exact=True).click()
     cells = visitor.settle().page.get_by_test_id("stDataFrame").first.locator("td")
     cells.first.wait_for(state="attached")
     before = cells.all_text_contents()

@@ -6,7 +6,20 @@ from engine.files import Limits
 from likewise import InputError
 from likewise.analysis import open_example, reopen, save
 from likewise.analysis.scenarios import MOST_SCENARIOS, Scenario, Scenarios
-from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelled, opened, press, texts, unfolded
+from likewise.ui.report import report
+from tests.ui.driving import (
+    Classify,
+    analysis_of,
+    checked,
+    go,
+    headline,
+    in_tab,
+    labelled,
+    opened,
+    press,
+    texts,
+    unfolded,
+)
 
 EDITORS = "Open, rename, pin or remove a scenario"
 
@@ -40,6 +53,20 @@ def test_a_pinned_scenario_keeps_its_answer_and_shows_which_setting_differs():
     assert compared(press(unfolded(app, EDITORS), "Unpin"))["Predicted shape"] == ["circle", "circle"]
 
 
+def test_a_pinned_answer_is_not_shown_as_that_of_another_target():
+    app = kept(opened("similar_cases", open_example("new_hire")), "income", pinned=True)
+    rows = compared(checked(labelled(app.selectbox, "Column to predict").set_value("job_area")))
+    assert rows["Predicted job_area"][1] == "" and rows["Estimated income"] == ["", "54.33"]
+
+
+def test_the_one_page_report_has_every_scenario_and_every_change():
+    analysis = open_example("penguins")
+    for number in range(MOST_SCENARIOS):
+        Scenarios(analysis).keep(Scenario(f"penguin {number}", {"body_mass_g": 3001 + number, "sex": "female"}))
+    page = report(Classify(analysis))
+    assert all(f"penguin {number}" in page and f">{3001 + number}<" in page for number in range(MOST_SCENARIOS))
+
+
 def test_a_page_without_a_case_pins_its_answer():
     app = kept(opened("segments"), "four")
     differences = compared(checked(labelled(app.slider, "Groups (k)").set_value(3)))
@@ -59,8 +86,10 @@ def test_a_scenario_is_saved_opened_renamed_removed_and_brought_back():
 
 def test_names_are_kept_apart_and_the_number_is_limited():
     scenarios = Scenarios(open_example("new_hire"))
-    for _ in range(MOST_SCENARIOS):
-        scenarios.keep(Scenario("same", {"age": 30}))
+    for age in range(MOST_SCENARIOS):
+        scenarios.keep(Scenario("same", {"age": age}))
+    with pytest.raises(InputError, match="already kept"):
+        scenarios.keep(Scenario("same", {"age": 0}))
     assert len({each.name for each in scenarios.all}) == MOST_SCENARIOS
     with pytest.raises(InputError, match="remove one"):
         scenarios.keep(Scenario("more", {"age": 30}))

@@ -52,9 +52,11 @@ class Classify(_OfOutcomes):
         assert found.tally is not None
         votes = zip(found.tally["votes"], found.tally["class"], strict=True)
         counts = listing(f"{count:,} for {quoted(name)}" for count, name in votes if count)
+        is_turned = self.result.gives_chances and found.tally["votes"].idxmax() != 0 and not found.tie_break
         nearest = self.problem.row_names.in_full(self.result.best_rows[0])
         sentences = [
             f"{'Votes before adjustment' if self.result.gives_chances else 'Votes'}: {counts}.",
+            f"Their differences from the case turn it to {quoted(found.answer)}." if is_turned else "",
             f"The nearest is {nearest}, at distance {found.matches['distance'].iloc[0]:.4f}.",
             self._own_answer(),
         ]

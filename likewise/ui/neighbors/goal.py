@@ -42,6 +42,8 @@ def _route(seek: GoalSeek, result: NeighborResult, goal: str) -> Blocks:
     route = seek.route
     then = f" The estimate is then {brief(route.answer)}." if result.problem.estimates else ""
     yield Text(f"For {goal}, change {_changes_in_words(seek, result)}.{then}")
+    if route.less_would_do_on_paper:
+        yield Text("A smaller change would do on paper, but the table has no row like that which got there.", "note")
     if tied := listing(map(quoted, seek.tied_changes)):
         yield Text(
             f"A step ties {tied} to other columns, which this leaves as they are. Try it in the form.", "warning"

@@ -63,11 +63,11 @@ class FromNeighbours(Story):
         facts = {}
         if self.problem.target:
             label = f"{'Estimated' if self.problem.estimates else 'Predicted'} {self.problem.target}"
-            facts["prediction"] = Fact(label, estimate.answer_text(result))
+            facts[f"prediction.{self.problem.target}"] = Fact(label, estimate.answer_text(result))
             facts |= self.likely_range()
             if found.tally is not None:
                 label = "Its chance" if result.gives_chances else "Its share of the vote"
-                facts["chance"] = Fact(label, percent(found.tally["share"].iloc[0]))
+                facts[f"chance.{self.problem.target}"] = Fact(label, percent(found.tally["share"].iloc[0]))
         closest = self.problem.row_names.name(result.best_rows[0])
         return facts | {"closest": Fact("Closest", f"{closest}, at {found.matches['similarity'].iloc[0]:.4f}")}
 

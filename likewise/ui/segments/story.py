@@ -56,6 +56,8 @@ class Segments(Story):
         yield from moves.in_brief(result)
         if result.settings.follows_advice:
             yield Text(_advice_in_words(result.settings.advice), "note")
+        if (target := result.settings.target_kept_out) and target not in result.settings.columns.value:
+            yield Text(f"{quoted(target)} is the column to predict, so it does not form the groups.", "note")
         if texts := result.settings.unused_texts[:_MOST_TEXTS_OFFERED]:
             yield Interactive(partial(_text_buttons, result, texts))
         if blank := result.rows_without_a_group:

@@ -98,7 +98,8 @@ class Trees(Story):
 
     def outcome(self) -> Facts:
         result = self.result
-        facts = {"prediction": Fact(f"Predicted {result.problem.target}", result.stop.answer_text)}
+        target = result.problem.target
+        facts = {f"prediction.{target}": Fact(f"Predicted {target}", result.stop.answer_text)}
         return facts | self._range() | {"because": Fact("Because", result.stop.reasons())}
 
     def summary(self) -> Blocks:
