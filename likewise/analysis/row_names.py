@@ -36,7 +36,7 @@ class RowNames:
         return {row: f"{own} (row {row})" if own else f"row {row}" for row, own in names}
 
     def find(self, words: str) -> list[int]:
-        """The rows whose labels hold every word, whatever its case and accents. A number also finds the row of that number, first."""
+        """The rows whose labels hold every word, accents and case aside. A number first finds the row that has it."""
         key = (self._version.serial, tuple(self._labels), words)
         return self._analysis.results.quick("found rows", key, lambda: self._find(words))
 

@@ -1,6 +1,6 @@
 """A page's story as one HTML file that opens offline and prints: on one page, or with the full working."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -57,7 +57,7 @@ def report(story: Story) -> str:
     try:
         question = story.question()
         answer = story.answer()
-        likely = story.likely_range().get("range")
+        likely = next(iter(story.likely_range().values()), None)
         first_page = _first_page(story)
     except InputError as error:
         question = "No answer yet"
@@ -89,17 +89,17 @@ def _first_page(story: Story) -> Sections:
     def check() -> Blocks:
         yield Text(story.sureness())
 
-    def tables_of(view: Callable[[], Blocks]) -> list[Block]:
-        return [block for block in _blocks_of(view) if isinstance(block, Table)]
+    def short(blocks: Iterable[Block]) -> list[Block]:
+        return [part for block in blocks for part in _cut_down(block)]
 
-    sections: Sections = {
-        "": _blocks_of(story.lead) + _blocks_of(story.summary),
-        "Scenarios": tables_of(partial(scenarios.side_by_side, story)),
-        "The file's cases": tables_of(story.all_cases),
-        "How the table was shaped": _blocks_of(partial(steps_taken, story.analysis)),
+    return {
+        "": short(_blocks_of(story.lead) + _blocks_of(story.summary)),
+        # Whole, since a scenario without one of its changes would mislead.
+        "Scenarios": _blocks_of(partial(scenarios.side_by_side, story)),
+        "The file's cases": short(block for block in _blocks_of(story.all_cases) if isinstance(block, Table)),
+        "How the table was shaped": short(_blocks_of(partial(steps_taken, story.analysis))),
         "How it was checked": _blocks_of(check),
     }
-    return {title: [part for block in blocks for part in _cut_down(block)] for title, blocks in sections.items()}
 
 
 def _cut_down(block: Block) -> Blocks:
@@ -132,11 +132,7 @@ def _working(story: Story) -> Sections:
             facts.append(Fact("Columns not used", listing(unused, most=30)))
         yield Table("settings", pd.DataFrame(facts).set_axis(["setting", "value"], axis="columns"))
 
-    def in_full() -> Blocks:
-        yield from story.reported_picture()
-        yield from scenarios.side_by_side(story)
-
-    views = {"The full working": in_full, "New cases": story.all_cases, "Settings": settings, **story.reported()}
+    views = {"The full working": story.reported_picture, "New cases": story.all_cases, "Settings": settings, **story.reported()}
     return {title: _blocks_of(view) for title, view in views.items()}
 
 
