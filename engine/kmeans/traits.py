@@ -24,6 +24,7 @@ _NOTABLE_BASKET = 1.5
 _MOST_LEVELS = 100
 _TERMS_NAMED = 3
 _SHARE_OF_FIRST = 0.2  # A term that far fewer members hold than hold the first is not named.
+_WELL_NAMED = 0.5  # The shares of a group that hold each of its terms, added up.
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
@@ -36,6 +37,7 @@ class Leaning(StrEnum):
     SELDOM = "seldom"
     BLANK = "blank"
     HOLDS = "holds"  # `value` is the words or tags that set it apart.
+    MIXED = "mixed"  # The same, where few members hold any of them, as in a group of all that fits no other.
     LIES = "lies"  # `value` is a point of the compass, from the middle of all the places, or "central".
     FAVOURS = "favours"  # The column is an item, and takes more of the basket than usual.
     LARGE_BASKETS = "large baskets"  # These two have no column.
@@ -144,7 +146,8 @@ def _terms(column: Column, terms: pd.DataFrame, sizes: Ints) -> Iterator[Trait]:
         deviations = (named["share"] - overall) / np.sqrt(overall * (1 - overall))
         # A large group cannot lie far from a mean that it makes, and its words still say what it is about.
         strength = max(float(np.linalg.norm(deviations)), _JUST_NOTABLE)
-        yield Trait(column.name, Leaning.HOLDS, strength, tuple(named["term"]))
+        leaning = Leaning.HOLDS if named["share"].sum() >= _WELL_NAMED else Leaning.MIXED
+        yield Trait(column.name, leaning, strength, tuple(named["term"]))
 
 
 def _bearings(column: PlaceColumn, values: Floats, labels: Ints, k: int) -> Iterator[Trait]:

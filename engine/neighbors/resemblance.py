@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import Encoded, all_blank, content_order, find_column, row_digests
+from engine.columns import UNSEEN, Encoded, all_blank, content_order, find_column, row_digests
 from engine.compute import Bools, Floats, Ints, Progress, chunks, quiet
 from engine.errors import InputError
 from engine.neighbors.common_ground import common_ground
@@ -121,12 +121,18 @@ class Resemblance:
     def _emphasis(self, retrieval: Retrieval, examples: Encoded) -> Floats:
         """For each column, the square of how many times farther the examples are from other rows than each other."""
         rows = self._stored.take(content_order(self._stored.values)[:_SAMPLED_ROWS])
-        sampled = examples.values[:, :_SAMPLED_EXAMPLES]
+        # Categories that the table lacks share one code, which is no sign that they are the same.
+        known = np.where(
+            examples.which(lambda column: column.has_levels)[:, None] & (examples.values == UNSEEN),
+            np.nan,
+            examples.values,
+        )
+        sampled = known[:, :_SAMPLED_EXAMPLES]
         mine, theirs = np.indices((sampled.shape[1], len(rows))).reshape(2, -1)
         from_rows, variances = _moments(retrieval, sampled[:, mine], rows.values[:, theirs])
         one, other = np.triu_indices(sampled.shape[1], 1)
         from_each_other, _ = _moments(retrieval, sampled[:, one], sampled[:, other])
-        evidence = np.maximum(np.count_nonzero(~np.isnan(examples.values), axis=1) - 1, 0)
+        evidence = np.maximum(np.count_nonzero(~np.isnan(known), axis=1) - 1, 0)
         # Where nearly all rows agree, it takes many examples to show that their agreement is more than luck.
         doubt = _DOUBT * np.maximum(variances / np.where(from_rows > 0, from_rows**2, 1), 1)
         believed = (evidence * from_each_other + doubt * from_rows) / (evidence + doubt)

@@ -16,6 +16,8 @@ _PHRASES = {
     Leaning.OFTEN: "often {value}",
     Leaning.SELDOM: "seldom {value}",
     Leaning.BLANK: "blank {column}",
+    Leaning.HOLDS: "{value}",
+    Leaning.MIXED: "mixed, some {value}",
     Leaning.LIES: "{value}",
     Leaning.FAVOURS: "{column}",
     Leaning.LARGE_BASKETS: "large baskets",
@@ -47,8 +49,8 @@ def _phrase(trait: Trait, version: Version) -> str:
     column = str(trait.column)
     if (column, trait.leaning) in _PHRASES_OF_RFM and isinstance(version.step_making(column), RFM):
         return _PHRASES_OF_RFM[column, trait.leaning]
-    if trait.leaning == Leaning.HOLDS:
-        return " / ".join(trait.value)
+    if trait.leaning in (Leaning.HOLDS, Leaning.MIXED):
+        return _PHRASES[trait.leaning].format(value=" / ".join(trait.value))
     value = exact(trait.value)
     if len(value) < 3 or value.isdigit() or value.casefold() in _SAYS_NOTHING_ALONE:
         value = f"{trait.column} {value}"

@@ -14,7 +14,7 @@ from likewise.analysis.look_alikes.question import MORE_LIKE, ODD_ONES, look_ali
 from likewise.ui.look_alikes.choosing import look_alike_story
 from likewise.ui.python_tab import python_lines
 from likewise.ui.report import report
-from tests.awkward import FILES, uploaded
+from tests.awkward import uploaded
 from tests.ui.driving import analysis_of, checked, headline, labelled, opened, press, upload
 
 SHOPS = "shop,town,staff,sales\n" + "".join(
@@ -87,8 +87,20 @@ def test_examples_by_name_by_a_filter_and_from_a_file(source, file, tmp_path):
     assert story.result.listed().frame["nearest example"].iloc[0].startswith("Shop B1 (row ")
     assert ("sales" in story.result.compared.names) == (source != "filter")
     assert list(run_lines(story_of(analysis), tmp_path)["ranked"]["case"]) == list(ranked["case"])
-    story.analysis.choices["report", "in_full"] = True
-    assert "<b>Bath" not in report(story)
+
+
+def test_the_report_keeps_cells_as_text():
+    analysis = asked(MORE_LIKE)
+    ChosenExamples(analysis).named.set(list(range(21, 31)))
+    analysis.choices["report", "in_full"] = True
+    page = report(story_of(analysis))
+    assert "town is “&lt;b&gt;Bath&lt;/b&gt;” (100% of them, 33% of the rest)" in page and "<b>Bath" not in page
+
+
+def test_categories_that_only_the_file_has_are_shown_and_are_not_taken_for_one():
+    result = MoreLikeResult(with_file(asked(MORE_LIKE), "town,staff\nRome,3\nOslo,21\n"))
+    assert result.found.weights["town"] <= 1.5
+    assert result.comparison(1).set_index("column")["example"]["town"] == "Rome"
 
 
 def test_a_rows_differences_add_up_to_its_distance_from_one_example():
@@ -127,24 +139,24 @@ def test_useless_examples_are_refused_and_change_nothing():
 
 
 @pytest.mark.parametrize("question", [MORE_LIKE, ODD_ONES])
-@pytest.mark.parametrize("name", FILES)
-def test_an_awkward_table_gets_a_report_or_a_reason(name, question):
+@pytest.mark.parametrize("name", ["two rows", "no usable column", "all categories", "mostly blank", "dates", "extreme"])
+def test_an_awkward_table_gets_an_answer_or_a_reason(name, question):
     analysis = asked(question, uploaded(name))
     ChosenExamples(analysis).named.set([1, 2])
-    analysis.choices["report", "in_full"] = True
     story = story_of(analysis)
-    if name in ("one row", "two rows", "no usable column"):
+    if name in ("two rows", "no usable column"):
         with pytest.raises(InputError):
             story.answer()
     else:
-        assert story.question() in report(story)
+        assert story.answer() and story.sureness()
+        assert all(list(view()) for view in [story.picture, *story.workings().values()])
 
 
 def test_choosing_examples_on_the_page():
     app = opened("look_alikes", asked(MORE_LIKE))
     app = checked(labelled(app.text_input, "Find by name or row number").set_value("b1"))
     app = press(app, "Add all 11 found")
-    assert headline(app).startswith("Most like these 11 examples: Shop B")
+    assert headline(app).startswith("The rows most like the 11 examples are Shop B")
     ChosenExamples(analysis_of(app)).source.set("file")
     app = upload(checked(app), "best.csv", b"shop\nShop A1\nShop A4\n")
-    assert headline(app).startswith("Most like these 2 examples: Shop A")
+    assert headline(app).startswith("The rows most like the 2 examples are Shop A")

@@ -34,7 +34,6 @@ def tickets(tmp_path):
 
 def test_the_tree_asks_about_words_everywhere(tickets, tmp_path):
     tickets.choices["new_case", "values", "message"] = "Forgot my PASSWORD!"
-    tickets.choices["report", "in_full"] = True
     story = Trees(tickets)
     assert story.answer().startswith("Predicted team: access, because message contains the word “password”")
     assert "contains the word “password”" in report(story)

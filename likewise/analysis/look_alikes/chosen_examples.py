@@ -165,7 +165,7 @@ class ChosenExamples:
         stored = self.analysis.version.sheet
         ours = []
         theirs = []
-        for name in self.analysis.with_role(Role.LABEL):
+        for name in dict.fromkeys([*self.analysis.with_role(Role.LABEL), *RowNames(self.analysis).columns]):
             if (own := find_column(name, list(file.sheet.frame))) is not None:
                 levels = pd.Index(file.sheet.text(str(own)).dropna().unique())
                 ours.append(level_codes(pd.Index(stored.text(name)), levels))

@@ -7,17 +7,19 @@ from typing import Any
 from engine.columns import Role
 from engine.errors import InputError
 from engine.neighbors import Neighbors
+from likewise.analysis.row_names import RowNames
 from likewise.analysis.settings import Several, Weight
 from likewise.analysis.state import Analysis
 
 
 class Compared:
     def __init__(self, analysis: Analysis, section: str, unwanted: Collection[str] = ()) -> None:
-        """`unwanted` columns are left out until they are chosen, unless there are no others."""
+        """`unwanted` columns are left out until they are chosen, as names are, unless there are no others."""
         self._analysis = analysis
         self._section = section
         usable = [name for name, role in analysis.roles().items() if role in (Role.FEATURE, Role.TARGET)]
-        wanted = [name for name in usable if name not in unwanted]
+        naming = set(RowNames(analysis).columns) - set(analysis.version.declared.kinds)
+        wanted = [name for name in usable if name not in {*unwanted, *naming}]
         self.columns = Several(analysis.choices, (section, "columns"), wanted or usable, usable)
         # In the table's order, so that the order of picking them changes nothing.
         self.names = [name for name in usable if name in self.columns.value]

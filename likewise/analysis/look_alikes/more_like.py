@@ -82,7 +82,11 @@ class MoreLikeResult:
         return Choice(self.analysis.choices, ("view", "alike_row"), offered[0], offered)
 
     def comparison(self, row: int) -> pd.DataFrame:
-        return self.found.comparison(row - 1)
+        compared = self.found.comparison(row - 1)
+        if (cases := self.given.cases) is not None:  # The encoding has no word for a category that the table lacks.
+            cells = cases.loc[self.ranked["example"].loc[row]].to_dict()
+            compared["example"] = compared["example"].where(compared["example"].notna(), compared["column"].map(cells))
+        return compared
 
     @property
     def _places(self) -> Ints:

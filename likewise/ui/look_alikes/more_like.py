@@ -80,9 +80,11 @@ class MoreLikeThese(_OfExamples):
     def answer(self) -> str:
         result = self.result
         names = [result.row_names.name(row) for row in result.ranked["case"].iloc[:_NAMED_IN_HEADLINE]]
-        first = listing(names if len(listing(names)) <= _LONGEST_IN_HEADLINE else names[:1])
-        examples = "the example" if len(result.given) == 1 else f"these {len(result.given):,} examples"
-        return f"Most like {examples}: {first}"
+        names = names if len(listing(names)) <= _LONGEST_IN_HEADLINE else names[:1]
+        examples = "the example" if len(result.given) == 1 else f"the {len(result.given):,} examples"
+        if len(names) == 1:
+            return f"The row most like {examples} is {names[0]}"
+        return f"The rows most like {examples} are {listing(names)}"
 
     def lead(self) -> Blocks:
         result = self.result
@@ -112,7 +114,7 @@ class MoreLikeThese(_OfExamples):
             )
         if (used := result.found.examples_used) < len(result.given):
             sentences.append(f"The ranking goes by {used:,} of the examples.")
-        return " ".join(sentences) or "With four or more of the table's rows as examples, the ranking is checked."
+        return " ".join(sentences) or "Not checked: that takes four or more of the table's own rows as examples."
 
     def picture(self) -> Blocks:
         yield self._ranked(SHOWN_ROWS)

@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.columns import Declared, encode
 from engine.kmeans import group_rules, profile
 from engine.kmeans.scores import adjusted_rand
 from likewise import InputError, KMeans
+from likewise.analysis.suggested_names import suggested_names
 from tests.conftest import frame
 
 TEXT = {"note": "text"}
@@ -72,6 +74,12 @@ def test_bank_queries_fall_into_their_intents(shared):
     assert {"pin", "refund", "top", "identity", "exchange"} <= {
         word for words in names(model, "text") for word in words
     }
+
+
+def test_a_group_that_few_words_cover_is_called_mixed():
+    table = frame(note=["refund"] * 10 + ["parcel", "parcel", *(f"thing{number}" for number in range(8))])
+    described = profile(encode(table, Declared.of(TEXT, None)), np.repeat([0, 1], 10), 2)
+    assert suggested_names(described.traits(["note"], by_lift=False), {}) == ["refund", "mixed, some parcel"]
 
 
 def test_tags_lie_as_their_unit_vectors_do():

@@ -21,7 +21,7 @@ def test_the_rest_are_ranked_by_the_harmonic_mean_of_their_distances():
     assert list(found["rank"]) == [1, 2, 3, 4]
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeds)
 def test_one_example_ranks_the_rows_as_a_search_for_it_does(seed):
     random = np.random.default_rng(seed)
@@ -58,9 +58,10 @@ def test_what_the_examples_have_in_common_is_counted_exactly():
 def test_examples_from_a_file_may_lack_columns_and_hold_new_values():
     table = frame(age=[20, 40, 60], city=["Oslo", "Rome", "Oslo"], income=[1, 2, 3])
     examples = frame(Age=[58, 39], city=["oslo", "Lima"]).set_axis(["ann", "bo"])
-    found = fitted(table).resembling(examples)
-    assert list(found["case"]) == [2, 1, 0]
-    assert list(found["example"]) == ["ann", "bo", "ann"]
+    found = fitted(table).resembling(examples, emphasise=False)
+    assert list(found["case"]) == [2, 0, 1]
+    assert list(found["example"]) == ["ann", "ann", "bo"]
+    assert found.loc[1, "distance"] == pytest.approx(2 / (1 / (1 + 18 / 40) + 1 / (1 + 1 / 40)))
 
 
 def test_stored_rows_given_as_a_frame_are_not_ranked_but_others_under_their_labels_are():

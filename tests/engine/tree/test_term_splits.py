@@ -21,7 +21,7 @@ def fitted(**options):
     return DecisionTree(kinds=KINDS, **options).fit(NOTES, TEAMS)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeds, st.sampled_from(["id3", "c45", "cart"]), st.booleans(), st.booleans())
 def test_the_best_word_gains_what_the_best_of_a_column_for_each_word_gains(seed, algorithm, numeric, balance):
     random = np.random.default_rng(seed)

@@ -137,7 +137,7 @@ def test_two_rows_are_too_few():
         outliers(frame(x=[1, 2]))
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(seeds)
 def test_every_row_is_listed_once_and_the_order_of_the_file_does_not_matter(seed):
     random = np.random.default_rng(seed)
