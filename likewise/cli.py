@@ -1,6 +1,7 @@
 """The `likewise` command: the app on this computer only, with any flags passed on to Streamlit; or `likewise score`."""
 
 import os
+import signal
 import sys
 
 from engine.files import Limits
@@ -17,6 +18,8 @@ likewise score ...   answers a file of new cases from a saved analysis; see like
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["score"]:
+        # As for Ctrl-C, so that the unfinished file is removed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         sys.exit(score(arguments[1:]))
     if "--help" in arguments:
         print(_HELP)

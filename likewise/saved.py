@@ -27,6 +27,8 @@ PathLike = str | os.PathLike[str]
 
 def open_analysis(path: PathLike) -> "SavedAnalysis":
     """A file that the app's "Save analysis" wrote."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("open_analysis takes the path of a saved analysis.")
     raw = bytes_of(path, OWN_LIMITS)
     if not is_saved_analysis(os.fspath(path), raw):
         raise InputError(f"{quoted(path)} is not a saved analysis; give a file from the app's Save analysis button.")

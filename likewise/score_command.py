@@ -2,7 +2,6 @@
 
 import argparse
 import shutil
-import signal
 import sys
 
 from tqdm import tqdm
@@ -22,8 +21,6 @@ _MOST_NOTES = 10
 def score(arguments: list[str]) -> int:
     """Returns the exit status."""
     given = _parser().parse_args(arguments)
-    # As for Ctrl-C, so that the unfinished file is removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         _run(given)
     except AmbiguousError as error:

@@ -163,6 +163,7 @@ def test_mistakes_in_a_program_are_input_errors(saved, new):
     analysis = open_analysis(saved)
     for mistake in (
         lambda: open_analysis(new),
+        lambda: open_analysis(saved.read_bytes()),
         lambda: open_analysis(new.with_name("absent.likewise")),
         lambda: analysis.score(new, "forest"),
         lambda: analysis.score(new, delimiter=","),

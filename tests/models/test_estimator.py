@@ -56,6 +56,16 @@ def test_a_learned_model_is_pickled_with_what_it_learned():
     assert clone(model).settings == model.settings
 
 
+@pytest.mark.parametrize("model", [Neighbors, KMeans, DecisionTree])
+def test_text_and_places_are_cloned_and_pickled(model):
+    desk = example("help_desk")[:60]
+    features = desk[["message", "latitude", "longitude"]]
+    declared = model(kinds={"message": "text"}, places={"at": ("latitude", "longitude")})
+    fitted = clone(declared).fit(features[:50], desk["fix"][:50])
+    assert fitted.get_params() == declared.get_params()
+    assert (pickle.loads(pickle.dumps(fitted)).predict(features) == fitted.predict(features)).all()
+
+
 def test_the_parameters_are_those_in_use():
     assert repr(KMeans()) == "KMeans()"
     assert repr(Neighbors(3).fit(X).with_settings(vote="inverse")) == "Neighbors(k=3, vote='inverse')"
