@@ -1,12 +1,13 @@
 """Where the rows and centres of the groups go in a picture, at the end and at each step on the way."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.columns import Column, with_coordinates
 from engine.compute import Array, Floats, Ints, Progress
-from engine.kmeans import Axis, PrincipalPlane, Step, StepTable
+from engine.kmeans import Axis, PrincipalPlane, Step, StepTable, centre_name
 from likewise.analysis.group_names import NO_GROUP
 from likewise.analysis.planes import positions
 from likewise.analysis.segment_settings import STARTS
@@ -30,6 +31,7 @@ class Scatter:
     centre_groups: Array
     columns: tuple[Column, Column] | None = None  # None for the principal components.
     trails: Floats | None = None  # [x or y, point]: where the centres have been, with a NaN between centres.
+    centre_names: Sequence[str] = ()  # While the steps are watched.
     aspect: float | None = None  # On a map, how long a degree of latitude is drawn, in degrees of longitude.
 
 
@@ -118,13 +120,13 @@ class SegmentPictures:
                 paths.get(centre, []).append(place)
         gap = np.full(2, np.nan)
         trails = np.array([place for path in paths.values() for place in [*path, gap]]).T
-        if not axes:
-            return replace(self._on_principal_plane(now.labels, now.centres, now.numbers), trails=trails)
-        x, y = placed(now.centres).T
-        groups = _or_nan(now.labels)
-        return replace(
-            self.scatter(), groups=groups, centres_x=x, centres_y=y, centre_groups=now.numbers, trails=trails
-        )
+        if axes:
+            x, y = placed(now.centres).T
+            shown = replace(self.scatter(), groups=_or_nan(now.labels), centres_x=x, centres_y=y)
+        else:
+            shown = self._on_principal_plane(now.labels, now.centres, now.numbers)
+        names = list(map(centre_name, now.places))
+        return replace(shown, centre_groups=now.numbers, centre_names=names, trails=trails)
 
     def _own_axes(self) -> list[Axis]:
         """Those of the page's picture, if a centre has a plain value along both at every step; otherwise none."""

@@ -132,7 +132,12 @@ def _working(story: Story) -> Sections:
             facts.append(Fact("Columns not used", listing(unused, most=30)))
         yield Table("settings", pd.DataFrame(facts).set_axis(["setting", "value"], axis="columns"))
 
-    views = {"The full working": story.reported_picture, "New cases": story.all_cases, "Settings": settings, **story.reported()}
+    views = {
+        "The full working": story.reported_picture,
+        "New cases": story.all_cases,
+        "Settings": settings,
+        **story.reported(),
+    }
     return {title: _blocks_of(view) for title, view in views.items()}
 
 

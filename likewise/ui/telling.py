@@ -31,9 +31,11 @@ def tell_one_of(page: str, choose: Callable[[Analysis], type[Story]]) -> None:
         toolbar(page, analysis, story)
     with st.sidebar, errors_shown():
         panel.draw_switch(analysis, page)
+        if story:
+            panel.draw_exercise(analysis, page)
         (story.draw_controls if story else target_control(analysis).draw)()
         if story:
-            panel.draw_folds(analysis, page)
+            panel.draw_conventions(analysis, page)
     if story:
         _tell(story)
     frame.finish(page, analysis)

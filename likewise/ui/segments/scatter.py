@@ -47,7 +47,11 @@ def scatter_chart(pictures: SegmentPictures, shown: Scatter, names: Sequence[str
             {"mode": "lines+markers", "x": x, "y": y, "line": {"color": ACCENT}, "marker": {"size": 4}} | on_top
         )
     style = {"color": list(map(colour, shown.centre_groups)), "line": {"width": 2, "color": "#1f2430"}}
-    traces.append(charts.marks("centres", shown.centres_x, shown.centres_y, "x", 16, **style) | on_top)
+    centres = charts.marks("centres", shown.centres_x, shown.centres_y, "x", 16, **style) | on_top
+    if shown.centre_names:
+        centres |= {"mode": "markers+text", "text": shown.centre_names, "textposition": "top right"}
+        centres |= {"textfont": {"size": 16}}
+    traces.append(centres)
     if shown.columns:
         x_axis, y_axis = map(charts.column_axis, shown.columns)
         y_axis |= {"scaleanchor": "x", "scaleratio": shown.aspect} if shown.aspect else {}

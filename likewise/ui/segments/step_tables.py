@@ -9,20 +9,21 @@ from likewise.analysis.row_names import RowNames
 from likewise.ui.blocks import Blocks, Table, Text
 from likewise.ui.tables import SHOWN_COLUMNS, around
 
-_MOST_MEMBERS_NAMED = 25
+_MOST_CENTRES_NAMED = 25
 
 
-def step_tables(analysis: Analysis, step: StepTable, is_last: bool) -> Blocks:
+def step_tables(analysis: Analysis, step: StepTable, k: int | None) -> Blocks:
+    """`k` is given where the steps lead to the page's own groups."""
     is_whole = len(step.rows) == len(analysis.frame)
     yield Text("The new centres" if step.action == "move" else "The centres", "heading")
     yield centres_table(step, with_members=is_whole and step.action == "move")
+    if k:
+        yield Text(f"Groups are numbered by their size at the end, so {_ends_as(step, k)}.", "note")
     if step.action == "assign":
         yield Text("Each row's distance from each centre", "heading")
         yield distances_table(analysis, step)
         if not is_whole:
             yield Text(f"For {len(step.rows)} of the {len(analysis.frame):,} rows.", "note")
-    if is_last:
-        yield Text(f"Groups are numbered by size, so {ends_as(step)}.", "note")
 
 
 def centres_table(step: StepTable, with_members: bool = False) -> Table:
@@ -46,5 +47,9 @@ def members_by_centre(step: StepTable) -> list[str]:
     return [", ".join(map(str, members.index[np.asarray(members == name)])) for name in step.groups]
 
 
-def ends_as(step: StepTable) -> str:
-    return listing((f"{name} is group {group + 1}" for name, group in step.groups.items()), most=_MOST_MEMBERS_NAMED)
+def _ends_as(step: StepTable, k: int) -> str:
+    fates = (
+        f"{name} ends as group {group + 1}" if group < k else f"{name} is dropped"
+        for name, group in step.groups.items()
+    )
+    return listing(fates, most=_MOST_CENTRES_NAMED)

@@ -99,7 +99,8 @@ def _tables(result: SegmentResult, pictures: SegmentPictures) -> Blocks:
 
     def view() -> Blocks:
         table = pictures.step_table(pictures.start.value, step.value)
-        return step_tables(result.analysis, table, is_last=step.value == step.most)
+        is_own_start = pictures.start.value == result.settings.start.value
+        return step_tables(result.analysis, table, result.model.k if is_own_start else None)
 
     if suits_an_exercise(result.analysis):
         yield from view()

@@ -30,6 +30,7 @@ class Exercise:
     given: Sequence[Block]
     rules: Sequence[str]
     tasks: Sequence[Task]
+    advice: str = ""  # For the teacher, and on neither file.
 
     def sheet(self, title: str) -> str:
         return self._html(title, is_key=False)

@@ -36,24 +36,25 @@ def conventions_note(analysis: Analysis, page: str) -> Blocks:
         yield Text(" ".join(["Textbook conventions:", *conventions(analysis, page)]), "note")
 
 
-def draw_folds(analysis: Analysis, page: str) -> None:
-    is_textbook = TextbookSwitch.of(analysis).value
-    if (
-        page in EXERCISES
-        and (is_textbook or suits_an_exercise(analysis))
-        and (opened := fold(analysis, "Exercise sheet"))
-    ):
-        with opened, errors_shown():
-            _draw_exercise(analysis, page, is_textbook)
-    if page in _PAGES and not is_textbook and (opened := fold(analysis, "Conventions in use")):
+def draw_conventions(analysis: Analysis, page: str) -> None:
+    if page in _PAGES and not TextbookSwitch.of(analysis).value and (opened := fold(analysis, "Conventions in use")):
         with opened, errors_shown():
             st.caption("\n".join(f"- {markdown(sentence)}" for sentence in conventions(analysis, page)))
 
 
-def _draw_exercise(analysis: Analysis, page: str, is_textbook: bool) -> None:
+def draw_exercise(analysis: Analysis, page: str) -> None:
+    """For a large table it is offered only with the switch on, and then says how to get a smaller one."""
+    is_textbook = TextbookSwitch.of(analysis).value
+    is_offered = page in EXERCISES and (is_textbook or suits_an_exercise(analysis))
+    if is_offered and (opened := fold(analysis, "Exercise sheet")):
+        with opened, errors_shown():
+            _draw_downloads(analysis, page, is_textbook)
+
+
+def _draw_downloads(analysis: Analysis, page: str, is_textbook: bool) -> None:
     exercise = EXERCISES[page](by_hand(analysis))
     settings = "this page's settings" if is_textbook else "the settings that the Textbook switch gives this page"
-    st.caption(markdown(f"{exercise.method} to work by hand, under {settings}."))
+    st.caption(markdown(f"{exercise.method} to work by hand, under {settings}. {exercise.advice}"))
     title = Words(analysis.choices, ("report", "exercise", page), "")
     TextBox(title, "Title of the sheet").draw()
     stem = file_stem(f"{file_stem(analysis.name)}_{exercise.method}")

@@ -22,6 +22,7 @@ _FIGURES = {
 _RATIO = {"split_info": "split information", "gain_ratio": "gain ratio"}
 _MOST_WORKED_THROUGH = 4  # Below the root, with more columns than this only the chosen one is.
 _ROOM_FOR_A_TREE = 9
+_SPLITS_IN_A_LESSON = 4
 
 
 def tree(analysis: Analysis) -> Exercise:
@@ -55,7 +56,8 @@ def tree(analysis: Analysis) -> Exercise:
     given = [the_table(analysis, answered, [*problem.features, str(problem.target)])]
     algorithm = result.settings.algorithm.value
     rules = [*of_tree(result.settings), *orders(problem.version, problem.features if algorithm == "cart" else [])]
-    return Exercise(ALGORITHMS[algorithm], given, rules, tasks)
+    advice = f"It has {len(splits)} splits to work out; for a shorter one, lower the depth."
+    return Exercise(ALGORITHMS[algorithm], given, rules, tasks, advice if len(splits) > _SPLITS_IN_A_LESSON else "")
 
 
 def _candidates(result: TreeResult, node: int) -> Table:
