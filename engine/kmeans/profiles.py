@@ -10,7 +10,7 @@ from engine.columns import Encoded, PlaceColumn, Spread, WrittenColumn, encode, 
 from engine.compute import Ints
 from engine.kmeans.axes import mean_place
 from engine.kmeans.telling_terms import telling_terms
-from engine.kmeans.traits import Trait, basket_traits, column_traits, telling
+from engine.kmeans.traits import Trait, basket_traits, column_traits, telling, told_apart
 from engine.ranking import top
 
 
@@ -55,7 +55,9 @@ class Profile:
         for group in range(len(self.sizes)):
             of_basket = basket_traits(lifts.iloc[group], overall) if by_lift and items else []
             found.append((of_basket or telling([self.strongest[name][group] for name in names]))[:most])
-        return found
+        if by_lift and items:
+            return found
+        return told_apart(found, self.deviations[[name for name in names if name in self.deviations.columns]])
 
 
 def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:

@@ -1,7 +1,7 @@
 """What sets a group apart from the whole table, as data from which a name can be worded."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -31,6 +31,10 @@ _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", 
 class Leaning(StrEnum):
     HIGH = "high"  # For a date, late.
     LOW = "low"
+    VERY_HIGH = "very high"  # These four tell a group from another that would have the same name.
+    VERY_LOW = "very low"
+    HIGHER = "higher"
+    LOWER = "lower"
     EXTREME = "extreme"  # Far out on both sides, so that the mean hides it.
     IS = "is"  # Most of the group have `value`.
     OFTEN = "often"  # Fewer have it, but far more than usual.
@@ -81,6 +85,34 @@ def telling(traits: list[Trait]) -> list[Trait]:
     return [traits[at] for at in top(strengths) if strengths[at] > least]
 
 
+def told_apart(by_group: list[list[Trait]], deviations: pd.DataFrame) -> list[list[Trait]]:
+    """Of groups with the same traits in any order, all but one are marked by the number in which they differ most."""
+    alike: dict[frozenset[tuple[Any, ...]], list[int]] = {}
+    for group, traits in enumerate(by_group):
+        alike.setdefault(frozenset((each.column, each.leaning, each.value) for each in traits), []).append(group)
+    marked = list(by_group)
+    for groups in alike.values():
+        deviations_left = deviations
+        while len(groups) > 1 and by_group[groups[0]]:
+            own = deviations_left.iloc[groups]
+            gaps = own.max() - own.min()
+            if not (gaps > 0).any():
+                break
+            column = gaps.idxmax()
+            farthest = int(own[column].abs().idxmax())
+            marked[farthest] = _marked(by_group[farthest], column, float(own[column].loc[farthest]))
+            groups.remove(farthest)
+            deviations_left = deviations_left.drop(columns=[column])  # So that no two get the same mark.
+    return marked
+
+
+def _marked(traits: list[Trait], column: Hashable, deviation: float) -> list[Trait]:
+    stronger = {Leaning.HIGH: Leaning.VERY_HIGH, Leaning.LOW: Leaning.VERY_LOW}
+    if any(each.column == column and each.leaning in stronger for each in traits):
+        return [replace(each, leaning=stronger[each.leaning]) if each.column == column else each for each in traits]
+    return [*traits, Trait(column, Leaning.HIGHER if deviation > 0 else Leaning.LOWER, abs(deviation))]
+
+
 def basket_traits(lifts: "pd.Series[float]", overall: "pd.Series[float]") -> list[Trait]:
     """The items that one group favours, and then its size of basket if that is unusual."""
     if lifts.isna().all():
@@ -105,7 +137,7 @@ def _positions(column: Column, values: Floats, labels: Ints, k: int) -> Iterator
     if column.is_amount and faint.any():
         # A long tail swells the standard deviation and hides the low groups, which logarithms show.
         logged = np.nan_to_num(group_means(_standardised(signed_log(values)), labels, k))
-        hidden = faint & (np.abs(logged) > np.abs(shifts))
+        hidden = faint & (logged < shifts) & (shifts < 0)
         shifts = np.where(hidden, logged, shifts)
     for shift, distance in zip(shifts.tolist(), distances.tolist(), strict=True):
         if distance - _USUAL_DISTANCE > _NOTABLE and abs(shift) < distance / 2:

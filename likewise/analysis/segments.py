@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +14,17 @@ from engine.columns import Encoded, encode
 from engine.compute import Ints, Progress
 from engine.errors import InputError
 from engine.files import Sheet
-from engine.kmeans import KMeans, Profile, Sweep, go_together, group_rules, in_like_units, profile, typical_and_odd
+from engine.kmeans import (
+    KMeans,
+    Profile,
+    Sweep,
+    Trait,
+    go_together,
+    group_rules,
+    in_like_units,
+    profile,
+    typical_and_odd,
+)
 from engine.ranking import top_in_order
 from likewise.analysis.group_names import GROUP_NAMES, NO_GROUP, GroupNames
 from likewise.analysis.new_case import ALL_BLANK, NewCase
@@ -90,12 +101,10 @@ class SegmentResult:
     @cached_property
     def names(self) -> list[str]:
         """The person's, or else those suggested."""
-        settings = self.settings
-
-        def suggest(_: Progress) -> list[str]:
-            return suggested_names(self.profile.traits(settings.compared, settings.is_basket), self.analysis.version)
-
-        suggested = self.kept("suggested names", settings.is_basket, suggest)
+        version = self.analysis.version
+        suggested = self.kept(
+            "suggested names", self.settings.is_basket, lambda _: suggested_names(self._traits, version)
+        )
         given = self.group_names.follow()
         return [given.get(group, name) for group, name in enumerate(suggested)]
 
@@ -149,6 +158,13 @@ class SegmentResult:
         largest = self.profile.deviations[names].abs().max().fillna(0).to_numpy()
         return [names[at] for at in top_in_order(largest, most)]
 
+    def named_numbers(self, most: int) -> list[str]:
+        """Those that the suggested names speak of, so that a reader can check them; or else the most telling."""
+        numbers = self.settings.numbers
+        by_place = [trait for place in zip_longest(*self._traits) for trait in place if trait]
+        named = list(dict.fromkeys(str(trait.column) for trait in by_place if trait.column in numbers))[:most]
+        return [name for name in numbers if name in named] or self.most_telling(numbers, most)
+
     def rules(self) -> pd.DataFrame:
         model = self.model
         return self.kept("group rules", None, lambda _: group_rules(*self._forming_rows(model.prepared.table), model.k))
@@ -201,6 +217,13 @@ class SegmentResult:
 
     def kept(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.analysis.results.long(task, (self.key, key), work)
+
+    @property
+    def _traits(self) -> list[list[Trait]]:
+        settings = self.settings
+        return self.kept(
+            "traits", settings.is_basket, lambda _: self.profile.traits(settings.compared, settings.is_basket)
+        )
 
     def _fit(self, progress: Progress) -> KMeans:
         frame = self.analysis.frame

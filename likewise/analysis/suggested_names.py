@@ -11,6 +11,10 @@ from likewise.analysis.tables import Version
 _PHRASES = {
     Leaning.HIGH: "high {column}",
     Leaning.LOW: "low {column}",
+    Leaning.VERY_HIGH: "very high {column}",
+    Leaning.VERY_LOW: "very low {column}",
+    Leaning.HIGHER: "higher {column}",
+    Leaning.LOWER: "lower {column}",
     Leaning.EXTREME: "extreme {column}",
     Leaning.IS: "{value}",
     Leaning.OFTEN: "often {value}",

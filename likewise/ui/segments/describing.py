@@ -16,7 +16,7 @@ from likewise.ui.tables import SHOWN_ROWS, around, stored_rows
 
 _MOST_CHARTED = 20
 _MOST_WRAPPED = 12
-_MEANS_IN_SUMMARY = 3
+_MEANS_IN_SUMMARY = 5
 _TERMS_LISTED = 5
 _TERMS_IN_PROFILE = 2
 _LONGEST_TYPICAL = 120
@@ -48,7 +48,7 @@ def groups_table(result: SegmentResult) -> Table:
         summary[f"most typical {name}"] = [_shortened(cell) for cell in result.model.centers_[name]]
     for name in result.settings.declared.places:
         summary[f"middle of {name}"] = _middles(result, name)
-    means = profile.means[[] if alike else result.most_telling(result.settings.numbers, _MEANS_IN_SUMMARY)]
+    means = profile.means[[] if alike else result.named_numbers(_MEANS_IN_SUMMARY)]
     frame = around(summary, means.add_prefix("mean "))
     formats = {"share": "share"} | dict.fromkeys(frame.columns[len(summary) :], "brief")
     return Table("groups", frame, formats=formats, wraps=len(result.titles) <= _MOST_WRAPPED)

@@ -41,6 +41,21 @@ def test_a_small_group_is_named_by_what_is_odd_about_it(cells, leaning, value):
     assert traits_of(table, [BULK, ODD]) == [[], [("telling", leaning, value)]]
 
 
+def test_a_group_whose_mean_is_ordinary_is_not_called_high_for_its_logarithms():
+    spent = [*[220] * 270, *[10, 510] * 85, *[0] * 150, *[3000] * 3]
+    assert traits_of(frame(spent=spent), [270, 170, 153])[0] == []
+
+
+def test_groups_with_the_same_traits_in_any_order_are_told_apart():
+    table = frame(hp=[60] * 20 + [175, 255, 175], wt=[2] * 20 + [3.6, 3.4, 3.6], age=[*range(20), 10, 10, 13])
+    named = [{(column, leaning) for column, leaning, _ in own} for own in traits_of(table, [20, 1, 1, 1])]
+    assert named[1:] == [
+        {("hp", Leaning.HIGH), ("wt", Leaning.HIGH)},
+        {("hp", Leaning.VERY_HIGH), ("wt", Leaning.HIGH)},
+        {("hp", Leaning.HIGH), ("wt", Leaning.HIGH), ("age", Leaning.HIGHER)},
+    ]
+
+
 def test_a_little_apart_in_many_columns_is_not_near_the_average():
     table = pd.DataFrame(noise((2000, 40)))
     assert traits_of(table, [1000, 1000]) == [[], []]
