@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import Encoded, encode
-from engine.compute import Ints, Progress
+from engine.compute import TIE, Ints, Progress
 from engine.errors import InputError
 from engine.files import Sheet
 from engine.kmeans import (
@@ -35,6 +35,9 @@ from likewise.analysis.suggested_names import suggested_names
 
 T = TypeVar("T")
 Rows = Sequence[int] | Ints | slice  # Positions.
+
+_FAR = 2
+_FAR_FROM_ALL = "Far from every group: over twice as far from its centre as any stored row is."
 
 
 @dataclass(frozen=True)
@@ -208,10 +211,14 @@ class SegmentResult:
     def answers(self, rows: slice = slice(None)) -> pd.DataFrame:
         """For the cases of the uploaded file."""
         model = self.model
+        farthest_row = model.prepared.table.take(np.array([model.groups.misses.argmax()]))
+        # Where every stored row lies on a centre, there is no distance to go by.
+        far = _FAR * model.distances(farthest_row).min(axis=None) if model.inertia_ > TIE else np.inf
 
         def assign(cases: pd.DataFrame) -> pd.DataFrame:
             distances = model.distances(cases).rename(columns=lambda group: f"distance to {group + 1}")
-            return self._group_columns(model.predict(cases)).set_axis(cases.index).join(distances)
+            flags = np.where(distances.min(axis="columns") > far, _FAR_FROM_ALL, "")
+            return self._group_columns(model.predict(cases)).set_axis(cases.index).join(distances).assign(flags=flags)
 
         return self.case.file_answers(rows, assign, model.blank_rows)
 

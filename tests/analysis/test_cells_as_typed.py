@@ -112,3 +112,8 @@ def test_a_retained_case_is_stored_as_it_was_typed():
     analysis = uploaded("sales", "Tag;Rabatt;y\n25.04.2024;10,5%;1\n26.04.2024;12%;2\n27.04.2024;9%;4\n")
     retain(with_cases(analysis, b"Tag;Rabatt\n31.08.2024;28,5%\n"), "1.250")
     assert analysis.version.sheet.texts().iloc[-1].tolist() == ["31.08.2024", "28,5%", "1.250"]
+
+
+def test_a_case_far_from_every_group_has_a_group_and_a_flag():
+    answers = with_cases(open_example("new_hire"), b"age,education\n39,14\n3900,14\n", SegmentResult).answers()
+    assert answers["group"].notna().all() and answers["flags"].str.startswith("Far").tolist() == [False, True]
