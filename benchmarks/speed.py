@@ -1,16 +1,14 @@
-"""The public API against the fastest peers, from a DataFrame, on the same data and cores.
+"""The public API against the fastest peers, from a DataFrame, on shapes drawn at random.
 
-python -m benchmarks.speed [search] [lloyd] [tree] [read] [scale]
+python -m benchmarks.speed [mixed] [euclidean] [lloyd] [tree] [large] [--seed N] [--shapes N] [--cpu]
 """
 
-import io
-import multiprocessing
-import sys
-import tempfile
+import argparse
+import statistics
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import faiss
@@ -20,158 +18,193 @@ from scipy.spatial import cKDTree
 from sklearn import cluster, datasets, neighbors, tree
 
 from benchmarks.tables import mixed
-from engine.files import to_xlsx
-from likewise import DecisionTree, InputError, KMeans, Neighbors, read_table
+from engine.compute import THREADS
+from likewise import DecisionTree, KMeans, Neighbors
+
+Clock = Callable[[], float]
+Work = Callable[[], Any]
+
+_MOST_RUNS = 7
+_SECONDS_OF_REPEATS = 0.5
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of up to seven runs, fewer where one takes seconds. Taking the best leaves out compiling."""
-    times: list[float] = []
-    time.sleep(0.3)  # The last library's threads spin for a while after it returns.
-    while len(times) < 2 or (len(times) < 7 and sum(times) < 3):
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
+@dataclass(frozen=True)
+class Race:
+    shape: str
+    ours: Work
+    peers: dict[str, Work]
+    tolerance: float  # Within which every peer's answer must be ours.
 
 
-def race(
-    title: str, target: float, ours: Callable[[], Any], peers: dict[str, Callable[[], Any]], tolerance: float
-) -> None:
-    seconds, answer = timed(ours)
-    results = {name: timed(peer) for name, peer in peers.items()}
-    for name, (_, theirs) in results.items():
-        np.testing.assert_allclose(answer, theirs, rtol=tolerance, atol=tolerance, err_msg=f"{title}: {name}")
-    fastest = min(results, key=lambda name: results[name][0])
-    best = results[fastest][0]
-    print(f"| {title} | {seconds:.3f} | {fastest} | {best:.3f} | {best / seconds:.1f}x | {target:g}x |", flush=True)
+def _between(random: np.random.Generator, least: int, most: int) -> int:
+    return int(random.integers(least, most + 1))
 
 
-def flat_search(stored: np.ndarray, new: np.ndarray, metric: int) -> np.ndarray:
+def _flat_search(stored: np.ndarray, new: np.ndarray, metric: int) -> np.ndarray:
     index = faiss.IndexFlat(stored.shape[1], metric)
     index.add(np.ascontiguousarray(stored, np.float32))
     return index.search(np.ascontiguousarray(new, np.float32), 10)[0].ravel()
 
 
-def mixed_search() -> None:
-    X, new = mixed(100_000).iloc[:, :-1], mixed(1000, seed=1).iloc[:, :-1]
-    spans = X.iloc[:, :8].max() - X.iloc[:, :8].min()
+def _scikit_search(stored: np.ndarray, new: np.ndarray, power: int) -> np.ndarray:
+    return neighbors.NearestNeighbors(n_neighbors=10, p=power, n_jobs=THREADS).fit(stored).kneighbors(new)[0].ravel()
+
+
+def mixed_search(random: np.random.Generator) -> Race:
+    rows = _between(random, 100_000, 150_000)
+    numbers = _between(random, 5, 10)
+    categories = _between(random, 3, 6)
+    table = mixed(rows + 1000, numbers, categories, _between(random, 4, 10), _between(random, 0, 999)).iloc[:, :-1]
+    X, new = table[:rows], table[rows:]
+    spans = X.iloc[:, :numbers].max() - X.iloc[:, :numbers].min()
     # The peers are handed their one-hot arrays for free.
-    stored, asked = (np.hstack([each.iloc[:, :8] / spans, pd.get_dummies(each.iloc[:, 8:]) / 2]) for each in (X, new))
-    peers = {
-        "faiss": lambda: flat_search(stored, asked, faiss.METRIC_L1),
-        "scikit-learn": lambda: (
-            neighbors.NearestNeighbors(n_neighbors=10, p=1, n_jobs=-1).fit(stored).kneighbors(asked)[0].ravel()
-        ),
-    }
-    race(
-        "Top 10, mixed, 100,000 x 12, 1,000 queries",
-        3,
+    one_hot = np.hstack([table.iloc[:, :numbers] / spans, pd.get_dummies(table.iloc[:, numbers:]) / 2])
+    stored, asked = np.split(one_hot, [rows])
+    return Race(
+        f"{rows:,} x {numbers} numbers and {categories} categories",
         lambda: Neighbors(10).fit(X).search(new)["distance"],
-        peers,
-        1e-4,
+        {
+            "faiss": lambda: _flat_search(stored, asked, faiss.METRIC_L1),
+            "scikit-learn": lambda: _scikit_search(stored, asked, power=1),
+        },
+        tolerance=1e-4,
     )
 
 
-def euclidean_search(columns: int) -> None:
-    stored, asked = np.split(np.random.default_rng(columns).normal(size=(105_000, columns)), [100_000])
+def euclidean_search(random: np.random.Generator) -> Race:
+    rows = _between(random, 100_000, 150_000)
+    columns = _between(random, 4, 15)
+    groups = _between(random, 5, 50)
+    spread = random.uniform(1, 3)
+    values, _ = datasets.make_blobs(
+        rows + 5000, columns, centers=groups, cluster_std=spread, random_state=_between(random, 0, 999)
+    )
+    stored, asked = np.split(values, [rows])
     X, new = pd.DataFrame(stored), pd.DataFrame(asked)
-    peers = {
-        "faiss": lambda: np.sqrt(flat_search(stored, asked, faiss.METRIC_L2)),
-        "scikit-learn": lambda: (
-            neighbors.NearestNeighbors(n_neighbors=10, n_jobs=-1).fit(stored).kneighbors(asked)[0].ravel()
-        ),
-    }
-    if columns <= 16:
-        peers["cKDTree"] = lambda: cKDTree(stored).query(asked, 10, workers=-1)[0].ravel()
-    model = Neighbors(10, metric="euclidean", scale="none")
-    race(
-        f"Top 10, Euclidean, 100,000 x {columns}, 5,000 queries",
-        2,
-        lambda: model.fit(X).search(new)["distance"],
-        peers,
-        1e-3,
+    return Race(
+        f"{rows:,} x {columns}, {groups} clusters",
+        lambda: Neighbors(10, metric="euclidean", scale="none").fit(X).search(new)["distance"],
+        {
+            "faiss": lambda: np.sqrt(_flat_search(stored, asked, faiss.METRIC_L2)),
+            "scikit-learn": lambda: _scikit_search(stored, asked, power=2),
+            "cKDTree": lambda: cKDTree(stored).query(asked, 10, workers=THREADS)[0].ravel(),
+        },
+        tolerance=1e-3,
     )
 
 
-def search() -> None:
-    mixed_search()
-    for columns in (3, 5, 8, 12, 16, 64):
-        euclidean_search(columns)
-
-
-def lloyd_race(title: str, values: np.ndarray, k: int) -> None:
-    X, start = pd.DataFrame(values), values[:k]
-    peers = {
-        f"scikit-learn {algorithm}": lambda algorithm=algorithm: (
-            cluster.KMeans(k, init=start, n_init=1, tol=0, algorithm=algorithm).fit(X).inertia_
-        )
-        for algorithm in ("lloyd", "elkan")
-    }
-    race(title, 3, lambda: KMeans(k, scale="none", init=start).fit(X).inertia_, peers, 1e-9)
-
-
-def lloyd() -> None:
-    for rows, columns, k in ((1_000_000, 10, 8), (200_000, 30, 30)):
-        title = f"Lloyd, {rows:,} x {columns}, k = {k}"
-        lloyd_race(
-            f"{title}, overlapping groups",
-            datasets.make_blobs(rows, columns, centers=k, cluster_std=5, random_state=1)[0],
-            k,
-        )
-        lloyd_race(f"{title}, pure noise", np.random.default_rng(1).normal(size=(rows, columns)), k)
-
-
-def full_tree() -> None:
-    values, y = datasets.make_classification(200_000, 20, n_informative=10, flip_y=0.05, random_state=1)
+def lloyd(random: np.random.Generator) -> Race:
+    rows = _between(random, 100_000, 150_000)
+    columns = _between(random, 8, 50)
+    k = _between(random, 8, 50)
+    spread = random.uniform(4, 16)  # Of each group, whose centre lies between -10 and 10 in every column.
+    values, _ = datasets.make_blobs(rows, columns, centers=k, cluster_std=spread, random_state=_between(random, 0, 999))
     X = pd.DataFrame(values)
-    # Ties are broken differently, so the sizes agree only closely.
-    peers = {"scikit-learn": lambda: tree.DecisionTreeClassifier(random_state=0).fit(X, y).get_n_leaves()}
-    race("A full CART tree, 200,000 x 20", 15, lambda: DecisionTree().fit(X, y).n_leaves_, peers, 0.01)
+    start = values[:k]
+
+    def peer(algorithm: str) -> float:
+        return cluster.KMeans(k, init=start, n_init=1, tol=0, algorithm=algorithm).fit(X).inertia_
+
+    return Race(
+        f"{rows:,} x {columns}, k = {k}, spread {spread:.0f}",
+        lambda: KMeans(k, scale="none", init=start).fit(X).inertia_,
+        {f"scikit-learn {algorithm}": partial(peer, algorithm) for algorithm in ("lloyd", "elkan")},
+        tolerance=1e-9,
+    )
 
 
-def read() -> None:
-    raw = mixed(560_000).to_csv(index=False).encode()
-    peers = {"pandas": lambda: pd.read_csv(io.BytesIO(raw))["x0"]}
-    race(f"Reading a clean {len(raw) / 1e6:.0f} MB CSV", 0.5, lambda: read_table(raw).frame["x0"], peers, 1e-12)
+def full_tree(random: np.random.Generator) -> Race:
+    rows = _between(random, 100_000, 150_000)
+    columns = _between(random, 8, 20)
+    classes = _between(random, 2, 5)
+    values, y = datasets.make_classification(
+        rows, columns, n_informative=columns // 2, n_classes=classes, flip_y=0.05, random_state=_between(random, 0, 999)
+    )
+    X = pd.DataFrame(values)
+    return Race(
+        f"{rows:,} x {columns}, {classes} classes",
+        lambda: DecisionTree().fit(X, y).n_leaves_,
+        {"scikit-learn": lambda: tree.DecisionTreeClassifier(random_state=0).fit(X, y).get_n_leaves()},
+        tolerance=0.01,  # Ties are broken differently, so the sizes agree only closely.
+    )
 
 
-def _read_once(path: str) -> tuple[float, float]:
-    def peak() -> float:
-        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
-
-    read_table(b"a,b\n1,x\n")
-    before, start = peak(), time.perf_counter()
-    with suppress(InputError):
-        read_table(path)
-    return time.perf_counter() - start, peak() - before
+# Each part's title, how it draws a race, and how many it draws.
+RACES = {
+    "mixed": ("Fit and top 10, mixed columns, 1,000 queries", mixed_search, 3),
+    "euclidean": ("Fit and top 10, Euclidean, 5,000 queries", euclidean_search, 6),
+    "lloyd": ("Lloyd on overlapping groups", lloyd, 8),
+    "tree": ("A full CART tree", full_tree, 3),
+}
 
 
-def scale() -> None:
-    """Reading as files grow, each in a fresh process; refusals; and learning on a large table."""
-    files = {f"Reading {rows:,} x 13": mixed(rows).to_csv(index=False).encode() for rows in (100_000, 1_000_000)}
-    files["Reading 100,000 x 13 from xlsx"] = to_xlsx(mixed(100_000))
-    files |= {
-        "Refusing 6,000,000 rows": b"12345,67890,12345,67890\n" * 6_000_000,
-        "Refusing 210 MB": b"1" * 210 * 2**20,
+def timed(work: Work, clock: Clock) -> tuple[float, Any]:
+    """The best of several runs, or the time of one that is long; and the answer."""
+    times: list[float] = []
+    time.sleep(0.2)  # The last library's threads spin for a while after it returns.
+    while len(times) < _MOST_RUNS and sum(times) < _SECONDS_OF_REPEATS:
+        start = clock()
+        answer = work()
+        times.append(clock() - start)
+    return min(times), answer
+
+
+def run(race: Race, clock: Clock) -> float:
+    """Print the race's row, and return the fastest peer's time over ours."""
+    race.ours()  # Leaves out compiling.
+    seconds, answer = timed(race.ours, clock)
+    peer_seconds = {}
+    for name, peer in race.peers.items():
+        peer_seconds[name], theirs = timed(peer, clock)
+        np.testing.assert_allclose(answer, theirs, race.tolerance, race.tolerance, err_msg=f"{race.shape}: {name}")
+    fastest = min(peer_seconds, key=peer_seconds.__getitem__)
+    ratio = peer_seconds[fastest] / seconds
+    print(f"| {race.shape} | {seconds:.3f} | {fastest} {peer_seconds[fastest]:.3f} | {ratio:.1f}x |", flush=True)
+    return ratio
+
+
+def large(clock: Clock) -> None:
+    """Work that has no peer."""
+    table = mixed(1_000_000)
+    X, y = table.iloc[:, :-1], table["outcome"]
+    number = X["x0"] * X["x1"]
+    jobs = {
+        "A pruned tree, 1,000,000": (1_000_000, DecisionTree(prune=True).fit, y),
+        "`Neighbors.tuned` for classes, 100,000": (100_000, Neighbors.tuned, y),
+        "`Neighbors.tuned` for a number, 100,000": (100_000, Neighbors.tuned, number),
     }
-    files["Refusing 2,000 columns"] = (b"1," * 1999 + b"1\n") * 40_000
-    print("\n| Work | Seconds | Extra memory, MB |\n|---|---|---|")
-    for title, raw in files.items():
-        with tempfile.NamedTemporaryFile() as file, multiprocessing.get_context("spawn").Pool(1) as pool:
-            file.write(raw)
-            file.flush()
-            print("| {} | {:.2f} | {:.0f} |".format(title, *pool.apply(_read_once, [file.name])), flush=True)
-    table = mixed(100_000)
-    for title, y in (("classes", table["outcome"]), ("a number", table["x0"] * table["x1"])):
-        print(
-            "| `Neighbors.tuned`, 100,000 x 12, "
-            f"{title} | {timed(lambda y=y: Neighbors.tuned(table.iloc[:, :-1], y))[0]:.1f} | |"
-        )
+    print("\n| Work | Seconds |\n|---|---|")
+    for title, (rows, fit, target) in jobs.items():
+        fit(X[:500], target[:500])  # Leaves out compiling.
+        seconds, _ = timed(partial(fit, X[:rows], target[:rows]), clock)
+        print(f"| {title} x 12 | {seconds:.1f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="all of them, unless some are named")
+    parser.add_argument("--seed", type=int, default=0, help="draws the shapes and the tables")
+    parser.add_argument("--shapes", type=int, help="how many to draw for each part")
+    parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine; use with taskset -c 0")
+    options = parser.parse_args()
+    known = [*RACES, "large"]
+    parts = options.parts or known
+    if not set(parts) <= set(known):
+        parser.error(f"the parts are {', '.join(known)}")
+    clock = time.process_time if options.cpu else time.perf_counter
+
+    summary = ["\n| Work | Shapes | Geometric mean | Worst |\n|---|---|---|---|"]
+    for part, (title, draw, shapes) in RACES.items():
+        if part in parts:
+            print(f"\n| {title} | Likewise, s | Fastest peer, s | Ratio |\n|---|---|---|---|")
+            random = np.random.default_rng([options.seed, known.index(part)])
+            ratios = [run(draw(random), clock) for _ in range(options.shapes or shapes)]
+            mean = statistics.geometric_mean(ratios)
+            summary.append(f"| {title} | {len(ratios)} | {mean:.1f}x | {min(ratios):.1f}x |")
+    print("\n".join(summary))
+    if "large" in parts:
+        large(clock)
 
 
 if __name__ == "__main__":
-    parts = {"search": search, "lloyd": lloyd, "tree": full_tree, "read": read, "scale": scale}
-    print("| Work | Likewise, s | Fastest peer | Peer, s | Ratio | Target |\n|---|---|---|---|---|---|")
-    for part in sys.argv[1:] or parts:
-        parts[part]()
+    main()
