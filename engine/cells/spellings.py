@@ -9,6 +9,8 @@ import pandas as pd
 from engine.compute import Ints
 
 _TIMES_COMMONER = 4  # For a slip of the keyboard. For mere punctuation, twice as common is enough.
+_MOST_PHRASES = 50
+_SPACES_IN_PROSE = 4
 _MOST_CATEGORIES = 200_000
 _MOST_PAIRS = 3_000_000
 _SHORTEST_WORD = 5  # One letter turns a shorter word into another: Iran and Iraq, male and mile.
@@ -25,6 +27,8 @@ def misspelt_categories(column: pd.Categorical) -> dict[str, str]:
         return {}
     by_use = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), _MOST_CATEGORIES)]
     spellings = column.categories[by_use].astype("str").tolist()
+    if len(spellings) > _MOST_PHRASES and np.mean([spelling.count(" ") for spelling in spellings]) >= _SPACES_IN_PROSE:
+        return {}  # Free text, in which near twins are no slips.
     words = list(map(_words, spellings))
     meant = _one_slip_apart(words, uses[by_use]) | _same_but_for_punctuation(words, uses[by_use])
     found = {}

@@ -16,7 +16,7 @@ from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_key, name_words
 from engine.columns.naming import naming_columns
 from engine.columns.orders import suggest_order
-from engine.columns.place import PlaceColumn
+from engine.columns.place import PlaceColumn, in_km
 from engine.columns.roles import Role, RoleReason, Suggestion, identifiers_like, suggest_kind, suggest_roles
 from engine.columns.scaling import SCALES, Extent, Spread
 from engine.columns.shuffling import content_order, row_digests
@@ -75,6 +75,7 @@ __all__ = [
     "holds_phones",
     "holds_values",
     "identifiers_like",
+    "in_km",
     "is_estimated",
     "is_function_word",
     "join_tags",

@@ -1,5 +1,6 @@
 """Free text, compared by the cosine of TF-IDF vectors of character n-grams."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.cells import folded, word_spans, words_in
+from engine.cells import HANGUL, folded, word_spans, words_in
 from engine.columns.bags import MOST_COUNTED, Bags
 from engine.columns.column import BARS, NO_LEVELS
 from engine.columns.compound import listed
@@ -21,6 +22,7 @@ from engine.words import counted
 # The weight of a term by its count in one text: saying a thing twice is not twice as much.
 _FREQUENCY = np.append(0, 1 + np.log(np.arange(1, MOST_COUNTED + 1)))
 _SQUARED_FREQUENCY = _FREQUENCY**2
+_HANGUL_WORD = re.compile(f"[{HANGUL}]{{2,40}}")
 _ROUNDING = 1e-12  # A cosine this near to 1 is of equal texts.
 
 
@@ -111,6 +113,11 @@ class TextColumn(WrittenColumn):
         is_shared = np.zeros(len(cell), bool)
         for start, end in word_spans(cell):
             is_shared[start:end] |= folded(cell[start:end]) in wanted
+        # A Korean word carries its endings, so it is shared as far as two words begin alike.
+        stems = {word[:length] for word in wanted if _HANGUL_WORD.match(word) for length in range(2, len(word) + 1)}
+        for word in _HANGUL_WORD.finditer(cell) if stems else ():
+            length = max((at for at in range(len(word[0]) + 1) if word[0][:at] in stems), default=0)
+            is_shared[word.start() : word.start() + length] = True
         edges = [0, *(np.flatnonzero(np.diff(is_shared)) + 1).tolist(), len(cell)]
         return [Piece(cell[start:end], bool(is_shared[start:end].any())) for start, end in pairwise(edges)]
 

@@ -38,7 +38,9 @@ def input_flags(retrieval: Retrieval, cases: Floats) -> list[list[str]]:
         np.isnan(cases) & is_valued,
         "Blank in the new case, so left out of the distance and valued as stored blanks are: {}.",
     )
-    flag(unseen, "No stored row has the new case's {}.")
+    has_terms = table.which(lambda column: column.has_terms)
+    flag(unseen & ~has_terms, "No stored row has the new case's {}.")
+    flag(unseen & has_terms, "No stored row shares anything with the new case's {}.")
     flag(outside, "Outside the stored range: {}.")
     return flags
 
@@ -51,7 +53,7 @@ def match_flags(
     counts = retrieval.used & ~np.isnan(cases)
     blanks = (np.isnan(retrieval.table.values[:, rows].T) & counts).any(axis=1)
     limit = validation.precedent_limit if validation else np.inf
-    far = f"No good precedent: {PRECEDENT_SHARE:.0%} of stored rows have a closer match than this."
+    far = f"No good precedent: at least {PRECEDENT_SHARE:.0%} of stored rows have a closer match than this."
     conditions = {
         "No stored row passes the filters.": rows < 0,
         far: answers.best_distances > limit,

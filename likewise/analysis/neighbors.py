@@ -1,6 +1,7 @@
 """The nearest rows to the new case, the answer that they give, and how far it can be trusted."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -15,8 +16,10 @@ from engine.files import Sheet
 from engine.neighbors import Closeness, Explanation, Neighbors, input_flags, match_flags
 from engine.ranking import top_in_order
 from engine.validation import Validation
+from engine.words import quoted
 from likewise.analysis.case_steps import CaseSteps
 from likewise.analysis.checking import Checking
+from likewise.analysis.fence import Fence
 from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbor_settings import NeighborSettings
 from likewise.analysis.new_case import ALL_BLANK
@@ -78,6 +81,15 @@ class NeighborResult:
         fields = set(self.case.unknown)
         return [name for name in self.problem.compared if fields.intersection(self.problem.sources(name))]
 
+    @property
+    def left_out(self) -> list[str]:
+        """Those, and a text, tags or a place that is blank, since the others can seldom make up for one."""
+        blank = []
+        with suppress(InputError):  # A case that has no answer has no check of its own.
+            compound = [name for name in self.problem.compared if self.problem.traits(name).is_compound]
+            blank = [name for name in compound if self.case_values[name] is None]
+        return list(dict.fromkeys([*self.unknown, *blank]))
+
     def knowing(self, *names: str) -> Neighbors:
         """The model for the new case, were these fields filled in too."""
         if row := self.case.stored_row:
@@ -87,7 +99,7 @@ class NeighborResult:
             return self.whole_model
         weights = self.whole_model.weights | dict.fromkeys(unknown, 0.0)
         if not any(weights.get(name, 1) for name in self.problem.compared):
-            raise InputError(f"{ALL_BLANK} Fill in a column, or pick another case.")
+            raise InputError(" ".join(self._half_places()) or f"{ALL_BLANK} Fill in a column, or pick another case.")
         task = f"{self._mode} model of known fields{' and more' * bool(names)}"
         key = (self.key, tuple(unknown))
         return self.analysis.results.quick(task, key, lambda: self.whole_model.with_settings(weights=weights))
@@ -117,7 +129,17 @@ class NeighborResult:
     @cached_property
     def explanation(self) -> Explanation:
         listed = _SHOWN_IN_FULL if len(self.problem.frame) <= _SHOWN_IN_FULL else 1
+        for fence in self.fences():
+            if not fence.rows:
+                raise InputError(f"{fence.in_words()} Raise the limit, or move the new case.")
         return self.for_case("search", None, lambda _: self.model.explain(self.answerable_case(), listed))
+
+    def fences(self) -> list[Fence]:
+        """For each limit in km that applies to the case."""
+        limits = {name: limit.value for name, limit in self.settings.within.items()}
+        table, case = self.model.retrieval.table, self.answerable_case()
+        fences = (Fence.around(table, case, name, limit) for name, limit in limits.items() if limit is not None)
+        return [fence for fence in fences if fence]
 
     def every_match(self) -> Explanation:
         """For a small table."""
@@ -209,7 +231,7 @@ class NeighborResult:
 
     def cautions(self) -> list[str]:
         """What is doubtful in the case or in the columns."""
-        flags = input_flags(*self.model.retrieval.asking(self.answerable_case()))[0]
+        flags = self._half_places() + input_flags(*self.model.retrieval.asking(self.answerable_case()))[0]
         if self.problem.target:
             flags += self.for_settings("column checks", None, lambda _: self.whole_model.dominance_warnings())
         return flags
@@ -219,9 +241,15 @@ class NeighborResult:
 
     def case_validation(self) -> Validation:
         """A case with few fields filled in is checked on stored rows cut down to the same fields."""
-        if not self.case.unknown:
+        if not (names := self.left_out):
             return self.validation()
-        return self.for_settings("check of known fields", tuple(self.case.unknown), self.model.validate)
+        model = self.whole_model
+        cut_down = model.weights | dict.fromkeys(names, 0.0)
+        return self.for_settings(
+            "check of known fields",
+            tuple(names),
+            lambda progress: model.with_settings(weights=cut_down).validate(progress),
+        )
 
     def estimate_range(self) -> tuple[float, float]:
         found = self.explanation
@@ -279,6 +307,15 @@ class NeighborResult:
 
     def for_case(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.for_settings(task, (self.case.key, key), work)
+
+    def _half_places(self) -> list[str]:
+        unknown = set(self.case.unknown)
+        halves = {name: unknown.intersection(pair) for name, pair in self.problem.declared.places.items()}
+        return [
+            f"Fill in {quoted(min(lacking))} too, and the {name} will count."
+            for name, lacking in halves.items()
+            if len(lacking) == 1
+        ]
 
     def _without_row(self, row: int) -> Neighbors:
         if len(self.problem.frame) < 2:

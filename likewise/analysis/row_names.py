@@ -9,8 +9,10 @@ from engine.cells import folded
 from engine.columns import Role, column_class, naming_columns
 from engine.compute import Bools
 from likewise.analysis.state import Analysis
+from likewise.analysis.tables import Version
 
 _LONGEST_NAME = 60
+_ROWS_FOR_A_TITLE = 1000
 
 
 class RowNames:
@@ -19,7 +21,9 @@ class RowNames:
         self._version = version = analysis.version
         self._labels = labels = analysis.with_role(Role.LABEL)
         self.columns = analysis.results.quick(
-            "naming columns", (version.serial, tuple(labels)), lambda: naming_columns(version.frame, labels)
+            "naming columns",
+            (version.serial, tuple(labels)),
+            lambda: naming_columns(version.frame, labels or _titles(version)),
         )
 
     def name(self, row: int) -> str:
@@ -70,3 +74,14 @@ def _folded(cells: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def _holds(cells: "pd.Series[Any]", word: str) -> Bools:
     return np.asarray(cells.str.contains(word, regex=False, na=False), bool)
+
+
+def _titles(version: Version) -> list[str]:
+    """The text columns that can name rows: short, and different in nearly all of them."""
+    rows = version.frame.iloc[:_ROWS_FOR_A_TITLE]
+    written = {str(name): rows[name].astype("str") for name in version.declared_for(version.names).kinds}
+    return [
+        name
+        for name, cells in written.items()
+        if cells.nunique() > 0.9 * len(rows) and cells.str.len().quantile(0.9) <= _LONGEST_NAME
+    ]

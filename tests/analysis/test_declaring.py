@@ -113,3 +113,28 @@ def test_a_file_of_cases_is_answered_as_each_typed_case_is():
     assert answers["predicted fix"].iloc[0] == expected.answer
     assert answers["similarity"].iloc[0] == pytest.approx(expected.matches["similarity"].iloc[0])
     assert "latitude" in answers["flags"].iloc[1]
+
+
+def test_a_limit_in_km_says_what_it_leaves_and_half_a_place_what_it_lacks():
+    analysis = shops()
+    declaring.make_place(analysis, "y", "x")
+    with pytest.raises(InputError, match="Fill in “x” too"):
+        ask(analysis, y=60.0).answerable_case()
+    ask(analysis, x=10.1).settings.within["place"].set(6)
+    assert [fence.rows for fence in ask(analysis).fences()] == [2]
+    ask(analysis).settings.within["place"].set(5)
+    with pytest.raises(InputError, match=r"No row is within 5 km of the place; the nearest is 5\.56 km away"):
+        _ = ask(analysis).explanation
+
+
+def test_a_case_with_a_blank_text_is_checked_without_that_text():
+    analysis = open_example("help_desk")
+    editing.edit_cells(analysis, {1: {"message": None}})
+    ask(analysis).case.start_from(1)
+    assert ask(analysis).case_validation().error > 5 * ask(analysis).validation().error
+
+
+def test_titles_name_the_rows_of_a_table_with_no_label():
+    raw = b"title,year\nThe Long Road,1990\nA Short Walk,1991\nNo Way Home,1990\n"
+    problem = ask(open_upload(Upload("films.csv", raw), Limits())).problem
+    assert (problem.version.kinds["title"], problem.row_names.name(2)) == ("text", "A Short Walk")

@@ -1,11 +1,12 @@
 """The Classify page: which outcome will this case have, and which rows are likeliest to have it?"""
 
+from dataclasses import replace
 from functools import partial
 
 from engine.words import listing, quoted
 from likewise.analysis import Analysis, Facts, NewCase
 from likewise.analysis.in_common import compound_names
-from likewise.analysis.planes import measured_features
+from likewise.analysis.planes import measured_features, plotted_features
 from likewise.analysis.problem import problem_of
 from likewise.analysis.questions import Question, classify_job
 from likewise.analysis.ranking import Ranking
@@ -66,6 +67,8 @@ class Classify(_OfOutcomes):
     def picture(self) -> Blocks:
         if compound_names(self.result):
             return in_common.picture(self.result)
+        if len(plotted_features(self.problem)) < min(2, len(self.problem.compared)):
+            return iter([replace(estimate.picture(self.result), name="The answer at a glance")])
         return what_if.neighbours_plot(self.result, shaded=self._opens_on_map())
 
     def _why(self) -> Blocks:

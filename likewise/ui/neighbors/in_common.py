@@ -29,6 +29,12 @@ def picture(result: NeighborResult) -> Blocks:
             yield from _place_picture(result, name)
 
 
+def best_match_away(result: NeighborResult) -> str:
+    """As in `1.25 km`, if a place counts and both have it."""
+    places = [name for name in compound_names(result) if name in result.settings.within]
+    return str(result.distances_away(places[0]).fillna("").iloc[0]) if len(places) == 1 else ""
+
+
 def has_terms(result: NeighborResult) -> bool:
     return any(result.problem.traits(name).has_terms for name in compound_names(result))
 

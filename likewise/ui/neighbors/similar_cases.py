@@ -59,4 +59,6 @@ class SimilarCases(FromNeighbours):
         stored = f", with {target} {grouped(result.rows[target].iloc[0])}" if target else ""
         similarity = result.explanation.matches["similarity"].iloc[0]
         name = self.problem.row_names.in_full(result.best_rows[0])
+        if away := in_common.best_match_away(result):
+            name += f", {away} away"
         return f"{closest} {name}{stored}: similarity {similarity:.4f}, {matches.how_close(result)}"

@@ -178,6 +178,8 @@ class FromNeighbours(Story):
 
     def _cautions(self) -> Blocks:
         result = self.result
+        if fences := result.fences():
+            yield Text(" ".join(fence.in_words() for fence in fences))
         if result.explanation.tie_break:
             yield Text(result.explanation.tie_break)
         if self.problem.target and result.unanswered_rows:

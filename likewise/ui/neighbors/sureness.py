@@ -20,7 +20,7 @@ def summary(result: NeighborResult) -> str:
 
 
 def figure(result: NeighborResult, checked: Validation) -> str:
-    is_cut_down = result.case.unknown and checked is result.case_validation()
+    is_cut_down = result.left_out and checked is result.case_validation()
     subject = "going by only the fields filled in, these settings are" if is_cut_down else "these settings are"
     flatters = " These settings began as ones learned from the same rows, so the figure may flatter."
     return trust.figure(checked, result.checking, subject) + flatters * result.settings.has_moved

@@ -63,7 +63,7 @@ def test_unseen_words_count_in_a_new_texts_length():
 def test_a_text_with_nothing_in_common_is_flagged():
     model = Neighbors(1, kinds={"t": "text"}).fit(frame(t=["red chair", "oak table"]))
     flags = model.answers(frame(t=["zzqq", "red zzqq", " "]))["flags"].tolist()
-    assert flags[:2] == ["No stored row has the new case's “t”.", ""]
+    assert flags[:2] == ["No stored row shares anything with the new case's “t”.", ""]
     assert flags[2].startswith("Blank in the new case")
 
 
@@ -92,6 +92,7 @@ def test_memory_follows_the_length_of_the_text_and_not_its_vocabulary():
         ("东京都港区", "港区", ["港区"]),
         ("मेरी किताब खो गई", "किताब", ["किताब"]),
         ("cards", "card", []),
+        ("요금을 환불해 주세요", "환불을 부탁드립니다", ["환불"]),
     ],
 )
 def test_shared_words_are_marked_in_the_text_as_written(text, other, shared):
