@@ -1,5 +1,7 @@
 """Words that hold a sentence together and say nothing of its subject, so that no group is named after them."""
 
+import re
+
 from engine.cells import folded
 
 # A word that means something in another of these languages, as "die" and "car" do, is left out.
@@ -27,9 +29,11 @@ _BY_LANGUAGE = {
     "Russian": "бы да для до же за из или как ко меня мне мой моя мы на не но от по так то что это",
 }
 _WORDS = frozenset(folded(word) for words in _BY_LANGUAGE.values() for word in words.split())
+# Japanese writes its grammar in hiragana, and a Korean verb ends in one of a few syllables.
+_GRAMMAR = re.compile("[\u3041-\u3096]|니다|[다요니서습]$")
 
 
 def is_function_word(word: str) -> bool:
     """A single letter is one too, and so is a contraction of one, such as "didn't"."""
     stem, _, _ = folded(word).partition("'")
-    return stem in _WORDS or (len(stem) == 1 and stem < "\u0530")
+    return stem in _WORDS or (len(stem) == 1 and stem < "\u0530") or bool(_GRAMMAR.search(stem))

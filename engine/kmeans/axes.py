@@ -12,6 +12,7 @@ from scipy import sparse
 from engine.columns import EARTH_KM, CompoundColumn, PlaceColumn, TextColumn, content_order, is_function_word
 from engine.compute import Floats, Ints, chunks
 from engine.ranking import top_in_order
+from engine.tree import is_fragment
 
 _TEXT_AXES = (8, 32)  # In a small table, the later ones would hold only noise.
 _TAG_AXES = 48
@@ -161,7 +162,13 @@ def mean_place(column: PlaceColumn, values: Floats) -> tuple[float, float]:
 
 def _gists(texts: "pd.Index[Any]") -> "pd.Series[str]":
     """Without their function words, unless they have no others."""
-    is_filler = cache(lambda word: is_function_word(word.strip(_PUNCTUATION)))
+
+    @cache
+    def is_filler(written: str) -> bool:
+        word = written.strip(_PUNCTUATION)
+        # Between two spaces, Japanese or Korean has its meaning and its grammar together.
+        return not any(map(is_fragment, word.replace("'", "").replace("’", ""))) and is_function_word(word)
+
     return pd.Series([text and (" ".join(filterfalse(is_filler, text.split())) or text) for text in texts], dtype="str")
 
 

@@ -6,11 +6,12 @@ import pandas as pd
 from engine.columns import Encoded, WrittenColumn, content_order, is_function_word
 from engine.compute import Floats, Ints
 from engine.ranking import top
-from engine.tree import spelled, splittable
+from engine.tree import is_fragment, spelled, splittable
 
 _MOST_ROWS = 30_000
 _MOST_LISTED = 8
-_MOST_TRIED = 60
+_MOST_TRIED = 200
+_FAVOUR_A_CHARACTER = 0.04
 _LEAST_LIFT = 1.5
 _ENDING = 4
 _STEM = 5  # Words that begin with so many letters in common are taken for forms of one.
@@ -29,6 +30,10 @@ def telling_terms(stored: WrittenColumn, values: Floats, labels: Ints, k: int) -
     holders = holds.sum(axis=0)
     longest_first = np.argsort([-len(term) for term in column.terms], kind="stable")
     is_text = column is not stored
+    # A run of characters that is a little rarer than a part of it is likelier to be a whole word.
+    favour = np.array(
+        [1 + _FAVOUR_A_CHARACTER * len(term) if is_text and is_fragment(term) else 1 for term in column.terms]
+    )
     found = []
     for group in range(k):
         members = np.flatnonzero(labels[rows] == group)
@@ -38,7 +43,7 @@ def telling_terms(stored: WrittenColumn, values: Floats, labels: Ints, k: int) -
         others = (holders - own) / max(outside, 1)
         lifts = shares / (others + 1 / (outside + 2))
         is_telling = (own >= min(2, max(len(members), 1))) & (shares > _LEAST_LIFT * others) & (outside > 0)
-        scores = np.where(is_telling, shares * np.log1p(lifts), np.nan)
+        scores = np.where(is_telling, favour * shares * np.log1p(lifts), np.nan)
         listed: list[str] = []
         for term in longest_first[top(scores[longest_first], _MOST_TRIED)].tolist():
             spelling = spelled(column, term)
@@ -55,7 +60,9 @@ def _adds_nothing(word: str, listed: list[str]) -> bool:
 def _are_related(word: str, other: str) -> bool:
     """Whether one is another form of the other, or a part of it."""
     shorter, longer = sorted([word, other], key=len)
-    if not longer.isascii() and len(longer) <= 3:  # Runs cut from a script without spaces overlap.
-        return shorter in longer or word[1:] == other[:-1] or other[1:] == word[:-1]
+    if is_fragment(word) or is_fragment(other):  # Runs cut from a script without spaces overlap.
+        return shorter in longer or any(
+            longer.startswith(shorter[at:]) or longer.endswith(shorter[:at]) for at in range(1, len(shorter))
+        )
     stem = shorter[:_STEM]
     return len(stem) > 2 and longer.startswith(stem) and (len(stem) == _STEM or len(longer) - len(stem) <= _ENDING)

@@ -99,7 +99,7 @@ def told_apart(by_group: list[list[Trait]], deviations: pd.DataFrame) -> list[li
             if not (gaps > 0).any():
                 break
             column = gaps.idxmax()
-            farthest = int(own[column].abs().idxmax())
+            farthest = groups[int(own[column].abs().argmax())]
             marked[farthest] = _marked(by_group[farthest], column, float(own[column].loc[farthest]))
             groups.remove(farthest)
             deviations_left = deviations_left.drop(columns=[column])  # So that no two get the same mark.

@@ -7,6 +7,7 @@ from engine.tree.model import ALGORITHMS, DecisionTree
 from engine.tree.nodes import Tree
 from engine.tree.sql import DIALECTS
 from engine.tree.terms import spelled, splittable
+from engine.tree.whole_words import is_fragment
 from engine.tree.workings import Workings
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "ThresholdCurve",
     "Tree",
     "Workings",
+    "is_fragment",
     "spelled",
     "splittable",
 ]

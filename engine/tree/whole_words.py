@@ -17,14 +17,20 @@ LETTERS = (
 )
 APOSTROPHES = "'’"
 
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_KATAKANA = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
 _WORD = re.compile(f"[{LETTERS}]+")
 # So that a rule can say “didn't”, and not only “didn”. Looking ahead finds both pairs in `a'b'c`.
 _CONTRACTION = re.compile(f"(?<![{LETTERS}])(?=([{LETTERS}]+'[{LETTERS}]+))")
 # Where spaces or endings hide the words, a tree asks about runs of these lengths, wherever they stand.
-_FRAGMENTS = [
-    re.compile(f"(?=([{characters}]{{{length}}}))")
-    for characters, length in ((IDEOGRAPHS + HANGUL, 1), (IDEOGRAPHS + HANGUL, 2), (UNSPACED_LETTERS, 3))
-]
+_RUNS = (
+    (_HAN + HANGUL, (1,)),
+    (IDEOGRAPHS + HANGUL, (2,)),
+    (_HAN, (3, 4)),
+    (_KATAKANA + HANGUL, (3, 4, 5, 6)),
+    (UNSPACED_LETTERS, (3, 4, 5)),
+)
+_FRAGMENTS = [re.compile(f"(?=([{characters}]{{{length}}}))") for characters, lengths in _RUNS for length in lengths]
 
 
 def whole_words(text: str) -> list[str]:
@@ -51,11 +57,11 @@ def ways_to_write(character: str) -> str:
 
 @cache
 def _plain_forms() -> dict[int, str]:
-    """Lower case, a letter at a time. The Turkish İ, whose lower case is two characters, stays as it is."""
+    """Lower case, a letter at a time."""
     letters = "".join(_WORD.findall("".join(map(chr, range(0x10000)))))
     lowered = {ord(each): each.lower() for each in letters if each.lower() != each}
     forms = {point: lower for point, lower in lowered.items() if len(lower) == 1 and _WORD.match(lower)}
-    return forms | {ord(each): APOSTROPHES[0] for each in APOSTROPHES[1:]}
+    return forms | {ord("İ"): "i"} | {ord(each): APOSTROPHES[0] for each in APOSTROPHES[1:]}
 
 
 @cache

@@ -16,6 +16,7 @@ from engine.errors import InputError
 from engine.files import Sheet
 from engine.kmeans import (
     KMeans,
+    Leaning,
     Profile,
     Sweep,
     Trait,
@@ -160,6 +161,11 @@ class SegmentResult:
         """The number columns that differ most between groups, in table order."""
         largest = self.profile.deviations[names].abs().max().fillna(0).to_numpy()
         return [names[at] for at in top_in_order(largest, most)]
+
+    @property
+    def mixed_groups(self) -> list[int]:
+        """Those of texts or tags that no few words cover, which hold whatever fits no other group."""
+        return [group for group, own in enumerate(self._traits) if own and own[0].leaning == Leaning.MIXED]
 
     def named_numbers(self, most: int) -> list[str]:
         """Those that the suggested names speak of, so that a reader can check them; or else the most telling."""

@@ -89,6 +89,12 @@ def test_examples_by_name_by_a_filter_and_from_a_file(source, file, tmp_path):
     assert list(run_lines(story_of(analysis), tmp_path)["ranked"]["case"]) == list(ranked["case"])
 
 
+@pytest.mark.parametrize("heading", ["Branch\n", ""])
+def test_a_list_of_names_is_known_by_its_content_and_says_which_it_lacks(heading):
+    given = MoreLikeResult(with_file(asked(MORE_LIKE), f"{heading}Shop B1\nSHOP B2\nShop Z\n")).given
+    assert (given.rows, given.notes) == ([22, 23], ("No row of the table is called “Shop Z”.",))
+
+
 def test_the_report_keeps_cells_as_text():
     analysis = asked(MORE_LIKE)
     ChosenExamples(analysis).named.set(list(range(21, 31)))

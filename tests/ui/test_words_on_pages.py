@@ -60,6 +60,16 @@ def test_segments_open_on_what_is_written(tickets, tmp_path):
     assert Trees(tickets).result.model.node().question.startswith("message contains the word")
 
 
+def test_the_leftovers_are_not_given_as_the_main_subject():
+    stray = [f"{chr(97 + row) * 5} {chr(0x430 + row) * 4} {'parcel' * (row < 3)}" for row in range(26)]
+    analysis = uploaded("notes", "\n".join(["note", *stray, *["my refund is late"] * 20]))
+    declaring.set_kind(analysis, "note", Kind.TEXT)
+    analysis.choices["segments", "k"] = 2
+    story = Segments(analysis)
+    assert story.answer() == "2 groups; the largest with one subject is “refund / late”, with 43% of the rows"
+    assert next(story.lead()).words.startswith("57% of the rows are in 1 mixed group")
+
+
 def test_a_place_is_one_column_and_opens_as_a_map(tickets, tmp_path):
     tickets.choices["segments", "columns"] = ["lat", "lon"]
     tickets.choices["segments", "k"] = 2

@@ -4,10 +4,13 @@ import numpy as np
 
 from engine.columns import Encoded, group_modes, level_counts
 from engine.compute import Floats, Ints
+from engine.neighbors.outliers.misspellings import intended_levels
 from engine.neighbors.outliers.peers import Neighbourhoods
 from engine.neighbors.outliers.surprise import CLOSEST, STRAY_WEIGHT, Expectations, Judge, Verdicts
+from engine.words import quoted
 
 _CATEGORY_WEIGHT = 0.8
+_MISSPELT = 7  # Enough to stand out, and less than most wrong numbers.
 _LEAST_MISS = 0.1
 _DOUBT = 1  # As many holders' worth of belief that a value is scattered.
 
@@ -24,6 +27,7 @@ class LevelJudge(Judge):
         self._distinct, codes = np.unique(self._values[~np.isnan(self._values)], return_inverse=True)
         self._shares = level_counts(codes) / len(codes)
         self._usual_agreement = self._shares  # By value: the share of a holder's peers that hold it too.
+        self._intended = intended_levels(self._column, self._values) if self._column.has_levels else None
         self._typical_miss = 1.0
         self._rarity_counts = 1.0
 
@@ -54,6 +58,7 @@ class LevelJudge(Judge):
         agreeing, known, rarities = self.misses(around, trend)
         shortfalls = self._shortfalls(self._values[around.rows], agreeing, known)
         surprise = np.hypot(shortfalls / self._typical_miss, STRAY_WEIGHT * self._strays[around.rows])
+        surprise = np.maximum(surprise, _MISSPELT * (self._meant(around.rows) >= 0))
         return Verdicts(surprise, rarities * self._rarity_counts)
 
     def expectations(self, around: Neighbourhoods, trend: Floats) -> Expectations:
@@ -63,6 +68,20 @@ class LevelJudge(Judge):
         modes, _ = group_modes(codes.ravel(), owners, len(theirs))
         usual = np.append(self._distinct, np.nan)[np.nan_to_num(modes, nan=-1).astype(np.int64)]
         return Expectations(usual, np.full(len(usual), np.nan))
+
+    def clauses(self, rows: Ints, expected: Expectations) -> list[str]:
+        clauses = super().clauses(rows, expected)
+        meant = self._meant(rows)
+        for place in np.flatnonzero(meant >= 0):
+            written, intended = self._column.levels[[int(self._values[rows[place]]), meant[place]]]
+            clauses[place] = f"is {quoted(written)}, which looks like a misspelling of {quoted(intended)}"
+        return clauses
+
+    def _meant(self, rows: Ints) -> Ints:
+        """For each row, the level that its cell seems to be a misspelling of, or -1."""
+        if self._intended is None:
+            return np.full(len(rows), -1)
+        return np.append(self._intended, -1)[np.nan_to_num(self._values[rows], nan=-1).astype(np.int64)]
 
     def _shortfalls(self, own: Floats, agreeing: Floats, known: Floats) -> Floats:
         """From 0 to 1: how far the peers fall short of the number that should have the value."""

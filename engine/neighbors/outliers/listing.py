@@ -21,7 +21,7 @@ _SHARE_OF_WORST = 0.5  # A lesser cell is not named beside its row's worst.
 _MOST_NAMED = 3
 _MOST_EXPLAINED = 10_000  # Beyond the rows that stand out.
 _FEWEST_ROWS = 3
-_NO_REASON = "Nothing sets it apart from its neighbours."
+_NO_REASON = "No cell is odd enough to name."
 
 
 class _Evidence(NamedTuple):

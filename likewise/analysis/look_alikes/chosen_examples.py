@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.columns import UNSEEN, Role, find_column, level_codes
+from engine.columns import Role, find_column
 from engine.compute import Ints
 from engine.errors import InputError
 from engine.prepare import Filter, Step, conform_cases, step_as_data, step_from_data
 from engine.words import listing, quoted
+from likewise.analysis.look_alikes.named_rows import rows_named_in
 from likewise.analysis.look_alikes.question import MORE_LIKE
 from likewise.analysis.row_names import RowNames
 from likewise.analysis.settings import Choice, Records, Setting, Words, are_whole_numbers
@@ -133,8 +134,10 @@ class ChosenExamples:
 
     def keep_file(self, table: SecondTable) -> None:
         names = self.analysis.version.names
-        if not any(find_column(name, list(table.sheet.frame)) for name in names):
-            raise InputError(f"It has none of the table's columns, such as {listing(map(quoted, names[:2]), 'or')}.")
+        shares_a_column = any(find_column(name, list(table.sheet.frame)) for name in names)
+        if not shares_a_column and not rows_named_in(self.analysis, table.sheet)[0]:
+            examples = listing(map(quoted, names[:2]), "or")
+            raise InputError(f"It names no row of the table, and has none of the table's columns, such as {examples}.")
         with self.analysis.change(f"the upload of {table.name}"):
             self.analysis.keep_second_table(EXAMPLES_FILE, table)
 
@@ -147,10 +150,11 @@ class ChosenExamples:
     def _from_file(self, compared: list[str]) -> Given:
         assert self.file is not None
         sheet = self.file.sheet
-        rows, unknown = self._rows_named_in(self.file)
+        rows, unknown = rows_named_in(self.analysis, sheet)
         present = [name for name in compared if find_column(name, list(sheet.frame))]
-        if rows and not (unknown and present):
-            lacking = f"{unknown:,} of the file's {len(sheet.frame):,} rows name no row of the table, and are left out."
+        described = set(present) - set(RowNames(self.analysis).columns)
+        if rows and not (unknown and described):
+            lacking = f"No row of the table is called {listing(map(quoted, unknown), 'or')}."
             return Given(rows, notes=(lacking,) if unknown else ())
         if not present:
             raise InputError(f"{self.file.name} names no row of the table, and has none of the columns compared.")
@@ -159,19 +163,3 @@ class ChosenExamples:
         if absent := [quoted(name) for name in compared if name not in present]:
             notes.append(f"The file has no {listing(absent, 'or')}, so the ranking goes without.")
         return Given(rows, cases.frame, tuple(notes))
-
-    def _rows_named_in(self, file: SecondTable) -> tuple[list[int], int]:
-        """The stored rows that agree with a row of the file in all its labels; and how many of its rows find none."""
-        stored = self.analysis.version.sheet
-        ours = []
-        theirs = []
-        for name in dict.fromkeys([*self.analysis.with_role(Role.LABEL), *RowNames(self.analysis).columns]):
-            if (own := find_column(name, list(file.sheet.frame))) is not None:
-                levels = pd.Index(file.sheet.text(str(own)).dropna().unique())
-                ours.append(level_codes(pd.Index(stored.text(name)), levels))
-                theirs.append(level_codes(pd.Index(file.sheet.text(str(own))), levels))
-        if not ours:
-            return [], len(file.sheet.frame)
-        our_keys, their_keys = map(pd.MultiIndex.from_arrays, (ours, theirs))
-        is_named = our_keys.isin(their_keys) & (np.max(ours, axis=0) != UNSEEN)
-        return (np.flatnonzero(is_named) + 1).tolist(), int((~their_keys.isin(our_keys[is_named])).sum())

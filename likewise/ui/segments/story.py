@@ -45,15 +45,22 @@ class Segments(Story):
 
     def answer(self) -> str:
         names = self.result.names
-        shares = self.result.shares
-        return f"{counted(len(names), 'group')}; the largest is “{names[0]}”, with {percent(shares[0])} of the rows"
+        first = self._leading
+        share = percent(self.result.shares[first])
+        which = "largest with one subject" if first else "largest"
+        return f"{counted(len(names), 'group')}; the {which} is “{names[first]}”, with {share} of the rows"
 
     def lead(self) -> Blocks:
         result = self.result
-        others = [f"“{name}” ({percent(share)})" for name, share in zip(result.names, result.shares, strict=True)][1:]
+        others = [f"“{name}” ({percent(share)})" for name, share in zip(result.names, result.shares, strict=True)]
+        mixed = result.mixed_groups
+        others = [told for group, told in enumerate(others) if group != self._leading and group not in mixed]
         if others:
             yield Text(f"Then {listing(others)}.")
         yield from moves.in_brief(result)
+        if mixed:
+            share = percent(sum(result.shares[group] for group in mixed))
+            yield Text(f"{share} of the rows are in {counted(len(mixed), 'mixed group')}, which more groups may part.")
         if result.settings.follows_advice:
             yield Text(_advice_in_words(result.settings.advice), "note")
         if (target := result.settings.target_kept_out) and target not in result.settings.columns.value:
@@ -130,6 +137,12 @@ class Segments(Story):
             "labels = groups.labels_ + 1  # The app numbers groups from 1.",
         ]
         return Program(["KMeans"], lines)
+
+    @property
+    def _leading(self) -> int:
+        """The largest group that is not a mixture, if there is one."""
+        mixed = self.result.mixed_groups
+        return next((group for group in range(len(self.result.names)) if group not in mixed), 0)
 
 
 def _text_buttons(result: SegmentResult, names: list[str]) -> None:

@@ -76,6 +76,22 @@ def test_bank_queries_fall_into_their_intents(shared):
     }
 
 
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        (
+            ["アカウントがロックされています", "私のアカウントを見てください", "返金をお願いします", "返金がまだです"],
+            ["アカウント", "返金"],
+        ),
+        (["로그인이 안 됩니다", "로그인을 못 합니다", "환불 부탁드립니다", "환불이 늦습니다"], ["로그인", "환불"]),
+        (["ŞİFREMİ UNUTTUM", "şifremi bilmiyorum", "iade istiyorum", "İade nerede"], ["şifremi", "iade"]),
+    ],
+)
+def test_names_are_whole_words_in_other_scripts(texts, words):
+    described = profile(encode(frame(note=texts * 3), Declared.of(TEXT, None)), np.tile([0, 0, 1, 1], 3), 2)
+    assert [traits[0].value[0] for traits in described.traits(["note"], by_lift=False)] == words
+
+
 def test_a_group_that_few_words_cover_is_called_mixed():
     table = frame(note=["refund"] * 10 + ["parcel", "parcel", *(f"thing{number}" for number in range(8))])
     described = profile(encode(table, Declared.of(TEXT, None)), np.repeat([0, 1], 10), 2)

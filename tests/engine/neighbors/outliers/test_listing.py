@@ -75,6 +75,19 @@ def test_one_of_many_towns_that_does_not_go_with_its_postcode():
     assert first["case"] == 7 and first["stands_out"] and set(first["columns"]) <= {"city", "postcode"}
 
 
+def test_a_misspelling_stands_out_and_another_code_or_number_does_not():
+    table = people().assign(code=["type a", "type b"] * 200, size=["40 inch", "tiny"] * 200)
+    table.loc[[1, 2, 3], ["city", "code", "size"]] = [
+        ["Olso", "type b", "tiny"],
+        ["Rome", "type c", "40 inch"],
+        ["Rome", "type b", "60 inch"],
+    ]
+    found = outliers(table)
+    assert found.loc[found["stands_out"], "reason"].to_dict() == {
+        1: "“city” is “Olso”, which looks like a misspelling of “Oslo”."
+    }
+
+
 def test_rare_categories_flags_and_blanks_do_not_fill_the_list():
     table = people().assign(flag=0.0, bonus=0.0)
     table.loc[:9, "city"] = [f"village {row}" for row in range(10)]
