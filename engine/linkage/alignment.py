@@ -113,7 +113,7 @@ class Vocabulary:
         is_alike = is_slip | is_garbled | ((distance == 2) & (shorter >= 5) & ((start > 0) | (longer == shorter)))
 
         is_within = (common == shorter) & (start > 0) & (longer >= shorter + 2) & ~self._is_number[long]
-        keeps_ends = (start >= 3) & (self._last_letters[short] == self._last_letters[long])
+        keeps_ends = (start >= 3) & (shorter <= 4) & (self._last_letters[short] == self._last_letters[long])
         is_shortened = is_within & ((start == shorter) | keeps_ends | self._is_consonants[short])
         findings = [
             (is_slip & (is_stray | (rarer < _ESTABLISHED)), Tie.MISTYPED),

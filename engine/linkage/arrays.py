@@ -9,7 +9,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from scipy import sparse
 
-from engine.compute import Array, Floats, Ints
+from engine.compute import Array, Floats, Ints, chunks
+
+_ENTRIES_AT_ONCE = 500_000
 
 
 def packed(left: Array, right: Array) -> Ints:
@@ -82,7 +84,11 @@ def row_owners(matrix: sparse.csr_array) -> Ints:
 
 
 def row_products(matrix: sparse.csr_array, left: Array, right: Array) -> Floats:
-    return np.asarray(matrix[left].multiply(matrix[right]).sum(axis=1), np.float64)
+    """A few at a time, so that long texts take no more memory than short ones."""
+    products = np.empty(len(left))
+    for part in chunks(len(left), 1 + _ENTRIES_AT_ONCE * matrix.shape[0] // max(1, matrix.nnz)):
+        products[part] = matrix[left[part]].multiply(matrix[right[part]]).sum(axis=1)
+    return products
 
 
 def edits(left: Any, right: Any, *, most: int) -> Array:

@@ -20,6 +20,8 @@ _NAMES = [
 ]
 _ID = re.compile(r"(?:\b|uu|gu|rec|row)id$|^(?:|no|nr|row|index|key|serial|unnamed \d+)$")
 _PLACE = re.compile(r"city|town|suburb|state|county|country|region|province|district|stadt|ville|ciudad")
+_JOB = re.compile(r"(?:job|current|work) ?title|^(?:job|occupation|position|role|department)$")
+_HONORIFIC = r"^(?:mrs?|ms|miss|dr|prof|herr|frau)$"
 _BIRTH = re.compile(r"birth|born|\bdob\b|geburt|naissance|nacimiento|nascita|geboorte|рожд|생년|生年|出生")
 _POSTCODE = re.compile(r"zip|post|plz|\bcep\b|\bcap\b|우편|郵便|邮编|индекс")
 _BRITISH_OR_CANADIAN = r"^(?:[a-z]{1,2}\d[a-z\d]?\d[a-z]{2}|(?:[a-z]\d){3})$"
@@ -44,6 +46,11 @@ def is_titled_as_name(title: str) -> bool:
 
 def is_titled_as_given_name(title: str) -> bool:
     return bool(_NAMES[0].search(_plain(title)))
+
+
+def describes_people(title: str, values: Cells) -> bool:
+    """Whether it holds their jobs, or titles such as Mrs."""
+    return bool(_JOB.search(_plain(title))) or mostly(values, _HONORIFIC)
 
 
 def is_titled_as_place(title: str) -> bool:

@@ -33,6 +33,8 @@ def find_duplicates(
     if frame.empty:
         raise InputError("The table is empty; give one with some rows and columns.")
     columns = {str(name): cells for name, cells in frame.items()}
+    if len(columns) < frame.shape[1]:
+        raise InputError("X has two columns whose names are written the same; rename one.")
     records = Records.of(columns, None, stage(progress, 0, 0.15))
     scorer = Scorer.learned(records, False, stage(progress, 0.15, 1))
     settings = Settings(cutoff, {} if weights is None else weights, same, different, join_identical=join_identical)

@@ -45,6 +45,12 @@ class Field:
     def uses(self) -> Ints:
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.values))
 
+    @cached_property
+    def agreement(self) -> float:
+        """The chance that two rows have the same value, which is least in the fields that say most."""
+        shares = self.uses / max(1, self.uses.sum())
+        return float(shares @ shares)
+
     def compare(self, left: Array, right: Array) -> tuple[Array, Array]:
         """For pairs of rows: their level, and their likeness from 0 to 1, which orders the pairs of one level."""
         ours = self.codes[left]

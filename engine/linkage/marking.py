@@ -25,6 +25,8 @@ def differences(text: str, other: str) -> Pieces:
         for word in re.finditer(r"\w+", text):
             if folded(word[0]) not in theirs:
                 is_marked[word.start() : word.end()] = _differing_letters(word[0], list(theirs.values()))
+        for gap in re.finditer(r"(?<=\w)\W+(?=\w)", text):
+            is_marked[gap.start() : gap.end()] = [is_marked[gap.start() - 1] and is_marked[gap.end()]] * len(gap[0])
     runs = groupby(zip(text, is_marked, strict=True), key=lambda letter: letter[1])
     return [("".join(letter for letter, _ in run), marked) for marked, run in runs]
 

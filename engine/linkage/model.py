@@ -13,6 +13,7 @@ from engine.compute import Array, Bools, Floats
 from engine.linkage.fields import Part
 from engine.linkage.levels import Level, among
 from engine.linkage.records import Comparison, Records
+from engine.linkage.roles import FEW_AMOUNTS
 
 # Names at these levels leave it open whether the rows are one thing or related things.
 UNSURE_NAMES = tuple(Level(level) for level in range(Level.WORDS_LEFT_OUT, Level.DIFFERENT) if level != Level.NEAR)
@@ -49,6 +50,7 @@ GRADES = {
 }
 _TYPICAL, _SLOPES = np.array([GRADES.get(level, Grade(0, 0))[:2] for level in Level]).T
 _UNDER_SAME = 3  # Bits below agreeing, for a name that is not alike at all.
+_UNEQUAL = -1
 _STILL_AGAINST = 0.3
 _HELD_BELOW = 3  # Bits under an even chance: one in nine.
 _SQUEEZE = 8
@@ -74,6 +76,11 @@ class Model:
         is_unsure = np.asarray(among(pairs.levels[names], *UNSURE_NAMES).any(axis=0))
         for at in np.flatnonzero(counted).tolist():
             evidence[at] = self._field_evidence(at, pairs, is_unsure, counted)
+        amounts = self.records.amounts
+        if len(amounts) > FEW_AMOUNTS:
+            # Measurements rise and fall together, so being close in many of them shows only that two rows are alike.
+            is_unequal = ~among(pairs.levels[amounts], Level.SAME, Level.BLANK) & counted[amounts, None]
+            evidence[amounts] = np.where(is_unequal, evidence[amounts].clip(max=_UNEQUAL), evidence[amounts])
         for whole, (parts, besides) in self.quoted.items():
             # An email address is worth only what it adds to the name in it.
             added = evidence[whole] - evidence[parts].clip(min=0).sum(axis=0)

@@ -9,9 +9,10 @@ import pandas as pd
 from rapidfuzz import fuzz
 
 from engine.cells import words_in
-from engine.columns import as_cells, name_key, name_words
+from engine.columns import name_key, name_words
 from engine.compute import sample_rows
 from engine.errors import InputError, by_name
+from engine.linkage.spelling import written
 from engine.words import quoted
 
 _ROWS_SAMPLED = 3000
@@ -91,7 +92,7 @@ def compared_together(pairing: Pairing) -> list[Paired]:
 
 def joined(frame: pd.DataFrame, names: Sequence[Hashable]) -> "pd.Series[str]":
     """The columns' cells as one text a row."""
-    first, *others = (pd.Series(as_cells(frame[name]), dtype="str") for name in names)
+    first, *others = (pd.Series(written(frame[name]), dtype="str") for name in names)
     for cells in others:
         first = (first + " " + cells).fillna(first).fillna(cells)
     return first
@@ -104,7 +105,7 @@ class _Content(NamedTuple):
 
     @classmethod
     def of(cls, cells: "pd.Series[Any]") -> "_Content":
-        texts = as_cells(cells.iloc[sample_rows(len(cells), _ROWS_SAMPLED)]).drop_null()
+        texts = written(cells.iloc[sample_rows(len(cells), _ROWS_SAMPLED)]).drop_null()
         words = Counter(word for text in texts.to_pylist() for word in words_in(text)[:_WORDS_READ])
         patterns = (
             pd.Series(texts, dtype="str").str.replace(r"\pL+", "a", regex=True).str.replace(r"\d", "9", regex=True)

@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.linkage import clues, placeholders
 from engine.linkage.clues import count_up, mostly
 from engine.linkage.fields import AmountField, CodeField, DateField, Field, Part, SerialField
-from engine.linkage.spelling import lowered, spaced, squashed, without
+from engine.linkage.spelling import lowered, spaced, squashed, without, written
 from engine.linkage.words import WordsField
 
 _NUMBER = r"^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$"
@@ -28,6 +28,7 @@ _CODE = r"^[^\s\d]*\d\S*$|^[\d\s()+./-]+(?:(?:x|ext\.?) ?\d+)?$|^[a-z]{1,2}\d[a-
 # Distinct values for each row, above which an address on the internet, or any other code, is a row's own.
 _FEW_VALUES = 0.1
 _MANY_VALUES = 0.3
+_LONGEST_READ = 2000  # Characters. Two long texts that are not the same are compared by how they begin.
 _SHORTEST_OWN_CODE = 6
 
 
@@ -52,7 +53,7 @@ class _Written(NamedTuple):
 
 def read_field(title: str, cells: "pd.Series[Any]") -> Field:
     """The part that it is given is final, but for the name's."""
-    typed, codes = distinct(as_cells(cells))
+    typed, codes = distinct(written(cells))
     lower = lowered(typed)
     column = _Written(title, typed, lower, codes, placeholders.by_wording(lower))
     real = column.real
@@ -63,7 +64,7 @@ def read_field(title: str, cells: "pd.Series[Any]") -> Field:
     if mostly(real, _ON_THE_INTERNET):
         addresses = without(lower, r"^(?:https?://)?(?:www\.)?|/$|\s")
         return _field(CodeField, column, addresses, Part.OWN if column.variety > _FEW_VALUES else Part.OTHER)
-    if _are_phones(title, glimpse(real)):
+    if not mostly(real, r"^-?\d+\.\d+$") and _are_phones(title, glimpse(real)):
         digits = without(without(lower, r"(?:x|ext).*|\D"), r"^0+")
         return _field(CodeField, column, digits, Part.CONTACT, placeholders.by_digits(digits))
     if mostly(real, _MONEY):
@@ -84,12 +85,19 @@ def _field(
     is_placeholder = column.is_placeholder | made_up | np.asarray(pc.equal(plain, ""))
     values, positions = distinct(pc.if_else(is_placeholder, None, plain))
     codes = np.append(positions, -1).astype(np.int32)[column.codes]
-    stand_ins = tuple(column.texts.filter(is_placeholder).to_pylist())
+    stand_ins = tuple(column.typed.filter(is_placeholder).to_pylist())
     if kind is not WordsField:
         return kind(column.title, part, values, codes, stand_ins)
     spelling = np.zeros(len(values) + 1, np.int64)
     spelling[positions] = np.arange(len(positions))
-    return kind(column.title, part, values, codes, stand_ins, written=column.typed.take(spelling[:-1]))
+    return kind(
+        column.title,
+        part,
+        values,
+        codes,
+        stand_ins,
+        written=pc.utf8_slice_codeunits(column.typed.take(spelling[:-1]), 0, _LONGEST_READ),
+    )
 
 
 def _date_field(column: _Written) -> Field:

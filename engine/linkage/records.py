@@ -72,6 +72,10 @@ class Records:
         return [at for at, field in enumerate(self.fields) if field.part in wanted]
 
     @property
+    def amounts(self) -> list[int]:
+        return [at for at, field in enumerate(self.fields) if isinstance(field, AmountField)]
+
+    @property
     def is_anonymous(self) -> bool:
         """Whether no column names a row or picks it out."""
         return not self.with_part(Part.NAME, Part.OWN, Part.CONTACT)

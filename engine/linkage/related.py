@@ -32,8 +32,7 @@ After = dict[tuple[int, int], Floats]  # u at each level, by the field that agre
 class RelatedFields:
     def __init__(self, records: Records) -> None:
         self._records = records
-        # The chance that two rows agree, which is least in the fields that say most.
-        self._agreement = [np.square(field.uses / max(1, field.uses.sum())).sum() for field in records.fields]
+        self._agreement = [field.agreement for field in records.fields]
         self._order: list[int] = np.argsort(self._agreement, kind="stable").tolist()
         leading = self._order[:_MOST_FIELDS]
         sharing = [pairs_sharing(records, at, _PAIRS_SHARING) for at in leading]

@@ -16,6 +16,7 @@ from engine.linkage.records import Comparison, Records
 from engine.linkage.words import WordsField
 
 _UNSURE_FOR_EACH_SURE = 0.2
+_VARIED = 0.08  # Two rows agree less often than this in a field that helps to pick a row out.
 _LEAST_DIFFERING = 0.02
 _MOST_DIFFERING = 0.5
 _LEAST_LOOSE = 0.03
@@ -27,10 +28,11 @@ class Restraint:
         self._names = records.with_part(Part.NAME)
         is_telling = np.array([isinstance(field, WordsField) or field.part != Part.OTHER for field in records.fields])
         self._most_differing = np.where(is_telling, _MOST_DIFFERING, 1)
+        is_varied = np.array([field.agreement < _VARIED + 2 / records.size for field in records.fields])
         is_new = ~np.isin(np.arange(len(is_telling)), list(repeating)) | (len(is_telling) <= 2)
         levels = pairs.levels
         differing = np.count_nonzero(levels[is_telling] == Level.DIFFERENT, axis=0)
-        agreeing = np.count_nonzero(levels[is_telling & is_new] <= Level.NEAR, axis=0)
+        agreeing = np.count_nonzero(levels[is_telling & is_varied & is_new] <= Level.NEAR, axis=0)
         mostly_differ = (differing >= 2) & (differing >= agreeing)
         if records.split is None:
             # Rows that share a name and have other figures are most likely one subject in different years.

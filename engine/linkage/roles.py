@@ -15,7 +15,7 @@ _FEW_VALUES = 0.1
 _MOST_VALUES = 0.5
 _NEARLY_ALL = 0.7
 _MORE_THAN_CATEGORIES = 100
-_FEW_AMOUNTS = 2
+FEW_AMOUNTS = 2  # A table with more is one of measurements.
 
 
 def with_parts(fields: list[Field], rows: Array) -> list[Field]:
@@ -24,7 +24,7 @@ def with_parts(fields: list[Field], rows: Array) -> list[Field]:
     chosen = clues.naming_column([field.name for field in possible])
     if chosen is not None:
         return [replace(field, part=Part.NAME) if field is possible[chosen] else field for field in fields]
-    if sum(isinstance(field, AmountField) for field in fields) > _FEW_AMOUNTS:
+    if sum(isinstance(field, AmountField) for field in fields) > FEW_AMOUNTS:
         # A table of measurements, in which a code marks a subject that is measured again and again.
         return [field if mostly(field.values, "@") else replace(field, part=Part.OTHER) for field in fields]
     return fields
@@ -59,6 +59,8 @@ def numbers_the_rows(field: Field, rows: slice) -> bool:
 
 def _could_name(field: WordsField, rows: Array) -> bool:
     """Few people have a first name of their own, but a title that calls it one is enough."""
+    if clues.describes_people(field.name, field.values):
+        return False
     if clues.is_titled_as_given_name(field.name):
         return len(field.values) > 0
     variety = len(field.values) / max(1, int(np.count_nonzero(field.codes[rows] >= 0)))

@@ -1,9 +1,15 @@
 """Cells without the differences that never matter: case, accents, punctuation and spacing."""
 
+from typing import Any
+
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.cells import Cells, folded
+from engine.columns import as_cells
+from engine.errors import InputError
+from engine.words import quoted
 
 _SPACED = (
     (r"['`´]", ""),
@@ -14,6 +20,15 @@ _SPACED = (
     (r"[^\pL\pM\pN+#\x01]+", " "),
     ("\x01", "."),
 )
+
+
+def written(column: "pd.Series[Any]") -> Cells:
+    try:
+        return as_cells(column)
+    except (TypeError, UnicodeError) as error:
+        raise InputError(
+            f"{quoted(column.name)} has cells that are not text, numbers or dates; leave it out."
+        ) from error
 
 
 def lowered(texts: Cells) -> Cells:

@@ -67,7 +67,10 @@ class WordsField(Field):
         levels[at] = self._by_words(ours[at], theirs[at], levels[at])
         if self.part == Part.NAME:
             is_short = np.maximum(self.lengths[ours], self.lengths[theirs]) < _LONG_ENOUGH
-            levels[is_short & (levels == Level.TYPING_ERROR)] = Level.NEAR
+            # And one word that begins another, as Niger does Nigeria, is often a name in its own right.
+            levels[
+                (is_short & (levels == Level.TYPING_ERROR)) | ((most_words == 1) & (levels == Level.ABBREVIATED))
+            ] = Level.NEAR
         return levels, cosines
 
     def keys(self) -> sparse.csr_array:

@@ -107,10 +107,10 @@ class OfPairs(LookAlikes):
     def _pair_table(self, pairs: pd.DataFrame) -> pd.DataFrame:
         ours, theirs = self.result.names(pairs)
         columns = {
-            "row": pairs["left"].to_numpy(int),
-            "which is": ours,
-            "and row": pairs["right"].to_numpy(int),
-            "which reads": theirs,
+            "first row": pairs["left"].to_numpy(int),
+            "first": ours,
+            "second row": pairs["right"].to_numpy(int),
+            "second": theirs,
             "chance": pairs["similarity"].to_numpy().round(4).clip(0.0001, 0.9999),
             "score": pairs["score"].to_numpy().round(1),
         }

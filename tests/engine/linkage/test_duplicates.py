@@ -146,6 +146,26 @@ def test_rows_that_share_only_a_city_are_not_duplicates():
     assert groups_of(among_strangers(rows("||Leeds", "||Leeds", columns="first_name|surname|city"))) == []
 
 
+def test_namesakes_are_not_joined_by_an_email_address_made_from_their_name():
+    table, _ = listed("people", 1500, repeated=0)
+    table["email"] = (table["first_name"] + "." + table["surname"] + "@example.com").str.lower()
+    assert table["email"].duplicated().sum() > 30
+    assert share_joined(table[["first_name", "surname", "born", "city", "email"]]) < 0.005
+
+
+def test_somebody_who_has_moved_is_known_by_name_and_email_address():
+    table, _ = listed("people", 300, repeated=0)
+    moved = table[:20].assign(address=table["address"][100:120].array, city=table["city"][100:120].array)
+    both = pd.concat([table, moved], ignore_index=True)[["first_name", "surname", "address", "city", "email"]]
+    assert groups_of(both) == [[row, 300 + row] for row in range(20)]
+
+
+def test_places_with_like_names_and_close_figures_are_two_things():
+    figures = np.random.default_rng(0).normal(size=(6, 1)).repeat(2, axis=0) * 50 + np.arange(96).reshape(12, 8) / 20
+    names = "Austria Australia India Indonesia Niger Nigeria Iran Iraq Mali Malawi Slovakia Slovenia".split()
+    assert groups_of(pd.DataFrame(figures).assign(country=names)) == []
+
+
 def test_a_chain_does_not_join_its_ends():
     table = rows(
         "John Smith|12 Main Street|555-0134",
@@ -227,6 +247,7 @@ def test_the_order_of_the_rows_hardly_matters():
     [
         lambda table: find_duplicates("customers.csv"),
         lambda table: find_duplicates(table[:0]),
+        lambda table: find_duplicates(table.assign(tags=[["a"], ["b"]])),
         lambda table: find_duplicates(table, cutoff=50),
         lambda table: find_duplicates(table, weights={"nome": 1}),
         lambda table: find_duplicates(table, weights={"name": 0}),
