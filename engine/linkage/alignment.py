@@ -34,8 +34,9 @@ class Alignment(NamedTuple):
 
     fewer_left: Array  # Words with no partner, on the side that has fewer of them. Fillers do not count.
     more_left: Array
-    spelt_left: Array  # As `more_left`, without the words that are numbers or codes.
-    like_for_like: Bools  # Whether as many of those are left on one side as on the other.
+    fewer_spelt_left: Array  # As `fewer_left`, without the words that are numbers or codes.
+    spelt_left: Array  # Likewise, of `more_left`.
+    like_for_like: Bools  # Whether as many numbers and codes are left on one side as on the other.
     paired: Array  # Words with a partner, on the side that has fewer of those.
     loosest: Array  # The loosest tie between partners.
 
@@ -80,7 +81,13 @@ class Vocabulary:
             )
         paired = np.minimum(self.sizes[ours] - left_over[0], self.sizes[theirs] - left_over[1])
         return Alignment(
-            np.minimum(*left_over), np.maximum(*left_over), np.maximum(*spelt), spelt[0] == spelt[1], paired, loosest
+            np.minimum(*left_over),
+            np.maximum(*left_over),
+            np.minimum(*spelt),
+            np.maximum(*spelt),
+            left_over[0] - spelt[0] == left_over[1] - spelt[1],
+            paired,
+            loosest,
         )
 
     def _ties(self, ours: Ints, theirs: Ints) -> Array:
@@ -110,7 +117,11 @@ class Vocabulary:
         is_slip = (distance == 1) & ((longer > 3) | ((longer == 3) & (start > 0) & (common == 2)))
         is_slip |= (distance == 2) & (longer >= 8) & (longer - shorter < 2)
         is_garbled = is_stray & (rarer < _ESTABLISHED) & (shorter > 1) & (distance <= np.minimum(longer // 2, 2))
-        is_alike = is_slip | is_garbled | ((distance == 2) & (shorter >= 5) & ((start > 0) | (longer == shorter)))
+        is_alike = (
+            is_slip
+            | is_garbled
+            | ((distance == 2) & (longer >= 6) & (shorter >= 5) & ((start > 0) | (longer == shorter)))
+        )
 
         is_within = (common == shorter) & (start > 0) & (longer >= shorter + 2) & ~self._is_number[long]
         keeps_ends = (start >= 3) & (shorter <= 4) & (self._last_letters[short] == self._last_letters[long])

@@ -23,7 +23,7 @@ class Level(IntEnum):
     PARTLY_ALIKE = 9
     FAINTLY_ALIKE = 10
     ALIKE_BUT_FOR_NUMBERS = 11
-    OTHER_WORD = 12  # One word has been replaced, as between a red chair and a blue one.
+    OTHER_WORD = 12  # A word or two have been replaced, as between a red chair and a blue one.
     OTHER_NUMBER = 13  # The same with a number, as between a 40-inch set and a 60-inch one.
     DIFFERENT = 14
     BLANK = 15  # Or a placeholder, on either side.

@@ -50,10 +50,10 @@ GRADES = {
 }
 _TYPICAL, _SLOPES = np.array([GRADES.get(level, Grade(0, 0))[:2] for level in Level]).T
 _UNDER_SAME = 3  # Bits below agreeing, for a name that is not alike at all.
-_UNEQUAL = -1
-_STILL_AGAINST = 0.3
+_UNEQUAL = -1  # The most bits for one of many amounts that is not the same.
+_STILL_AGAINST = 0.3  # The least share of its weight that a difference keeps, after a related field's.
 _HELD_BELOW = 3  # Bits under an even chance: one in nine.
-_SQUEEZE = 8
+_SQUEEZE = 8  # The bits below that into which all the pairs that are held back are pressed.
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,22 +76,12 @@ class Model:
         is_unsure = np.asarray(among(pairs.levels[names], *UNSURE_NAMES).any(axis=0))
         for at in np.flatnonzero(counted).tolist():
             evidence[at] = self._field_evidence(at, pairs, is_unsure, counted)
-        amounts = self.records.amounts
-        if len(amounts) > FEW_AMOUNTS:
-            # Measurements rise and fall together, so being close in many of them shows only that two rows are alike.
-            is_unequal = ~among(pairs.levels[amounts], Level.SAME, Level.BLANK) & counted[amounts, None]
-            evidence[amounts] = np.where(is_unequal, evidence[amounts].clip(max=_UNEQUAL), evidence[amounts])
-        for whole, (parts, besides) in self.quoted.items():
-            # An email address is worth only what it adds to the name in it.
-            added = evidence[whole] - evidence[parts].clip(min=0).sum(axis=0)
-            least = besides * (pairs.levels[whole] <= Level.TYPING_ERROR)
-            evidence[whole] = np.minimum(evidence[whole], np.maximum(added, least))
+        self._discount_close_amounts(evidence, pairs.levels, counted)
+        self._discount_quotations(evidence, pairs.levels)
         for at in names:
             self._hold_back_relatives(evidence, pairs.levels[at], at)
-        picking = [at for at in self.records.with_part(Part.OWN, Part.CONTACT) if counted[at]]
-        if picking and not self.records.with_part(Part.NAME):
-            # With no name, rows are one thing only if they agree in something that picks a row out.
-            hold_back(evidence, pairs.levels[picking].min(axis=0) > Level.ABBREVIATED, self.even)
+        if not self.records.with_part(Part.NAME):
+            self._hold_back_unpicked(evidence, pairs.levels, counted)
         return evidence
 
     def worth(self, at: int) -> tuple[float, float, float]:
@@ -108,15 +98,15 @@ class Model:
         field = self.records.fields[at]
         levels = pairs.levels[at]
         u = np.maximum(self.u[at][levels], is_unsure * self.u_if_unsure[at][levels])
-        news = np.ones(len(levels))
+        surprise = np.ones(len(levels))
         for (earlier, later), after in self.u_after.items():
             if later == at and counted[earlier]:
                 u = np.maximum(u, (pairs.levels[earlier] <= Level.ABBREVIATED) * after[levels])
                 # Somebody who has moved has another city as well as another street, which is no second surprise.
                 if field.part != Part.NAME:
-                    news[pairs.levels[earlier] == Level.DIFFERENT] *= max(1 - after[Level.SAME], _STILL_AGAINST)
+                    surprise[pairs.levels[earlier] == Level.DIFFERENT] *= max(1 - after[Level.SAME], _STILL_AGAINST)
         bits = np.log2(self.m[at][levels] / u)
-        bits *= np.where(levels == Level.DIFFERENT, news.clip(min=_STILL_AGAINST), 1)
+        bits *= np.where(levels == Level.DIFFERENT, surprise.clip(min=_STILL_AGAINST), 1)
         # Term frequency. Nearly agreeing is never worth more than agreeing on the commoner of the two values.
         frequencies = self.frequencies[at]
         frequency = np.maximum(frequencies[field.codes[pairs.left]], frequencies[field.codes[pairs.right]])
@@ -128,28 +118,49 @@ class Model:
         bits = np.minimum(bits, np.where(levels == Level.DIFFERENT, 0, most))
         return np.where(levels == Level.BLANK, 0, bits)
 
+    def _discount_close_amounts(self, evidence: Array, levels: Array, counted: Bools) -> None:
+        """Measurements rise and fall together, so being close in many of them shows only that two rows are alike."""
+        if len(amounts := self.records.amounts) > FEW_AMOUNTS:
+            is_unequal = ~among(levels[amounts], Level.SAME, Level.BLANK) & counted[amounts, None]
+            evidence[amounts] = np.where(is_unequal, evidence[amounts].clip(max=_UNEQUAL), evidence[amounts])
+
+    def _discount_quotations(self, evidence: Array, levels: Array) -> None:
+        """An email address is worth only what it adds to the name in it."""
+        for whole, (parts, besides) in self.quoted.items():
+            added = evidence[whole] - evidence[parts].clip(min=0).sum(axis=0)
+            least = besides * (levels[whole] <= Level.TYPING_ERROR)
+            evidence[whole] = np.minimum(evidence[whole], np.maximum(added, least))
+
+    def _hold_back_unpicked(self, evidence: Array, levels: Array, counted: Bools) -> None:
+        """With no name, rows are one thing only if they agree in something that picks a row out."""
+        if picking := [at for at in self.records.with_part(Part.OWN, Part.CONTACT) if counted[at]]:
+            is_held = levels[picking].min(axis=0) > Level.ABBREVIATED
+            hold_back(evidence, _only(picking, evidence) & is_held, self.even)
+
     def _hold_back_relatives(self, evidence: Array, names: Array, at: int) -> None:
         """A household shares an address and a phone, and a product's variants share all but a word or a number.
 
         So with different names, only what is a row's own can show that two rows are one thing.
         """
-        own = evidence[self.records.with_part(Part.OWN)].sum(axis=0)
-        is_held = among(names, *_OTHER_NAMES) & ((own < _HELD_BELOW) | (names == Level.OTHER_NUMBER))
-        is_held |= (names >= Level.ABBREVIATED) & (names != Level.BLANK) & (own < -_HELD_BELOW)
-        hold_back(evidence, is_held, self.even)
+        own_fields = self.records.with_part(Part.OWN)
+        own = evidence[own_fields].sum(axis=0)
+        is_another = among(names, *_OTHER_NAMES) & ((own < _HELD_BELOW) | (names == Level.OTHER_NUMBER))
+        hold_back(evidence, _only([at], evidence) & is_another, self.even)
+        is_contradicted = (names >= Level.ABBREVIATED) & (names != Level.BLANK) & (own < -_HELD_BELOW)
+        hold_back(evidence, _only(own_fields, evidence) & (evidence < 0) & is_contradicted & ~is_another, self.even)
 
 
-def hold_back(evidence: Array, is_held: Bools, even: float, below: float = _HELD_BELOW) -> None:
-    """Scale down the favourable evidence of these pairs until they are unlikely, keeping them in their order."""
-    ceiling = even - below
-    start = ceiling - _SQUEEZE
-    at = np.flatnonzero(is_held & (evidence.sum(axis=0) > start))
-    held = evidence[:, at]
-    excess = held.sum(axis=0) - start
+def hold_back(evidence: Array, is_to_blame: Bools, even: float, below: float = _HELD_BELOW) -> None:
+    """Count these [field, pair] cells against their pairs until those are unlikely, but still in their order."""
+    start = even - below - _SQUEEZE
+    at = np.flatnonzero(is_to_blame.any(axis=0) & (evidence.sum(axis=0) > start))
+    excess = evidence[:, at].sum(axis=0) - start
     removed = excess - _SQUEEZE * excess / (excess + _SQUEEZE)
-    favourable = held.clip(min=0)
-    total = favourable.sum(axis=0)
-    evidence[:, at] = held - favourable * np.minimum(removed / np.maximum(total, 1e-9), 1)
+    evidence[:, at] -= is_to_blame[:, at] * removed / is_to_blame[:, at].sum(axis=0)
+
+
+def _only(fields: list[int], evidence: Array) -> Bools:
+    return np.isin(np.arange(len(evidence)), fields)[:, None]
 
 
 def chance_of(bits: Array) -> Floats:

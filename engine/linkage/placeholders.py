@@ -7,7 +7,7 @@ from engine.compute import Array, Bools
 
 _STANDS_IN = (
     r"^(?:tb[adc]|todo|not (?:known|given|available|provided|applicable|specified|listed)|unspecified|undisclosed"
-    r"|no (?:name|phone|e-?mail|address|data|number)|unbekannt|inconnu|desconocido|x{3,}|0{3,}"
+    r"|no (?:name|phone|e-?mail|address|data|number)|unbekannt|inconnu|desconocido|x{3,}"
     r"|(?:no|none|no-?e?mail|no-?reply|unknown|null|n/?a|test|dummy)@.*|1900-01-01|1899-12-3[01]|9999-12-31)$"
 )
 _ONE_DIGIT_OVER = "|".join(f"{digit}{{5,}}" for digit in range(1, 10))

@@ -131,10 +131,13 @@ def _code_field(column: _Written) -> Field:
 
 def _are_phones(title: str, texts: Cells) -> bool:
     """Going by those that have their punctuation, or else by the title."""
+    texts = texts.filter(~placeholders.by_digits(without(texts, r"\D")))
     punctuated = texts.filter(~matches(texts, r"^\d+$"))
     if len(punctuated) > len(texts) / 4 and holds_phones(pd.Series(punctuated, dtype="str", name=title)):
         return True
-    return holds_phones(pd.Series(without(texts, r"[\s()+./-]|(?:x|ext).*"), dtype="str", name=title))
+    return len(texts) > 0 and holds_phones(
+        pd.Series(without(texts, r"[\s()+./-]|(?:x|ext).*"), dtype="str", name=title)
+    )
 
 
 def _are_codes(column: _Written) -> bool:

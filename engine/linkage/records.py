@@ -156,9 +156,8 @@ class Records:
         worded = {at: field for at, field in enumerate(self.fields) if isinstance(field, WordsField)}
         short = [at for at, field in worded.items() if len(field.values) and field.lengths.mean() < _LONGEST_SWAPPED]
         varied = [at for at in short if len(worded[at].values) > min(20, len(self.originals) / 4)][:_MOST_SWAPPABLE]
-        texts, positions = distinct(
-            pa.chunked_array([worded[at].squashed for at in varied], pa.string()).combine_chunks()
-        )
+        together = pa.chunked_array([worded[at].squashed for at in varied], pa.string())
+        texts, positions = distinct(together.combine_chunks())
         spellings = {}
         for at in varied:
             own, positions = np.split(positions, [len(worded[at].values)])

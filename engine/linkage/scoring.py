@@ -9,7 +9,7 @@ import numpy as np
 from engine.columns import check_weights
 from engine.compute import Array, Floats, Ints, Progress, chunks, quiet, stage
 from engine.errors import InputError
-from engine.linkage.arrays import packed, unpacked
+from engine.linkage.arrays import packed, unordered, unpacked
 from engine.linkage.candidates import candidate_pairs
 from engine.linkage.copies import SUREST, are_near_copies, odds_of_copying
 from engine.linkage.learning import learn
@@ -74,12 +74,11 @@ class Scorer:
         originals = self.records.original_of
         left, right = originals[pairs.left], originals[pairs.right]
         if self.near_copies is not None:
-            keys = (
-                packed(pairs.left, pairs.right)
-                if self.copy_odds is None
-                else packed(np.minimum(left, right), np.maximum(left, right))
-            )
-            hold_back(evidence, (left != right) & ~np.isin(keys, self.near_copies), self.model.even, DOUBT)
+            # In one list a copy stands for its first row, which is the one that has candidates.
+            keys = unordered(left, right) if self.records.split is None else packed(pairs.left, pairs.right)
+            differs = np.array([field.codes[left] != field.codes[right] for field in self.records.fields])
+            is_to_blame = differs & (self.weights > 0)[:, None] & ~np.isin(keys, self.near_copies)
+            hold_back(evidence, is_to_blame, self.model.even, DOUBT)
         if self.copy_odds is not None:
             self._score_copies(evidence, pairs, np.flatnonzero(left == right))
         return np.asarray(evidence * self.weights[:, None])

@@ -11,6 +11,7 @@ from engine.columns import as_cells
 from engine.errors import InputError
 from engine.words import quoted
 
+_AMOUNT_AND_UNIT = r"\b(\d[\d.]*)([mck]?[glmwv]|[kmgt]b|[kmg]?hz|mah|oz|lbs?|in|inch|ft|pcs?|pk|pack)\b"
 _SPACED = (
     (r"['`´]", ""),
     (r"(\d)[.,](\d)", "\\1\x01\\2"),  # Kept through the next steps, so that 2.5 is not 25.
@@ -38,7 +39,7 @@ def lowered(texts: Cells) -> Cells:
 
 
 def spaced(lower: Cells) -> Cells:
-    """Words with one space between them. A text that is all signs stays as it is."""
+    """Words with one space between them, and between 50 and mm. A text that is all signs stays as it is."""
     is_plain = pc.match_substring_regex(lower, r"^[a-z0-9]+(?: [a-z0-9]+)*$")
     is_marked = pc.invert(is_plain)
     marked = lower.filter(is_marked)
@@ -46,7 +47,8 @@ def spaced(lower: Cells) -> Cells:
     for pattern, replacement in _SPACED:
         words = pc.replace_substring_regex(words, pattern, replacement)
     words = pc.utf8_trim(words, " ")
-    return pc.replace_with_mask(lower, is_marked, pc.if_else(pc.equal(words, ""), marked, words))
+    every = pc.replace_with_mask(lower, is_marked, pc.if_else(pc.equal(words, ""), marked, words))
+    return pc.replace_substring_regex(every, _AMOUNT_AND_UNIT, r"\1 \2")
 
 
 def squashed(words: Cells) -> Cells:

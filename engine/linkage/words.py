@@ -67,10 +67,9 @@ class WordsField(Field):
         levels[at] = self._by_words(ours[at], theirs[at], levels[at])
         if self.part == Part.NAME:
             is_short = np.maximum(self.lengths[ours], self.lengths[theirs]) < _LONG_ENOUGH
-            # And one word that begins another, as Niger does Nigeria, is often a name in its own right.
-            levels[
-                (is_short & (levels == Level.TYPING_ERROR)) | ((most_words == 1) & (levels == Level.ABBREVIATED))
-            ] = Level.NEAR
+            levels[is_short & (levels == Level.TYPING_ERROR)] = Level.NEAR
+            # One word that begins another, as Niger does Nigeria, is often a name in its own right.
+            levels[(most_words == 1) & (levels == Level.ABBREVIATED)] = Level.NEAR
         return levels, cosines
 
     def keys(self) -> sparse.csr_array:
@@ -104,21 +103,25 @@ class WordsField(Field):
         shares_code = ((codes == Codes.SHARED) | (codes == Codes.RELATED)) & is_alike
         is_brief = np.maximum(self.vocabulary.sizes[ours], self.vocabulary.sizes[theirs]) <= _FEW_WORDS
         has_pairs = words.paired > 0
-        one_replaced = (words.fewer_left == 1) & (words.more_left == 1) & has_pairs & is_alike & words.like_for_like
+        is_replaced = (words.fewer_left > 0) & (words.more_left <= 2) & has_pairs & is_alike & words.like_for_like
+        one_replaced = is_replaced & (words.more_left == 1)
+        all_pair = (words.more_left == 0) & has_pairs
+        is_related = shares_code & (codes == Codes.RELATED)
+        is_variant = is_related & (words.spelt_left == 1) & (words.fewer_spelt_left == 1)  # Such as another colour.
         findings: list[tuple[Bools, Level | Array]] = [
-            (shares_code & (words.spelt_left == 1) & words.like_for_like & (codes == Codes.RELATED), Level.OTHER_WORD),
-            (shares_code & (conflict | one_replaced | (codes == Codes.RELATED)), Level.RELATED_CODE),
+            (is_variant, Level.OTHER_WORD),
+            (is_related | (shares_code & (conflict | one_replaced)), Level.RELATED_CODE),
             (conflict & is_alike & (words.spelt_left <= 1), Level.OTHER_NUMBER),
             (conflict & is_alike, Level.ALIKE_BUT_FOR_NUMBERS),
             (conflict, Level.DIFFERENT),
-            ((words.more_left == 0) & has_pairs & (words.loosest <= Tie.MISTYPED), _LEVEL_OF_TIE[words.loosest]),
+            (all_pair & (words.loosest <= Tie.MISTYPED), _LEVEL_OF_TIE[words.loosest]),
             (self._are_respaced(ours, theirs), Level.TYPING_ERROR),
-            ((words.more_left == 0) & has_pairs & is_brief, _LEVEL_OF_TIE[words.loosest]),
-            ((words.more_left == 0) & has_pairs, Level.ABBREVIATED),
+            (all_pair & is_brief, _LEVEL_OF_TIE[words.loosest]),
+            (all_pair, Level.ABBREVIATED),
             (self._is_acronym(ours, theirs) | self._is_acronym(theirs, ours), Level.ABBREVIATED),
             (shares_code, Level.SAME_CODE),
             ((words.fewer_left == 0) & has_pairs & is_alike, Level.WORDS_LEFT_OUT),
-            (one_replaced, Level.OTHER_WORD),
+            (is_replaced, Level.OTHER_WORD),
             # Joseph and Joshua share some letters, and nothing else.
             (is_brief & ~has_pairs & (by_cosine > Level.ALIKE), Level.DIFFERENT),
         ]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from engine.files import Sheet
 from likewise.analysis.look_alikes.question import DUPLICATES, TWO_LISTS
-from likewise.analysis.settings import Records
+from likewise.analysis.settings import Path, Records
 from likewise.analysis.state import Analysis
 
 Pair = tuple[int, int]  # Two rows' present numbers.
@@ -54,8 +54,15 @@ class Decisions:
             self._stored.set([*kept, *new])
 
 
+def place_in_review(question: str) -> Path:
+    """The section of the choices that says which pair is in view."""
+    return ("view", f"{question} pair")
+
+
 def carry_decisions(old: Analysis, new: Analysis) -> None:
     """To a newer file of the same table. A summary's rows are known by their keys, which need no carrying."""
+    for question in (DUPLICATES, TWO_LISTS):
+        new.forget_section(place_in_review(question))
     if old.version.last_reshape is None:
         sheets = (old.version.unshaped.sheet, new.version.unshaped.sheet)
         _renumber(_stored(new, DUPLICATES), ("left", "right"), *sheets)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from likewise.analysis.look_alikes.decisions import Pair
+from likewise.analysis.look_alikes.decisions import Pair, place_in_review
 from likewise.analysis.look_alikes.pairs import PairResult
 from likewise.analysis.look_alikes.two_lists import ListResult
 from likewise.analysis.settings import Choice, Whole
@@ -22,7 +22,7 @@ class Review:
     def __init__(self, result: PairResult[Any]) -> None:
         self._result = result
         choices = result.analysis.choices
-        self._section = section = ("view", f"{result.question} pair")
+        self._section = section = place_in_review(result.question)
         self.queues = {MATCHES: result.matches, DOUBTFUL: result.found.doubtful}
         if isinstance(result, ListResult):
             self.queues[UNMATCHED] = result.unmatched

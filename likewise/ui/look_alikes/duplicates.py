@@ -3,11 +3,13 @@
 from functools import partial
 from typing import Any
 
+import streamlit as st
+
 from engine.words import counted
 from likewise.analysis import Analysis
 from likewise.analysis.look_alikes.duplicates import DuplicateResult
 from likewise.ui.blocks import Blocks, Controls, Fold, Text
-from likewise.ui.controls import Control, Multiple, Select, Toggle
+from likewise.ui.controls import Control, Multiple, Select, Toggle, fold
 from likewise.ui.look_alikes import weighing
 from likewise.ui.look_alikes.pair_story import OfPairs
 from likewise.ui.python_tab import call
@@ -32,15 +34,21 @@ class FindDuplicates(OfPairs):
         self.result = DuplicateResult(analysis)
 
     def own_controls(self) -> list[Control[Any]]:
-        return [Multiple(self.result.columns, "Columns compared")]
+        return [Multiple(self.result.columns, "Columns to go by")]
+
+    def draw_own_controls(self) -> None:
+        if opened := fold(self.analysis, "Columns"):
+            with opened:
+                st.caption("A column that only numbers the rows is left out, even if it is chosen here.")
+                self.own_controls()[0].draw()
 
     def question(self) -> str:
         return "Which rows are the same thing?"
 
     def answer(self) -> str:
         if pairs := self.result.pair_count:
-            return f"{counted(pairs, 'pair looks', 'pairs look')} like the same thing"
-        return f"No duplicates among {counted(len(self.analysis.frame), 'row')}"
+            return f"{counted(pairs, 'pair looks', 'pairs look')} like the same thing{self.at_the_cutoff()}"
+        return f"No duplicates among {counted(len(self.analysis.frame), 'row')}{self.at_the_cutoff()}"
 
     def lead(self) -> Blocks:
         result = self.result

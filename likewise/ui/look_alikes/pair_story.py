@@ -40,9 +40,12 @@ class OfPairs(LookAlikes):
     @abstractmethod
     def own_controls(self) -> list[Control[Any]]: ...
 
+    @abstractmethod
+    def draw_own_controls(self) -> None: ...
+
     def draw_controls(self) -> None:
-        for control in [self._cutoff(), *self.own_controls()]:
-            control.draw()
+        self._cutoff().draw()
+        self.draw_own_controls()
         if opened := fold(self.analysis, "Weights"):
             with opened:
                 st.caption("Each column's evidence is learned from the table. A weight multiplies it.")
@@ -114,7 +117,15 @@ class OfPairs(LookAlikes):
             "chance": pairs["similarity"].to_numpy().round(4).clip(0.0001, 0.9999),
             "score": pairs["score"].to_numpy().round(1),
         }
+        if decided := self.result.decided:
+            is_decided = [pair in decided for pair in zip(pairs["left"], pairs["right"], strict=True)]
+            return pd.DataFrame(columns).assign(**{"decided by": ["you" * each for each in is_decided]})
         return pd.DataFrame(columns)
+
+    def at_the_cutoff(self) -> str:
+        """For the end of a headline, where the cut-off has been moved."""
+        cutoff = self.result.cutoff
+        return f" at a cut-off of {self._cutoff().shown()}" if cutoff.value != cutoff.default else ""
 
     def _cutoff(self) -> ChanceSlider:
         return ChanceSlider(self.result.cutoff, "Cut-off", help="How likely a pair has to be to count as one thing.")

@@ -12,7 +12,7 @@ from likewise.analysis.look_alikes.review import ANY, DECIDED, DOUBTFUL, MATCHES
 from likewise.ui.blocks import Blocks, Interactive, Marked, Text
 from likewise.ui.controls import BareButtons, Counter, button
 
-_QUEUES = {MATCHES: "Found", DOUBTFUL: "Worth a look", UNMATCHED: "No match", DECIDED: "Decided"}
+_QUEUES = {MATCHES: "Found", DOUBTFUL: "Worth a look", UNMATCHED: "Near misses", DECIDED: "Decided"}
 _WHEN_EMPTY = {
     MATCHES: "No pair reaches the cut-off.",
     DOUBTFUL: "No pair is waiting for a look.",
@@ -43,11 +43,16 @@ def side_by_side(result: PairResult[Any], pair: Pair, sides: tuple[str, str]) ->
     score = sum(line.evidence or 0 for line in lines)
     titles = ["column", f"{sides[0]} {pair[0]}", f"{sides[1]} {pair[1]}", "agreement", "evidence"]
     yield Marked("The pair side by side", titles, rows, total=["score", "", "", "", _bits(score)])
-    chance = percent(result.found.similarity(score))
-    needed = f"{result.found.score_needed:.1f}"
-    yield Text(
-        f"A score of {score:.1f}, where {needed} is needed, is a chance of {chance}. {_verdict(result, pair, score)}"
-    )
+    yield Text(f"{_against_the_cutoff(result, score)} {_verdict(result, pair, score)}")
+
+
+def _against_the_cutoff(result: PairResult[Any], score: float) -> str:
+    """With enough digits to show which side of the line the pair is on."""
+    needed = result.found.score_needed
+    digits = 1 if abs(score - needed) >= 0.1 else 3
+    cutoff = result.cutoff.value
+    chance = percent(result.found.similarity(score), len(f"{100 * cutoff:.6g}".partition(".")[2]))
+    return f"A score of {score:.{digits}f}, where {needed:.{digits}f} is needed, is a chance of {chance}."
 
 
 def _verdict(result: PairResult[Any], pair: Pair, score: float) -> str:

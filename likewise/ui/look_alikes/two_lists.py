@@ -21,6 +21,10 @@ from likewise.ui.story import Program, Views
 from likewise.ui.tables import first_rows
 from likewise.ui.text import markdown
 
+_ONE_TO_ONE = (
+    "No row of the second list is given twice. Rows that are left for each other then have fewer rivals, "
+    "and need a lower score."
+)
 _BOX = "second list"
 
 
@@ -71,10 +75,10 @@ class MatchTwoLists(OfPairs):
         self.result = ListResult(analysis, second)
 
     def own_controls(self) -> list[Control[Any]]:
-        return [Toggle(self.result.one_to_one, "One to one", help="No row of the second list is given twice.")]
+        return [Toggle(self.result.one_to_one, "One to one", help=_ONE_TO_ONE)]
 
-    def draw_controls(self) -> None:
-        super().draw_controls()
+    def draw_own_controls(self) -> None:
+        self.own_controls()[0].draw()
         if opened := fold(self.analysis, "Pair the columns"):
             with opened:
                 st.caption("For each of your columns, the second list's. Several are joined, as two parts of a name.")
@@ -96,9 +100,9 @@ class MatchTwoLists(OfPairs):
         matched = len(self.result.matches)
         name = self.result.second.name
         if not matched:
-            return f"No row has a match in {name}"
+            return f"No row has a match in {name}{self.at_the_cutoff()}"
         rows = counted(len(self.analysis.frame), "row")
-        return f"{matched:,} of {rows} {'has' if matched == 1 else 'have'} a match in {name}"
+        return f"{matched:,} of {rows} {'has' if matched == 1 else 'have'} a match in {name}{self.at_the_cutoff()}"
 
     def warnings(self) -> Blocks:
         yield Interactive(partial(uploads.explain_refusal, _BOX))
@@ -129,7 +133,7 @@ class MatchTwoLists(OfPairs):
         path = result.second.bundled_at
         settings = {"one_to_one": result.one_to_one.value, "columns": result.pairing} | result.keywords
         lines = [
-            f"second = read_table({path or 'second.parquet'!r}).frame",
+            f"second = read_table({path or 'second.parquet'!r}).frame" + ("" if path else "  # Download it below."),
             "second.index += 1",
             f"pairs = {call('link', 'table', 'second', **settings)}",
             "print(pairs[pairs['is_match']])",

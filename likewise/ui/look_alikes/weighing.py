@@ -35,8 +35,8 @@ def worth_of_columns(result: PairResult[Any]) -> Blocks:
     yield Table("evidence by column", pd.DataFrame(table))
     if names := list(columns["column"][columns["part"] == "name"]):
         yield Text(
-            f"Where {quoted(names[0])} has another word or number, the rest counts for less: a household shares an "
-            "address, and a product's variants a description. Only what is a row's own can then outweigh it.",
+            f"Where {quoted(names[0])} has another word or number, that outweighs the rest: a household shares an "
+            "address, and a product's variants a description. Only what is a row's own can make up for it.",
             "note",
         )
     elif set(columns["part"]) == {"other"}:

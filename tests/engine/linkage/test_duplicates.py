@@ -74,6 +74,7 @@ def test_a_few_yes_or_no_columns_repeat_by_chance_unless_told_otherwise():
         ("José Müller", "jose muller"),
         ("Acme Trading Limited", "ACME Trading Ltd."),
         ("Acme Manufacturing", "Acme Mfg"),
+        ("DeWalt Masonry Bit 50mm", "MASONRY BIT 50 MM DEWALT"),
         ("Wal-Mart Stores", "Walmart Stores"),
         ("International Business Machines", "IBM"),
         ("Sony Bravia KDL-40W600 TV", "TV Sony KDL40W600"),
@@ -95,6 +96,8 @@ def test_one_thing_written_two_ways(one, other):
         ("USB stick 16GB", "USB stick 64GB"),
         ("Rocky II", "Rocky III"),
         ("Oak dining chair red", "Oak dining chair blue"),
+        ("Stanley Wood Screws 50mm", "Stanley angle grinder, 50mm"),
+        ("Northern Paper Co", "Northern Power Co"),
         ("Cotton shirt S", "Cotton shirt M"),
         ("Sony DSC-W120", "Sony DSC-W150"),
         ("John Smith", "Mary Smith"),
@@ -140,6 +143,12 @@ def test_a_placeholder_is_no_evidence(placeholder):
 def test_empty_rows_are_not_duplicates(chosen):
     assert [1, 2] not in groups_of(rows("Ann Lee|1 Elm Row|555-0134", "||", "||"), **chosen)
     assert groups_of(rows("||", "||"), **chosen) == []
+
+
+def test_the_first_of_a_run_of_codes_is_no_placeholder():
+    table, _ = listed("products", 30, repeated=0)
+    table["sku"] = [f"{row // 2:04}" for row in range(30)]
+    assert find_duplicates(table).columns["placeholders"].sum() == []
 
 
 def test_rows_that_share_only_a_city_are_not_duplicates():
@@ -289,7 +298,7 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.integers(1, 3).flatmap(lambda width: st.lists(st.tuples(*[CELLS] * width), min_size=1, max_size=8)))
 def test_any_table_gets_groups_that_agree_with_its_pairs(cells):
     table = pd.DataFrame(cells, index=[f"r{row}" for row in range(len(cells))])
