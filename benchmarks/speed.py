@@ -123,7 +123,7 @@ def full_tree(random: np.random.Generator) -> Race:
     X = pd.DataFrame(values)
     return Race(
         f"{rows:,} x {columns}, {classes} classes",
-        lambda: DecisionTree().fit(X, y).n_leaves_,
+        lambda: DecisionTree(task="classification").fit(X, y).n_leaves_,
         {"scikit-learn": lambda: tree.DecisionTreeClassifier(random_state=0).fit(X, y).get_n_leaves()},
         tolerance=0.01,  # Ties are broken differently, so the sizes agree only closely.
     )
