@@ -1,17 +1,26 @@
 """Lloyd's algorithm: assign each row to its nearest centre, move each centre to its group's mean.
 
 Each row keeps the margin by which its centre won, and is measured again only when the centres have
-drifted far enough to have used that margin up (after Hamerly).
+drifted far enough to have used that margin up (after Hamerly). On a large table, a float32 screen
+first renews the margins of the rows that clearly stay.
 """
+
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 
-from engine.compute import Array, Floats, Progress, chunks, in_threads, quiet
+from engine.compute import THREADS, Array, Floats, Ints, Progress, chunks, in_threads, quiet
 from engine.kmeans import lloyd_kernels as kernels
 from engine.kmeans.points import Points
+from engine.kmeans.screen import Screen
 
 _NO_FLOATS = np.empty(0)
 _ITERATIONS_A_CALL = 50
+
+# Each gives the rows that changed group in the last assignment, and the iterations done.
+Assignments = Generator[tuple[int, int], None, None]
 
 
 class Lloyd:
@@ -30,14 +39,20 @@ class Lloyd:
         self._drift = np.zeros(k)
         self._steps = np.empty(k)
         # The parts depend on the table alone, so the sums come out the same on any number of threads.
-        parts = min(8, 1 + points.rows // 25_000, 1 + 2_000_000 // self.centres.size)
+        most_parts = min(8, 1 + points.rows // 25_000, 1 + 2_000_000 // self.centres.size)
+        parts = 1 << (most_parts.bit_length() - 1)  # A power of two shares out evenly.
+        self._rows = np.arange(points.rows)
         self._parts = chunks(points.rows, points.rows // parts + 1)
         self._sums = np.zeros((len(self._parts), k, points.width + 1))  # The last is the count.
         self._scratches = [kernels.new_scratch(points, k) for _ in self._parts]
 
     def assign(self, first: Floats = _NO_FLOATS, second: Floats = _NO_FLOATS) -> int:
         """Returns how many rows changed group. `first` and `second` get the two least squared distances."""
-        return sum(in_threads(lambda at: self._advance(at, 1, 0, first, second)[0], range(len(self._parts))))
+
+        def of_part(at: int) -> int:
+            return self._advance(at, self._rows[self._parts[at]], first=first, second=second)[0]
+
+        return sum(in_threads(of_part, range(len(self._parts))))
 
     def move(self) -> None:
         on_sphere = self.points.on_sphere
@@ -46,19 +61,15 @@ class Lloyd:
 
     def run(self, max_iter: int, settled: int = 0, progress: Progress = quiet) -> "Lloyd":
         """Until at most `settled` rows change group. It ends on an assignment, so labels match centres."""
-        while self.iterations < max_iter:
-            if len(self._parts) == 1:
-                # On a small table an iteration is quicker than a call from Python, so many go in one.
-                rounds = min(max_iter - self.iterations, _ITERATIONS_A_CALL)
-                moved, done = self._advance(0, rounds, settled, _NO_FLOATS, _NO_FLOATS)
-            else:
-                moved = self.assign()
-                done = 1
-            self.iterations += done
-            if moved <= settled:
-                return self
-            self.move()
-            progress(self.iterations / (self.iterations + 30))
+        assignments = self._batched(max_iter, settled) if len(self._parts) == 1 else self._screened()
+        with closing(assignments):
+            while self.iterations < max_iter:
+                moved, done = next(assignments)
+                self.iterations += done
+                if moved <= settled:
+                    return self
+                self.move()
+                progress(self.iterations / (self.iterations + 30))
         self.reached_limit = True
         self.averaged_labels = self.labels.copy()
         self.assign()
@@ -76,12 +87,43 @@ class Lloyd:
         in_threads(measure, range(len(self._parts)))
         return out
 
-    def _advance(self, at: int, rounds: int, settled: int, first: Floats, second: Floats) -> tuple[int, int]:
-        part = self._parts[at]
+    def _batched(self, max_iter: int, settled: int) -> Assignments:
+        """On a small table an iteration is quicker than a call from Python, so many go in one."""
+        while True:
+            yield self._advance(0, self._rows, min(max_iter - self.iterations, _ITERATIONS_A_CALL), settled)
+
+    def _screened(self) -> Assignments:
+        """One iteration at a time. The threads are kept throughout, as starting them takes as long as a late one."""
+        yield self.assign(), 1
+        screen = Screen.of(self.points, len(self.centres), self._parts)
+
+        def assign_share(thread: int) -> int:
+            moved = 0
+            for at in range(thread, len(self._parts), THREADS):
+                rows = self._rows[self._parts[at]]
+                if screen:
+                    rows = screen.doubtful_rows(at, self.labels, self._drift, self._margins)
+                moved += self._advance(at, rows)[0]
+            return moved
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            while True:
+                if screen:
+                    screen.aim(self.centres)
+                others = pool.map(assign_share, range(1, min(THREADS, len(self._parts))))
+                yield assign_share(0) + sum(others), 1
+
+    def _advance(
+        self,
+        at: int,
+        rows: Ints,
+        rounds: int = 1,
+        settled: int = 0,
+        first: Floats = _NO_FLOATS,
+        second: Floats = _NO_FLOATS,
+    ) -> tuple[int, int]:
         state = (self.centres, self._drift, self._steps, self.labels, self._margins, self._sums)
-        return kernels.iterate(
-            self.points, at, part.start, part.stop, rounds, settled, *state, first, second, self._scratches[at]
-        )
+        return kernels.iterate(self.points, at, rows, rounds, settled, *state, first, second, self._scratches[at])
 
     def _refill(self, group: int) -> None:
         """An emptied group takes the row farthest from its centre, from a group that can spare it."""

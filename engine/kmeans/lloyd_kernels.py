@@ -110,8 +110,7 @@ def _tally(points: Points, row: int, sums: Floats, sign: float) -> None:
 @inlined
 def _assign(
     points: Points,
-    start: int,
-    stop: int,
+    candidates: Ints,
     centres: Floats,
     drift: Floats,
     labels: Array,
@@ -121,17 +120,19 @@ def _assign(
     second: Floats,
     scratch: Scratch,
 ) -> int:
-    """Measure each row whose margin the drift has used up, and keep `labels` and `sums` in step."""
+    """Measure each candidate row whose margin the drift has used up, and keep `labels` and `sums` in step."""
     _prepare(points, centres, scratch)
     lanes = scratch.lanes.reshape(-1)
     rows = scratch.rows
     moved = 0
-    at = np.uint64(start)
+    at = np.uint64(0)
+    stop = np.uint64(len(candidates))
     while at < stop:
         count = 0
-        while at < np.uint64(stop) and count < _LANES:
-            rows[np.uint64(count)] = at
-            count += margins[at] <= drift[np.uint64(max(labels[at], 0))]
+        while at < stop and count < _LANES:
+            candidate = np.uint64(candidates[at])
+            rows[np.uint64(count)] = candidate
+            count += margins[candidate] <= drift[np.uint64(max(labels[candidate], 0))]
             at += np.uint64(1)
         _load(points, count, scratch)
         for lane in range(_LANES):
@@ -198,8 +199,7 @@ def move_centres(sums: Floats, on_sphere: bool, centres: Floats, drift: Floats, 
 def iterate(
     points: Points,
     part: int,
-    start: int,
-    stop: int,
+    candidates: Ints,
     rounds: int,
     settled: int,
     centres: Floats,
@@ -215,7 +215,7 @@ def iterate(
     """Up to `rounds` assignments with moves between. Returns the rows moved in the last, and the rounds done."""
     done = 0
     while True:
-        moved = _assign(points, start, stop, centres, drift, labels, margins, sums[part], first, second, scratch)
+        moved = _assign(points, candidates, centres, drift, labels, margins, sums[part], first, second, scratch)
         done += 1
         if done == rounds or moved <= settled or move_centres(sums, points.on_sphere, centres, drift, steps) >= 0:
             return moved, done
