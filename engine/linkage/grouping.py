@@ -44,7 +44,7 @@ def group_rows(scorer: Scorer, least: float, decisions: Decisions) -> Ints:
     groups = linked.copy()
     for pairs in np.split(mixed, np.flatnonzero(np.diff(linked[left[mixed]])) + 1) if len(mixed) else []:
         members, places = np.unique([left[pairs], right[pairs]], return_inverse=True)
-        groups[members] = members[_average_linkage(len(members), places, margins[pairs])]
+        groups[members] = members[_average_linkage(len(members), places.reshape(2, -1), margins[pairs])]
     return _firsts(groups[leaders])
 
 

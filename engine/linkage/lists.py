@@ -140,6 +140,7 @@ class Matches(Result):
         # Each left row also has a column of its own, for having no partner.
         own = np.arange(self._labels.offset)
         entries = np.concatenate([gains + 1, np.ones(len(own))])
-        graph = sparse.csr_array((entries, (np.concatenate([left, own]), np.concatenate([right, own]))))
+        ends = np.hstack([[left, right], [own, own]]).astype(np.int32)
+        graph = sparse.csr_array((entries, tuple(ends)))
         rows, partners = min_weight_full_bipartite_matching(graph, maximize=True)
         return np.flatnonzero(np.isin(packed(left, right), packed(rows, partners)))

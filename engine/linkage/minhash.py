@@ -103,5 +103,7 @@ def _neighbours(records: Records, signatures: Array, sketches: Array, number: in
         ours = ours[is_kept]
         theirs = theirs[is_kept]
     are_equal = sketches.take(ours, axis=0) == sketches.take(theirs, axis=0)
-    shared = reduce(np.add, np.bitwise_count(are_equal.view(np.uint64)).T)
+    # Eight at a time: multiplying by a 1 in every byte adds a word's bytes up in its highest.
+    words = reduce(np.add, are_equal.view(np.uint64).T)
+    shared = (words * np.uint64(0x0101010101010101)) >> np.uint64(56)
     return unordered(ours, theirs), shared.astype(np.int8)

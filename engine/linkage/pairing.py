@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from rapidfuzz import fuzz
 
 from engine.cells import words_in
@@ -107,9 +108,7 @@ class _Content(NamedTuple):
     def of(cls, cells: "pd.Series[Any]") -> "_Content":
         texts = written(cells.iloc[sample_rows(len(cells), _ROWS_SAMPLED)]).drop_null()
         words = Counter(word for text in texts.to_pylist() for word in words_in(text)[:_WORDS_READ])
-        patterns = (
-            pd.Series(texts, dtype="str").str.replace(r"\pL+", "a", regex=True).str.replace(r"\d", "9", regex=True)
-        )
+        patterns = pc.replace_substring_regex(pc.replace_substring_regex(texts, r"\pL+", "a"), r"\d", "9").to_pylist()
         return cls(_as_shares(words), _as_shares(Counter(patterns)), words.total() / max(1, len(texts)))
 
     def overlap(self, other: "_Content") -> float:
