@@ -59,9 +59,9 @@ def download(saved, new, method):
     """By the page's own steps: open the analysis, upload the cases, press CSV."""
     analysis = reopen(saved.read_bytes(), Limits())
     METHODS[method](analysis).case.source.set("file")
-    METHODS[method](analysis).case.upload(Upload(new.name, new.read_bytes()), Limits(), lambda file: None)
+    METHODS[method](analysis).case.uploaded.upload(Upload(new.name, new.read_bytes()), Limits(), lambda file: None)
     result = METHODS[method](analysis)
-    return to_csv(result.case.file_with(result.answers()))
+    return to_csv(result.case.uploaded.with_answers(result.answers()))
 
 
 def run(*arguments):

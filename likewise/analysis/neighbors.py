@@ -20,9 +20,9 @@ from engine.words import quoted
 from likewise.analysis.case_steps import CaseSteps
 from likewise.analysis.checking import Checking
 from likewise.analysis.fence import Fence
+from likewise.analysis.file_cases import ALL_BLANK
 from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbor_settings import NeighborSettings
-from likewise.analysis.new_case import ALL_BLANK
 from likewise.analysis.problem import problem_of
 from likewise.analysis.settings import HEAVIEST
 from likewise.analysis.state import Analysis
@@ -300,7 +300,7 @@ class NeighborResult:
             "low": "80% from",
             "high": "80% to",
         }
-        return self.case.file_answers(rows, self.model.answers, self.model.blank_rows).rename(columns=titles)
+        return self.case.uploaded.answers(rows, self.model.answers, self.model.blank_rows).rename(columns=titles)
 
     def for_settings(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.analysis.results.long(task, (self.key, key), work)

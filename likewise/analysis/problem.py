@@ -11,7 +11,8 @@ from engine.columns import Column, Declared, Encoded, Kind, Role, column_class, 
 from engine.errors import InputError
 from engine.validation import by_relevance
 from engine.words import unused_name
-from likewise.analysis.new_case import Derivation, NewCase
+from likewise.analysis.file_cases import Derivation
+from likewise.analysis.new_case import NewCase
 from likewise.analysis.row_names import RowNames
 from likewise.analysis.segments import SegmentResult
 from likewise.analysis.settings import Choice, Switch

@@ -43,7 +43,7 @@ class Ranking:
         file = result.case.file
 
         def rank(progress: Progress) -> RankedList:
-            cases = result.case.file_cases().frame.iloc[self._sound_cases()] if file else None
+            cases = result.case.uploaded.conformed().frame.iloc[self._sound_cases()] if file else None
             return result.whole_model.rank(self.outcome_label, cases, progress)
 
         return result.for_settings("ranking", (self.outcome.value, file and file.serial), rank)
@@ -77,7 +77,7 @@ class Ranking:
         """Of the top of the list."""
         positions = self._positions()[:most]
         if self.is_of_new_cases:
-            return [self._result.case.name_in_file(position + 1) for position in positions]
+            return [self._result.case.uploaded.name(position + 1) for position in positions]
         return list(self._result.problem.row_names.all_in_full((positions + 1).tolist()).values())
 
     def summary(self, most: int) -> pd.DataFrame:
@@ -109,7 +109,7 @@ class Ranking:
         return file.sheet if file else self._result.problem.version.sheet
 
     def _sound_cases(self) -> Ints:
-        cases = self._result.case.file_cases()
+        cases = self._result.case.uploaded.conformed()
         is_sound = (cases.problems == "").to_numpy() & ~self._result.whole_model.blank_rows(cases.frame)
         if not is_sound.any():
             raise InputError("No case in the file can be answered, so there is nothing to rank.")

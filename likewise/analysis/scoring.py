@@ -70,9 +70,9 @@ class Scoring:
         if isinstance(result, NeighborResult) and self._method == RANK:
             scored = Ranking(result).whole()
         else:
-            scored = result.case.file_with(result.answers())
+            scored = result.case.uploaded.with_answers(result.answers())
         self.tally.rows = len(scored.frame)
-        self.tally.unread = len(result.case.unread_cases())
+        self.tally.unread = len(result.case.uploaded.unread())
         return scored
 
     def of_file(self, source: Any) -> Sheet:
@@ -95,7 +95,7 @@ class Scoring:
         stored = self._analysis.version.sheet
         parts = self._parts(source, progress)
         first, notes = next(parts)
-        if self._result().case.is_summarised(first):
+        if self._result().case.uploaded.is_summarised(first):
             raise OnlyWholeError
         found = witnesses(first, stored)
         for part, later_notes in parts:
@@ -112,9 +112,13 @@ class Scoring:
             self._analysis.cases_file = CasesFile(cases)
             result = self._result()
             own = part.frame.index
-            write_csv(result.case.file_with(result.answers()), file, cases.frame.index.slice_indexer(own[0], own[-1]))
+            write_csv(
+                result.case.uploaded.with_answers(result.answers()),
+                file,
+                cases.frame.index.slice_indexer(own[0], own[-1]),
+            )
             self.tally.rows += len(own)
-            self.tally.unread += len(own.intersection(result.case.unread_cases()))
+            self.tally.unread += len(own.intersection(result.case.uploaded.unread()))
 
     def _parts(self, source: Path, progress: Progress) -> Iterator[tuple[Sheet, list[str]]]:
         """Each with its rows numbered as in the whole file, and the notes on its layout."""
@@ -127,9 +131,9 @@ class Scoring:
 
     def _taken(self, cases: Sheet) -> Result:
         """The method's result, once these cases have been taken as an upload is."""
-        self._result().case.take_file(cases, "new cases", [], admit=lambda file: None)
+        self._result().case.uploaded.take(cases, "new cases", [], admit=lambda file: None)
         result = self._result()
-        self.tally.add_notes(result.case.file_notes)
+        self.tally.add_notes(result.case.uploaded.notes)
         return result
 
     def _result(self) -> Result:

@@ -27,8 +27,9 @@ from engine.kmeans import (
     typical_and_odd,
 )
 from engine.ranking import top_in_order
+from likewise.analysis.file_cases import ALL_BLANK
 from likewise.analysis.group_names import GROUP_NAMES, NO_GROUP, GroupNames
-from likewise.analysis.new_case import ALL_BLANK, NewCase
+from likewise.analysis.new_case import NewCase
 from likewise.analysis.segment_settings import MOST_GROUPS, SegmentSettings
 from likewise.analysis.settings import Choice, Setting, Whole
 from likewise.analysis.state import Analysis
@@ -219,14 +220,14 @@ class SegmentResult:
         model = self.model
         farthest_row = model.prepared.table.take(np.array([model.groups.misses.argmax()]))
         # Where every stored row lies on a centre, there is no distance to go by.
-        far = _FAR * model.distances(farthest_row).min(axis=None) if model.inertia_ > TIE else np.inf
+        far = _FAR * model.distances(farthest_row).to_numpy().min() if model.inertia_ > TIE else np.inf
 
         def assign(cases: pd.DataFrame) -> pd.DataFrame:
             distances = model.distances(cases).rename(columns=lambda group: f"distance to {group + 1}")
             flags = np.where(distances.min(axis="columns") > far, _FAR_FROM_ALL, "")
             return self._group_columns(model.predict(cases)).set_axis(cases.index).join(distances).assign(flags=flags)
 
-        return self.case.file_answers(rows, assign, model.blank_rows)
+        return self.case.uploaded.answers(rows, assign, model.blank_rows)
 
     def kept(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.analysis.results.long(task, (self.key, key), work)

@@ -178,7 +178,7 @@ class TreeResult:
             "error": "error on its node's stored rows",
             "support": "rows in its node",
         }
-        return self.case.file_answers(rows, self.model.answers).rename(columns=titles)
+        return self.case.uploaded.answers(rows, self.model.answers).rename(columns=titles)
 
     def test_score(self) -> Score | None:
         """How the tree does on those of the file's cases that give their true answer."""
@@ -188,7 +188,7 @@ class TreeResult:
             return None
 
         def score(_: Progress) -> Score | None:
-            cases = self.case.file_cases()
+            cases = self.case.uploaded.conformed()
             truth = conform_cases(file.sheet, self.problem.version.sheet, [target]).frame[target]
             counts = truth.notna() & (cases.problems == "")
             return self.model.score(cases.frame[counts], truth[counts]) if counts.any() else None

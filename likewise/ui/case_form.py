@@ -30,7 +30,7 @@ _LONGEST_TOLD = 300  # Characters of a cell.
 def name_of_case(case: NewCase) -> str:
     """To stand in a sentence. A typed case has none."""
     if case.file:
-        return case.name_in_file(case.number.value)
+        return case.uploaded.name(case.number.value)
     if not case.stored_row:
         return ""
     name = RowNames(case.analysis).name(case.stored_row)
@@ -76,12 +76,12 @@ def file_answers(case: NewCase, answers: Callable[[slice], pd.DataFrame], format
         return
     count = len(case.file.sheet.frame)
     yield Text(f"All {counted(count, 'new case')}", "heading")
-    if unread := case.unread_cases():
+    if unread := case.uploaded.unread():
         yield Text(f"A cell cannot be read in case{'s' * (len(unread) > 1)} {listing(unread)}; see flags.", "warning")
     first = slice(SHOWN_ROWS)
     looked_at = [case.number.value - 1] if case.number.value <= SHOWN_ROWS else []
-    whole = Whole(lambda: case.file_with(answers(slice(None))), count)
-    yield Table("new cases", case.file_listing(answers(first), first), looked_at, formats, whole)
+    whole = Whole(lambda: case.uploaded.with_answers(answers(slice(None))), count)
+    yield Table("new cases", case.uploaded.listing(answers(first), first), looked_at, formats, whole)
     if count > SHOWN_ROWS:
         yield Text(f"The first {SHOWN_ROWS} are shown; the download has them all.", "note")
 
@@ -182,11 +182,11 @@ def _draw_upload(case: NewCase) -> None:
 
 
 def _accept(case: NewCase, upload: Upload) -> None:
-    case.upload(upload, session.limits(), session.admit)
+    case.uploaded.upload(upload, session.limits(), session.admit)
 
 
 def _file_notes(case: NewCase) -> None:
     if case.file and case.file.name:
-        st.caption(markdown(" ".join([f"From {case.file.name}.", *case.file_notes])))
-    if absent := case.absent_columns:
+        st.caption(markdown(" ".join([f"From {case.file.name}.", *case.uploaded.notes])))
+    if absent := case.uploaded.absent_columns:
         st.warning(markdown(f"The file has no {listing(map(quoted, absent), 'or')}, so every case is blank there."))

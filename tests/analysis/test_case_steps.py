@@ -28,7 +28,7 @@ def priced(*more):
 
 def uploaded(analysis, raw, case_of=lambda analysis: problem_of(analysis).case):
     case_of(analysis).source.set("file")
-    case_of(analysis).upload(Upload("new.csv", raw), LIMITS, lambda file: None)
+    case_of(analysis).uploaded.upload(Upload("new.csv", raw), LIMITS, lambda file: None)
     return case_of(analysis)
 
 
@@ -79,9 +79,9 @@ def test_a_retained_case_is_stored_in_the_original_form():
 
 def test_a_files_cases_get_the_columns_that_it_lacks_and_are_not_filtered():
     case = uploaded(priced(IN_YORK), b"Town,AREA\nLeeds,4\nBath,big\nYork,81\n")
-    cases = case.file_cases()
+    cases = case.uploaded.conformed()
     assert cases.frame["size"].tolist()[::2] == ["under 8", "8 or more"]
-    assert cases.frame["rate"].fillna(0).tolist() == [7, 0, 5] and case.unread_cases() == [2]
+    assert cases.frame["rate"].fillna(0).tolist() == [7, 0, 5] and case.uploaded.unread() == [2]
     assert uploaded(priced(), b"town,size,rate\nYork,under 8,1%\n").values["rate"] == 1
     with pytest.raises(InputError, match="lack “area”"):
         uploaded(priced(), b"town\nYork\n")
@@ -94,8 +94,8 @@ def test_a_log_of_new_cases_is_summarised_as_the_stored_one_was(tmp_path):
     new = b"customer,date,item,amount\nDi,2024-05-02,tea,4\nDi,2024-05-21,tea,8\nDi,2024-05-30,bag,1\n"
     case = uploaded(analysis, new, lambda analysis: SegmentResult(analysis).case)
     assert case.values == {"recency": 10, "amount": 12, "each": 6}
-    assert "The steps made 1 case of its 3 rows." in case.file_notes
-    assert "Left out 1 row, since the table summarises only those where “item” is not “bag”." in case.file_notes
+    assert "The steps made 1 case of its 3 rows." in case.uploaded.notes
+    assert "Left out 1 row, since the table summarises only those where “item” is not “bag”." in case.uploaded.notes
 
     (tmp_path / "a.likewise").write_bytes(save(analysis))
     (tmp_path / "new.csv").write_bytes(new)
@@ -111,7 +111,7 @@ def test_a_bad_cell_in_a_log_costs_only_its_customer_and_a_mapped_name_is_rememb
     analysis = reopen(save(analysis), LIMITS)
     assert len(use_newer_file(analysis, Upload("july.csv", renamed), LIMITS).frame) == 3
     case = uploaded(analysis, renamed.replace(b"jam,90", b"jam,lots"))
-    assert case.file_cases().problems.tolist() == ["", "", "In row 4, “lots” in “amount” is not a number."]
+    assert case.uploaded.conformed().problems.tolist() == ["", "", "In row 4, “lots” in “amount” is not a number."]
 
 
 def test_an_item_that_the_new_log_lacks_was_not_bought():

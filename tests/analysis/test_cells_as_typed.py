@@ -21,7 +21,7 @@ def rows_of(raw, delimiter=","):
 
 def with_cases(analysis, raw, method=METHODS[0]):
     analysis.choices["new_case", "source"] = "file"
-    method(analysis).case.upload(Upload("new.csv", raw), Limits(), lambda file: None)
+    method(analysis).case.uploaded.upload(Upload("new.csv", raw), Limits(), lambda file: None)
     return method(analysis)
 
 
@@ -33,7 +33,7 @@ def from_shared(path):
 def test_new_cases_come_back_as_typed_with_an_answer_each(shared, method):
     raw = (shared / "files/reported/salaries_new_cases.csv").read_bytes()
     result = with_cases(from_shared(shared / "reference/tables/salaries.csv"), raw, method)
-    given, written = rows_of(raw), rows_of(to_csv(result.case.file_with(result.answers())))
+    given, written = rows_of(raw), rows_of(to_csv(result.case.uploaded.with_answers(result.answers())))
     assert [row[: len(given[0])] for row in written] == given
     assert len(written) == 4 and all(row[len(given[0])] for row in written)
 
@@ -51,7 +51,7 @@ def test_a_column_that_comes_into_use_later_is_blank_in_the_file():
     analysis.set_role("age", Role.TARGET)
     analysis.set_role("income", Role.FEATURE)
     result = NeighborResult(analysis, "classify")
-    assert result.case.absent_columns == ["income"] and result.answers()["predicted age"].notna().all()
+    assert result.case.uploaded.absent_columns == ["income"] and result.answers()["predicted age"].notna().all()
 
 
 def test_the_table_with_its_groups_keeps_every_cell():

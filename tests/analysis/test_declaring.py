@@ -108,7 +108,7 @@ def test_a_file_of_cases_is_answered_as_each_typed_case_is():
     expected = typed.explanation
     raw = b'message,equipment,latitude,longitude\nthe remote is dead,"cat,REMOTE",52,5\nhello,,95,5\n'
     typed.case.source.set("file")
-    typed.case.upload(Upload("new.csv", raw), Limits(), lambda _: None)
+    typed.case.uploaded.upload(Upload("new.csv", raw), Limits(), lambda _: None)
     answers = ask(analysis).answers()
     assert answers["predicted fix"].iloc[0] == expected.answer
     assert answers["similarity"].iloc[0] == pytest.approx(expected.matches["similarity"].iloc[0])

@@ -64,7 +64,7 @@ def test_cells_come_back_as_typed():
     analysis = uploaded("typed", "Preis;Tag;Ort;y\n4,10;25.04.2026;Köln;1\n1.500;n/a;köln;2\n7;01.02.2026;Ulm;3\n")
     analysis.choices |= {("new_case", "source"): "file", ("columns", "target"): "y"}
     cases = Upload("new.csv", b"Ort;Tag;Preis;Tel\nULM;3.2.2026;2,50;+4930123\n")
-    NeighborResult(analysis, "classify").case.upload(cases, Limits(), lambda file: None)
+    NeighborResult(analysis, "classify").case.uploaded.upload(cases, Limits(), lambda file: None)
     again = reopened(analysis)
     assert to_csv(again.version.sheet) == to_csv(analysis.version.sheet)
     assert again.cases_file.sheet.texts().values.tolist() == [["ULM", "3.2.2026", "2,50", "+4930123"]]

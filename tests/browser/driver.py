@@ -168,6 +168,7 @@ class Visitor:
         """Double-click a cell. A grid is a canvas, which gives no sign of when it is ready for the pointer."""
         canvas = self.page.get_by_test_id("data-grid-canvas").nth(grid)
         for _ in range(10):
+            canvas.evaluate("grid => grid.closest('[data-testid=stDataFrame]').scrollIntoView({block: 'center'})")
             box = canvas.bounding_box()
             y = box["y"] + box["height"] * (row + 0.5) / (rows + 1)
             self.page.mouse.dblclick(box["x"] + x * box["width"], y, delay=100)

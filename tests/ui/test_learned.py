@@ -201,7 +201,7 @@ def test_new_cases_are_ranked_and_a_bad_one_comes_last(mode):
     analysis = churn()
     analysis.choices |= {("new_case", "source"): "file", ("neighbors", "mode"): mode}
     raw = b"who,calls,bill,noise,plan\nbad,TBD,0.5,0.5,monthly\ncalm,0.10,0.5,0.5,yearly\nbusy,0.99,0.5,0.5,monthly\n"
-    NeighborResult(analysis, "classify").case.upload(Upload("new.csv", raw), Limits(), lambda file: None)
+    NeighborResult(analysis, "classify").case.uploaded.upload(Upload("new.csv", raw), Limits(), lambda file: None)
     whole = Ranking(NeighborResult(analysis, "classify")).whole()
     assert whole.text("who").tolist() == ["busy", "calm", "bad"] and whole.text("calls").tolist()[1] == "0.10"
     assert whole.frame["rank"].isna().tolist() == [False, False, True]

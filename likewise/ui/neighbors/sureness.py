@@ -11,7 +11,7 @@ from likewise.ui.tables import error_title
 
 def summary(result: NeighborResult) -> str:
     if not result.problem.target:
-        return "Choose a column to predict to get an estimate, and a check on it."
+        return "The search is exact. With no column to predict, there is no estimate to check."
     checked = result.case_validation()
     sentences = [figure(result, checked), *result.weaknesses()]
     if result.problem.estimates:
