@@ -1,6 +1,7 @@
 """Bringing new cases into the stored table's terms: its column names, kinds and spellings."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -46,10 +47,19 @@ def find_column(name: Hashable, among: Sequence[Hashable]) -> Hashable | None:
     """The name among these that is `name`, whatever its case or spacing."""
     if name in among:
         return name
-    alike = [other for other in among if name_key(other) == name_key(name)]
+    alike = [among[at] for at in _positions_by_key(tuple(map(str, among))).get(name_key(name), [])]
     if len(alike) > 1:
         raise InputError(f"{listing(map(quoted, alike))} could each be {quoted(name)}; rename one.")
     return alike[0] if alike else None
+
+
+@lru_cache(4)
+def _positions_by_key(names: tuple[str, ...]) -> dict[str, list[int]]:
+    """Kept, because each of a table's names is sought in turn among the same others."""
+    positions: dict[str, list[int]] = {}
+    for at, name in enumerate(names):
+        positions.setdefault(name_key(name), []).append(at)
+    return positions
 
 
 def match_columns(new: Any, names: Sequence[Hashable]) -> pd.DataFrame:
@@ -68,7 +78,8 @@ def match_columns(new: Any, names: Sequence[Hashable]) -> pd.DataFrame:
     present = list(frame.columns)
     if present == list(names):
         return frame
-    spare = [name for name in present if name not in names]
+    wanted = set(names)
+    spare = [name for name in present if name not in wanted]
     found = [name if name in frame.columns else find_column(name, spare) for name in names]
     if lacking := [quoted(name) for name, match in zip(names, found, strict=True) if match is None]:
         raise InputError(f"The new cases lack {listing(lacking)}; add each as a column, blank if unknown.")
