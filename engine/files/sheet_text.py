@@ -3,10 +3,12 @@
 import datetime
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine.cells import Cells, matches, read_numbers, trimmed
+from engine.compute import Array, Bools
 from engine.words import exact
 
 
@@ -15,7 +17,17 @@ class Percentage(float):
 
 
 def as_text(column: Sequence[object]) -> Cells:
-    return trimmed(pa.array(map(_typed, column), pa.string()))
+    """Text and everyday numbers are written all at once, and the other cells one by one."""
+    cells = np.fromiter(column, object, len(column))
+    types = _types_of(column)
+    is_text = _are(types, str)
+    numbers = np.where(_are(types, float), cells, np.nan).astype(np.float64)
+    # Beyond these, Arrow and Python differ on when to use an exponent.
+    is_everyday = (numbers == 0) | ((np.abs(numbers) >= 1e-4) & (np.abs(numbers) < 1e10))
+    others = ~is_text & ~is_everyday
+    cells[others] = [*map(_typed, cells[others])]
+    written = pa.array(numbers, mask=~is_everyday).cast(pa.string())
+    return trimmed(pc.coalesce(written, pa.array(cells, pa.string(), mask=is_everyday)))
 
 
 def with_one_decimal_mark(columns: Sequence[Sequence[object]], decimal: str | None) -> tuple[list[Cells], str | None]:
@@ -25,8 +37,7 @@ def with_one_decimal_mark(columns: Sequence[Sequence[object]], decimal: str | No
     proven = []
     for column, cells in zip(columns, texts, strict=True):
         has_mark = pa.array(matches(cells, r"^[^:]*\d[.,]\d[^:]*$"))
-        is_mixed = has_mark.true_count and str in set(map(type, column))
-        is_text = pa.array([type(cell) is str for cell in column], pa.bool_()) if is_mixed else False
+        is_text = pa.array(_are(_types_of(column), str)) if has_mark.true_count else False
         fractions.append(pc.and_not(has_mark, is_text))
         stored_as_text = cells.filter(pc.and_(has_mark, is_text))
         proven.append(read_numbers(stored_as_text).proven if len(stored_as_text) else set())
@@ -39,9 +50,15 @@ def with_one_decimal_mark(columns: Sequence[Sequence[object]], decimal: str | No
     return texts, decimal
 
 
+def _types_of(column: Sequence[object]) -> Array:
+    return np.fromiter(map(type, column), object, len(column))
+
+
+def _are(types: Array, wanted: type) -> Bools:
+    return np.asarray(types == wanted)
+
+
 def _typed(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell
     if type(cell) is float:
         return repr(cell).removesuffix(".0")
     if isinstance(cell, Percentage):
@@ -50,7 +67,7 @@ def _typed(cell: object) -> str:
         return str(cell).upper()
     if isinstance(cell, datetime.timedelta):
         return _in_hours(cell)
-    return cell.isoformat(sep=" ") if isinstance(cell, datetime.datetime) else exact(cell)
+    return str(cell) if isinstance(cell, datetime.date | datetime.time | int) else exact(cell)
 
 
 def _in_hours(duration: datetime.timedelta) -> str:

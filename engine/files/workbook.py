@@ -47,7 +47,7 @@ def read_workbook(raw: bytes, sheet: str | int | None, decimal: str | None, limi
         marks = _marks(raw, chosen, book.sheet_names.index(chosen.name))
     top, left = chosen.start or (0, 0)
     merges = _apply(marks, rows, (top, left))
-    columns, decimal = with_one_decimal_mark(list(zip(*rows, strict=True)), decimal)
+    columns, decimal = with_one_decimal_mark(np.array(rows, object).T.tolist(), decimal)
     grid = grid_of(columns, np.arange(len(rows)) + top + 1, np.full(len(rows), len(columns)))
     uncalculated = sorted({row + 1 for row, _ in marks.uncalculated})
     return Worksheet(replace(grid, merges=merges), chosen.name, names, decimal, uncalculated)
