@@ -6,10 +6,30 @@ from engine.cells.dates import DATE_ORDERS, read_dates
 from engine.cells.durations import read_durations
 from engine.cells.folding import HANGUL, IDEOGRAPHS, UNSPACED_LETTERS, folded, word_spans, words_in
 from engine.cells.formats import FIRST_SPREADSHEET_DAY, SPREADSHEET_DIGITS, date_format, shown_number
-from engine.cells.numbers import DECIMAL_MARKS, HOURS, bounds, code_like, look_like_numbers, percent_signs, read_numbers
+from engine.cells.numbers import (
+    DECIMAL_MARKS,
+    HOURS,
+    are_bare_numbers,
+    bounds,
+    code_like,
+    look_like_numbers,
+    percent_signs,
+    plain_numbers_beside,
+    read_numbers,
+)
 from engine.cells.readings import Readings, stray_words
 from engine.cells.spellings import misspelt_categories
-from engine.cells.text import FORMULA_START, Cells, blank_markers, distinct, filled, glimpse, matches, trimmed
+from engine.cells.text import (
+    FORMULA_START,
+    Cells,
+    any_contains,
+    blank_markers,
+    distinct,
+    filled,
+    glimpse,
+    matches,
+    trimmed,
+)
 from engine.cells.units import UNIT
 from engine.cells.writing import text_series, write_cells
 
@@ -27,6 +47,8 @@ __all__ = [
     "Cells",
     "Conventions",
     "Readings",
+    "any_contains",
+    "are_bare_numbers",
     "blank_markers",
     "bounds",
     "category_keys",
@@ -41,6 +63,7 @@ __all__ = [
     "meanings_at",
     "misspelt_categories",
     "percent_signs",
+    "plain_numbers_beside",
     "read_categories",
     "read_dates",
     "read_durations",

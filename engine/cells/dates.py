@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.cells.days import read_day
+from engine.cells.days import NEVER_A_DAY, read_day
 from engine.cells.durations import HALF_DAY, O_CLOCK, hours_since_midnight
 from engine.cells.readings import Readings
 from engine.cells.text import NO_TEXT, Cells, ascii_digits, captured, distinct, glimpse, matches, parsed
@@ -60,8 +60,11 @@ def _iso_dates(cells: Cells, sample: Cells) -> Readings | None:
 def _read_days(texts: Cells) -> Array:
     """A row for each text, with its day under each of the date orders."""
     spellings, positions = distinct(texts)
-    days = [*map(read_day, pc.utf8_lower(spellings).to_pylist()), (None, None)]
-    return np.array(days, "datetime64[D]").astype("datetime64[us]")[positions]
+    days = np.full((len(spellings) + 1, len(DATE_ORDERS)), "NaT", "datetime64[D]")
+    possible = np.flatnonzero(~matches(spellings, NEVER_A_DAY))
+    if len(possible):
+        days[possible] = [*map(read_day, pc.utf8_lower(spellings.take(possible)).to_pylist())]
+    return days.astype("datetime64[us]")[positions]
 
 
 def _read_stamps(up_to_hour: Cells, after_hour: Cells) -> tuple[Array, str | None]:

@@ -27,6 +27,8 @@ _SLASHED = re.compile(r"(\d\d?)([-/])(\d\d?)\2(\d{4}|\d\d)")
 _DAY_THEN_NAME = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([^\W\d]+)\.?,?[- /]?(\d{4}|\d\d)")
 _NAME_THEN_DAY = re.compile(r"([^\W\d]+)\.?[- /](?:(\d\d?)(?:st|nd|rd|th)?,?[- /])?(\d{4})")
 _NAME_AND_YEAR = re.compile(r"([^\W\d]{3})-(\d\d)")  # As Excel shows a month.
+# What none of those fits, for ruling out many cells at once: a short text, one without digits, and most numbers.
+NEVER_A_DAY = r"^(?:.{0,5}|[ -/:-~]*|-?\d{1,7}|\d{9,}|-?\d*\.\d*)$"
 
 Day = datetime.date | None
 

@@ -9,7 +9,19 @@ import pyarrow.compute as pc
 
 from engine.cells.durations import HALF_DAY, read_durations
 from engine.cells.readings import Readings
-from engine.cells.text import NO_TEXT, Cells, ascii_digits, captured, distinct, glimpse, matches
+from engine.cells.text import (
+    NO_TEXT,
+    Cells,
+    any_contains,
+    as_bools,
+    ascii_digits,
+    byte_lengths,
+    captured,
+    distinct,
+    glimpse,
+    matches,
+    replaced,
+)
 from engine.cells.units import CURRENCY, MONEY_DIGITS, units_among
 from engine.compute import Bools, Floats
 from engine.words import brief, quoted
@@ -54,14 +66,25 @@ def look_like_numbers(cells: Cells) -> Bools:
     return _any_numbers(texts).readable | matches(texts, money) | ~np.isnan(read_durations(texts))
 
 
+def are_bare_numbers(cells: Cells) -> bool:
+    """Whether every cell is digits, with at most a minus and a point, so that no other kind need be tried."""
+    return bool(matches(cells, r"^-?\d{1,30}(?:\.\d+)?$").all())
+
+
+def plain_numbers_beside(markers: Cells, cells: Cells) -> Readings | None:
+    """One column in one cast, although it has markers of a blank such as NA. None if the rest is not so plain."""
+    return _plain_numbers(pc.if_else(pc.is_in(cells, markers), NO_TEXT, cells))
+
+
 def code_like(cells: Cells) -> Bools:
     """Digits that a number would not keep: leading zeros, more than float64 holds, or a phone number's plus."""
-    suspect = pc.or_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 15))
+    lengths = byte_lengths(cells)
+    suspect = (as_bools(pc.starts_with(cells, "0")) & (lengths > 1)) | (lengths > 15)
     found = _matches_among(cells, suspect, r"^(?:0\d+|\d{16,})$")
-    plus = pc.starts_with(cells, "+")
-    if plus.true_count and not pc.starts_with(cells, "-").true_count:
+    if any_contains(cells, "+") and not pc.starts_with(cells, "-").true_count:
+        plus = as_bools(pc.starts_with(cells, "+"))
         phones = _matches_among(cells, plus, r"^\+[1-9](?: ?\d){7,14}$")
-        if 2 * phones.sum() > plus.true_count:
+        if 2 * phones.sum() > plus.sum():
             found |= phones
     return found
 
@@ -75,9 +98,10 @@ def bounds(cells: Cells) -> Bools:
     return matches(cells, rf"^(?:{_BOUND}|[＜＞])")
 
 
-def _matches_among(cells: Cells, suspect: pa.Array, pattern: str) -> Bools:
-    found = np.array(suspect.fill_null(False), dtype=bool)
-    found[found] = matches(cells.filter(found), pattern)
+def _matches_among(cells: Cells, suspect: Bools, pattern: str) -> Bools:
+    found = np.zeros(len(cells), bool)
+    if suspect.any():
+        found[suspect] = matches(cells.filter(suspect), pattern)
     return found
 
 
@@ -88,11 +112,18 @@ def _plain_numbers(cells: Cells) -> Readings | None:
         return None
     with suppress(pa.ArrowInvalid):
         values = _finite(cells)
-        if (matches(sample, _SHAPES["."]) & ~matches(sample, _SHAPES[","])).any():
-            return Readings({".": values, ",": np.broadcast_to(np.nan, len(values))})
-        if not pc.match_substring(cells, ".").true_count:
+        if not any_contains(cells, "."):
             return Readings({".": values, ",": values})
+        if _proves_point(sample):
+            return Readings({".": values, ",": np.broadcast_to(np.nan, len(values))})
     return None
+
+
+def _proves_point(texts: Cells) -> bool:
+    """The usual proof is tried first, because the full shapes are slow to compile."""
+    if matches(texts, r"^-?\d+\.(?:\d\d?|\d{4,})$").any():
+        return True
+    return bool((matches(texts, _SHAPES["."]) & ~matches(texts, _SHAPES[","])).any())
 
 
 def _finite(cells: Cells) -> Floats:
@@ -102,7 +133,8 @@ def _finite(cells: Cells) -> Floats:
 
 def _any_numbers(texts: Cells) -> Readings:
     undecorated = matches(texts, r"^[-+]?[\d.,]+$")
-    decorated = ~undecorated & ~matches(texts, r"\d:\d")  # Times are many, and no pattern below fits them.
+    # Times are many, and no pattern below fits them.
+    decorated = ~undecorated & ~_matches_among(texts, ~undecorated, r"\d:\d")
     digits = texts
     sign = np.ones(len(texts))
     units: list[str] = []
@@ -114,8 +146,8 @@ def _any_numbers(texts: Cells) -> Readings:
     for mark, shape in _SHAPES.items():
         fitting = pc.if_else(matches(digits, shape), digits, NO_TEXT)
         for group_mark in ".,'’ ".replace(mark, ""):
-            fitting = pc.replace_substring(fitting, group_mark, "")
-        by_mark[mark] = sign * _finite(pc.replace_substring(fitting, ",", "."))
+            fitting = replaced(fitting, group_mark, "")
+        by_mark[mark] = sign * _finite(replaced(fitting, ",", "."))
     return Readings(by_mark, units)
 
 

@@ -51,5 +51,6 @@ class Readings:
 def stray_words(cells: Cells, readings: Readings) -> Bools:
     """The cells that hold neither a value nor a way of saying that there is none."""
     strays = filled(cells) & ~readings.readable
-    strays[strays] = ~blank_markers(cells.filter(strays))
+    if strays.any():
+        strays[strays] = ~blank_markers(cells.filter(strays))
     return strays

@@ -79,11 +79,13 @@ def _one_slip_apart(words: list[str], uses: Ints) -> dict[int, int]:
 
     rare_words = [words[at] for at in rare]
     common_words = [words[at] for at in common]
-    near = cdist(common_words, rare_words, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8).T == 1
-    near &= uses[rare, None] * _TIMES_COMMONER <= uses[common]
+    distances = cdist(common_words, rare_words, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8)
+    near_common, near_rare = np.divmod(np.flatnonzero(distances == 1), len(rare))
+    is_commoner = uses[rare[near_rare]] * _TIMES_COMMONER <= uses[common[near_common]]
     # A spelling that is one letter from several categories is one more of their series.
-    alone = np.flatnonzero(near.sum(axis=1) == 1)
-    pairs = zip(alone.tolist(), near[alone].argmax(axis=1).tolist(), strict=True)
+    is_alone = np.bincount(near_rare[is_commoner], minlength=len(rare))[near_rare] == 1
+    kept = is_commoner & is_alone
+    pairs = zip(near_rare[kept].tolist(), near_common[kept].tolist(), strict=True)
     return {int(rare[at]): int(common[of]) for at, of in pairs if _is_slip(rare_words[at], common_words[of])}
 
 

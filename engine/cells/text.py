@@ -1,19 +1,21 @@
 """Cells as text, before any column has a type."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.compute import Array, Bools, Floats, sample_rows
+from engine.compute import Array, Bools, Floats, Ints, sample_rows
 
 Cells: TypeAlias = pa.Array  # Of strings, with null for an empty cell.
 
 NO_TEXT = pa.scalar(None, pa.string())
+_NO_LENGTH = pa.scalar(0, pa.int32())
 FORMULA_START = r"\s*[-=+@＝＋－＠]"
+_GLIMPSED = 300
 _PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 # Arabic's decimal, thousands and percent signs, and the unseen marks that set the direction of writing.
 _FOREIGN_SIGNS = {"٫": ".", "٬": ",", "٪": "%", "\u061c": "", "\u200e": "", "\u200f": ""}
@@ -27,18 +29,41 @@ _BLANK_MARKER = (
 def trimmed(texts: Cells) -> Cells:
     has_padding = _lowest_byte(texts) <= ord(" ")  # Most columns have none.
     cells = pc.utf8_trim(texts, _PADDING) if has_padding else texts
-    empty = pc.equal(pc.binary_length(cells), 0)
+    empty = pc.equal(pc.binary_length(cells), _NO_LENGTH)
     return pc.if_else(empty, NO_TEXT, cells) if empty.true_count else cells
 
 
 def filled(cells: Cells) -> Bools:
-    return np.asarray(cells.is_valid(), dtype=bool) if cells.null_count else np.ones(len(cells), bool)
+    return as_bools(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
+
+
+def as_bools(flags: pa.Array) -> Bools:
+    """False for a null. numpy unpacks the bits many times as fast as Arrow."""
+    known = flags.fill_null(False) if flags.null_count else flags
+    bits = np.unpackbits(np.frombuffer(known.buffers()[1] or b"", np.uint8), bitorder="little")
+    return bits[known.offset : known.offset + len(known)].view(bool)
+
+
+def byte_lengths(cells: Cells) -> Array:
+    """That of a null means nothing."""
+    return np.diff(_starts(cells))
 
 
 def matches(cells: Cells, pattern: str) -> Bools:
     if not len(cells):  # Compiling a pattern can take a millisecond.
         return np.zeros(0, bool)
-    return np.asarray(pc.match_substring_regex(cells, pattern).fill_null(False), dtype=bool)
+    return as_bools(pc.match_substring_regex(cells, pattern))
+
+
+def any_contains(cells: Cells, text: str) -> bool:
+    """Most columns lack the sign that is sought, which their bytes show far sooner than a search of each cell."""
+    if not (_bytes_of(cells).view(np.uint8) == text.encode()[0]).any():
+        return False
+    return any(pc.match_substring(part, text).true_count for part in (cells[:_GLIMPSED], cells))
+
+
+def replaced(cells: Cells, old: str, new: str) -> Cells:
+    return pc.replace_substring(cells, old, new) if any_contains(cells, old) else cells
 
 
 def blank_markers(cells: Cells) -> Bools:
@@ -88,13 +113,32 @@ def ascii_digits(cells: Cells) -> Cells:
 
 def glimpse(cells: Cells) -> Cells:
     """A few hundred filled cells from all over a column: enough to rule a reading out cheaply."""
-    present = cells.drop_null()
-    return present.take(sample_rows(len(present), 300))
+    positions = _glimpsed_among(len(cells) - cells.null_count)
+    return cells.take(np.flatnonzero(filled(cells))[positions] if cells.null_count else positions)
+
+
+@lru_cache(64)
+def _glimpsed_among(count: int) -> Ints:
+    return sample_rows(count, _GLIMPSED)
 
 
 def _lowest_byte(texts: Cells) -> int:
     """As a signed byte, so that anything beyond ASCII is below zero."""
-    return int(np.frombuffer(texts.buffers()[2] or b"", np.int8).min(initial=127))
+    return int(_bytes_of(texts).min(initial=127))
+
+
+def _bytes_of(texts: Cells) -> Array:
+    """Those of every cell, end to end and not copied. A null may have left some of its own among them."""
+    starts = _starts(texts)
+    return np.frombuffer(texts.buffers()[2] or b"", np.int8)[starts[0] : starts[-1]]
+
+
+def _starts(texts: Cells) -> Array:
+    """Where in Arrow's buffer each cell starts, and where the last one ends."""
+    if not len(texts):
+        return np.zeros(1, np.int32)
+    width = np.int64 if pa.types.is_large_string(texts.type) else np.int32
+    return np.frombuffer(texts.buffers()[1], width, texts.offset + len(texts) + 1)[texts.offset :]
 
 
 @cache

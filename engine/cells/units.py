@@ -24,6 +24,7 @@ UNIT = (
 MONEY_DIGITS = r"[1-9]\d{0,2}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?|\d+[.,]\d\d"
 
 _KNOWN = rf"^(?:{CURRENCY}|%)?\|(?:{UNIT})?$"
+_SPELLING_OF_UNIT = r"^[\pL\p{Sc}°/][\pL\pM\p{Sc}\p{No}°/.%\"״ ]*$"
 _MULTIPLIER = (
     r"(?i)^(?:[kmb]|bn|mn|mil|mio|mrd|mln|tsd|tys|thousand|[mb]illi\w+|lakhs?|crores?"
     r"|тыс|млн|млрд|[千万萬億亿천만억].?)(?:[. ]|$)"
@@ -73,7 +74,9 @@ def _is_unit(before: str, after: str, digits: Cells, spaced: bool, bare: int) ->
     """Whether an affix that a column shares is a unit, as in `12 лв`, and not part of a name, as in `Room 12`."""
     if len(before) > _LONGEST_PREFIX or len(after) > _LONGEST_SUFFIX or bare > len(digits):
         return False
-    if not matches(pa.array([before + after]), r"^[\pL\p{Sc}°/][\pL\pM\p{Sc}\p{No}°/.%\"״ ]*$")[0]:
+    affix = before + after
+    is_english_word = affix.isascii() and affix.isalpha()  # Which spares compiling every alphabet.
+    if not is_english_word and not matches(pa.array([affix]), _SPELLING_OF_UNIT)[0]:
         return False
     if matches(digits, r"^0\d").any():
         return False

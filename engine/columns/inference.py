@@ -12,6 +12,7 @@ from engine.cells import (
     Cells,
     Conventions,
     Readings,
+    are_bare_numbers,
     blank_markers,
     bounds,
     code_like,
@@ -21,6 +22,7 @@ from engine.cells import (
     matches,
     misspelt_categories,
     percent_signs,
+    plain_numbers_beside,
     read_categories,
     read_dates,
     read_numbers,
@@ -34,6 +36,7 @@ from engine.words import counted, listing, quoted
 
 _STRAY_SHARE = 0.05
 _MOST_BANDS = 12
+_CELLS_WORTH_THREADS = 100_000
 
 
 @dataclass
@@ -64,7 +67,7 @@ def type_columns(
 
     A convention that is given outranks one that the file's columns prove, which outranks `fallback`.
     """
-    large = len(lines) > 10_000
+    large = len(lines) * len(columns) > _CELLS_WORTH_THREADS
     drafts = in_threads(lambda name: _draft(name, columns[name], lines, kinds.get(name)), columns, worthwhile=large)
     conventions = conventions.completed((draft.readings for draft in drafts if draft.readings), fallback)
     typed = in_threads(lambda draft: _finish(draft, conventions), drafts, worthwhile=large)
@@ -126,11 +129,17 @@ def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
 
 
 def _likely_kind(cells: Cells) -> tuple[Kind, Readings | None]:
-    """The kind that most of a sample is of; and the column's readings, if the sample was all of it."""
+    """The kind that most of a sample is of; and the column's readings, if they were found on the way."""
     if cells.null_count == len(cells):
         return Kind.NUMBER, None
     sample = glimpse(cells)
-    sample = sample.filter(~blank_markers(sample))
+    if are_bare_numbers(sample):
+        return Kind.NUMBER, None
+    is_marker = blank_markers(sample)
+    markers = sample.filter(is_marker)
+    sample = sample.filter(~is_marker)
+    if len(sample) and are_bare_numbers(sample):
+        return Kind.NUMBER, plain_numbers_beside(markers, cells)
     if not len(sample):
         sample = glimpse(cells.filter(~blank_markers(cells)))
     if 2 * matches(sample, r"\p{Nd}|-$").sum() > len(sample):
@@ -208,4 +217,5 @@ def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
 
 
 def _all_whole(values: Array) -> bool:
-    return bool(((np.abs(values) < 1e15) & (values == np.rint(values))).all())
+    is_in_range = values.min(initial=0) > -1e15 and values.max(initial=0) < 1e15  # Not so with a NaN.
+    return bool(is_in_range and (values == np.rint(values)).all())

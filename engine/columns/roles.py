@@ -95,8 +95,10 @@ def identifiers_like(frame: pd.DataFrame, identifier: str) -> list[str]:
 
 def suggest_kind(cells: "pd.Series[Any]") -> Kind | None:
     """A category for numbers that are codes and repeat, such as a shop's; None where the kind is fine as it is."""
+    if not _class_of(cells).is_amount or _starts_with_fractions(cells):
+        return None
     present = cells.dropna()
-    if len(present) < 3 or not _class_of(cells).is_amount or not _are_whole(present):
+    if len(present) < 3 or not _are_whole(present):
         return None
     if not holds_codes(present) or holds_phones(present):
         return None
@@ -108,6 +110,8 @@ def _class_of(cells: "pd.Series[Any]") -> type[Column]:
 
 
 def _suggest(name: str, cells: "pd.Series[Any]") -> Suggestion:
+    if _starts_with_fractions(cells):
+        return Suggestion(Role.FEATURE, None)
     present = cells.dropna()
     if present.empty:
         return Suggestion(Role.IGNORED, RoleReason.ALL_BLANK)
@@ -146,6 +150,14 @@ def _why_categories_label(name: str, present: "pd.Series[Any]") -> RoleReason | 
     return None
 
 
+def _starts_with_fractions(cells: "pd.Series[Any]") -> bool:
+    """Several different ones, so that it is a plain measure. This is a quick way out for most of a wide table."""
+    if cells.dtype != np.float64:
+        return False
+    first = cells.to_numpy()[:100]
+    return len(set(first[np.floor(first) < first].tolist())) > 1
+
+
 def _are_whole(present: "pd.Series[Any]") -> bool:
     """Going by the first rows. Durations are not."""
     if present.dtype.kind == "m":
@@ -161,7 +173,8 @@ def _is_named_as_id(name: str) -> bool:
 
 def _could_be_target(cells: "pd.Series[Any]", most_classes: int) -> bool:
     traits = _class_of(cells)
-    return cells.isna().mean() < 0.5 and (traits.is_amount or (traits.has_levels and cells.nunique() <= most_classes))
+    is_mostly_filled = 2 * cells.count() > len(cells)
+    return is_mostly_filled and (traits.is_amount or (traits.has_levels and cells.nunique() <= most_classes))
 
 
 def _evident_target(frame: pd.DataFrame, possible: list[str]) -> tuple[str, RoleReason] | None:

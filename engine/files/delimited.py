@@ -3,8 +3,8 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -13,11 +13,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from engine.cells import FORMULA_START, Cells, trimmed
-from engine.compute import Ints, chunks, in_threads
+from engine.cells import FORMULA_START, Cells, any_contains, trimmed
+from engine.compute import Ints, in_threads
 from engine.errors import InputError
 from engine.files.grid import Grid, grid_of
 from engine.files.limits import Limits
+from engine.files.lines import ROOM_FOR_TITLES, count_lines
 from engine.files.quoting import Dialect, follow_quotes, has_faults, with_escapes
 
 # In order of trust: commas also turn up inside numbers and names.
@@ -33,25 +34,38 @@ _NUMBER_WITH_COMMA = re.compile(r"[-+]?\d[\d.]*(,\d+)?|\d{1,3}(,\d{3})+(\.\d+)?"
 
 def read_delimited(text: str, separator: str | None, limits: Limits) -> tuple[Grid, str, list[str]]:
     """Every row of the text, the separator that was used, and notes on its quotation marks."""
+    with _long_cell_reported():
+        text, dialect, width = _layout(text, separator, limits)
+        grid, notes = _parse(text, dialect, width, limits)
+    return grid, dialect.separator, notes
+
+
+def check_width(opening: str, separator: str | None, limits: Limits) -> None:
+    """Refuse a file whose first rows have too many columns."""
+    with _long_cell_reported():
+        _layout(opening, separator, limits)
+
+
+def _layout(text: str, separator: str | None, limits: Limits) -> tuple[str, Dialect, int]:
+    """The text to parse, its dialect, and how many cells most of its rows have."""
     if declared := _SEP_LINE.match(text):
         separator = separator or declared[1]
         text = text[declared.end() :]
     separator = separator or _find_separator(text[:_HEAD_CHARACTERS])
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise InputError(f"The separator {separator!r} cannot be used; give one ASCII character, such as ;.")
+    text, dialect = with_escapes(text, Dialect(separator))
+    widths = _widths(text[:_HEAD_CHARACTERS], dialect)
+    limits.check_shape(0, max(widths, default=0))
+    return text, dialect, _commonest(widths)
+
+
+@contextmanager
+def _long_cell_reported() -> Iterator[None]:
     try:
-        text, dialect = with_escapes(text, Dialect(separator))
-        widths = _widths(text[:_HEAD_CHARACTERS], dialect)
-        limits.check_shape(0, max(widths, default=0))
-        grid, notes = _parse(text, dialect, _commonest(widths), limits)
+        yield
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError("A cell is too long to read; look for a quotation mark that is never closed.") from error
-    return grid, separator, notes
-
-
-def count_lines(raw: bytes) -> int:
-    text = np.frombuffer(raw, np.uint8)
-    return sum(int(np.count_nonzero(text[part] == ord("\n"))) for part in chunks(len(raw), 1 << 20)) or raw.count(b"\r")
 
 
 def _widths(head: str, dialect: Dialect) -> list[int]:
@@ -96,7 +110,7 @@ def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Gri
     has_quotes = dialect.quotes and b'"' in data
     parsed = None
     with suppress(pa.ArrowInvalid):  # A stray mark can make a cell too long for pyarrow.
-        parsed = _rows_of_width(data, dialect, width)
+        parsed = _rows_of_width(data, replace(dialect, quotes=has_quotes), width)
     notes = []
     lines = np.arange(parsed[0].num_rows + len(parsed[1]) if parsed else 0) + 1
     if has_quotes and (
@@ -119,7 +133,7 @@ def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Gri
     if irregular:
         rows: list[list[str]] = [next(dialect.records(line, skipinitialspace=True), []) for line in irregular.values()]
         widths[list(irregular)] = [len(row) for row in rows]
-        limits.check_shape(len(lines), int(widths.max()))
+        limits.check_shape(len(lines) - ROOM_FOR_TITLES, int(widths.max()))
         columns = _splice(columns, np.array(list(irregular)), rows)
     spaced_quotes = f'{dialect.separator} "' in text[:_HEAD_CHARACTERS]
     return grid_of(_tidied(columns, data, spaced_quotes), lines, widths), notes
@@ -133,9 +147,9 @@ def _tidied(columns: list[pa.ChunkedArray], data: bytes, spaced_quotes: bool) ->
 
     def tidy(column: pa.ChunkedArray) -> Cells:
         cells = column.combine_chunks()
-        if has_guards:
+        if has_guards and any_contains(cells, "'"):
             cells = pc.replace_substring_regex(cells, rf"^'('*{FORMULA_START})", r"\1")
-        if has_text_formulas:
+        if has_text_formulas and any_contains(cells, "="):
             cells = pc.replace_substring_regex(cells, r'^="([^"]*)"$', r"\1")
         return trimmed(_unquoted(cells) if spaced_quotes else cells)
 
@@ -159,11 +173,16 @@ def _rows_of_width(data: bytes, dialect: Dialect, width: int) -> tuple[pa.Table,
                 delimiter=dialect.separator,
                 quote_char='"' if dialect.quotes else False,
                 escape_char=dialect.escape or False,
-                newlines_in_values=True,
+                newlines_in_values=dialect.quotes or dialect.escape is not None,  # Without, it cuts blocks sooner.
                 ignore_empty_lines=False,
                 invalid_row_handler=handler,
             ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                check_utf8=False,
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
         )
 
     try:

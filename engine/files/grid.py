@@ -31,15 +31,18 @@ class Grid:
     def take(self, positions: Ints) -> "Grid":
         """The rows at these rising positions."""
         if len(positions) and positions[-1] - positions[0] + 1 == len(positions):
-            columns = [column.slice(positions[0], len(positions)) for column in self.columns]
-        else:
-            columns = [column.take(positions) for column in self.columns]
+            return self.between(positions[0], positions[-1] + 1)
+        columns = [column.take(positions) for column in self.columns]
         return Grid(columns, self.lines[positions], self.widths[positions], self.gaps[positions], self.merges)
 
     def between(self, start: int, stop: int) -> "Grid":
-        return self.take(np.arange(max(start, 0), min(stop, len(self))))
+        rows = slice(max(start, 0), max(stop, 0))
+        columns = [column[rows] for column in self.columns]
+        return Grid(columns, self.lines[rows], self.widths[rows], self.gaps[rows], self.merges)
 
     def without_empty_rows(self) -> "Grid":
+        if any(not column.null_count for column in self.columns):
+            return self
         is_used = np.zeros(len(self), bool)
         for column in self.columns:
             is_used |= filled(column)

@@ -96,8 +96,7 @@ class _Opening:
         self.lines[0] = self.lines[0].removeprefix("\ufeff")
         self._codec = codec
         self._options = options
-        is_laid_out = options.separator is not None or options.header_row is not None
-        refuse_other_text("".join(self.lines), layout_is_given=is_laid_out)
+        refuse_other_text("".join(self.lines), options.gives_layout)
         self._table = self._table_of(self.lines, np.arange(len(self.lines)) + 1)
         first, second = self._table.lines[:2]
         self._first_row = self.lines[first - 1 : second - 1]

@@ -1,8 +1,10 @@
 """`read_table`: the one way in for every file."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -10,22 +12,23 @@ import pandas as pd
 
 from engine.cells import DATE_ORDERS, DECIMAL_MARKS, Cells
 from engine.columns import Conventions, Kind, kind_of, name_key, type_columns
-from engine.compute import Ints
+from engine.compute import Ints, in_threads
 from engine.errors import InputError, one_of, whole_number
 from engine.files.body import data_rows
-from engine.files.delimited import count_lines, read_delimited
+from engine.files.delimited import check_width, read_delimited
 from engine.files.encoding import decode
 from engine.files.formats import Format, format_of, refuse_other_text
 from engine.files.grid import Grid
 from engine.files.header import distinct_names, find_header
 from engine.files.limits import MEGABYTE, Limits
+from engine.files.lines import ROOM_FOR_TITLES, count_lines, ends_of, has_a_row_a_line
 from engine.files.parquet import read_parquet
 from engine.files.workbook import read_workbook
 from engine.words import listing, quoted
 
 Source = str | os.PathLike[str] | bytes | IO[bytes]
 
-_ROOM_FOR_TITLES = 100
+_TEXT = pd.StringDtype(na_value=np.nan)
 _EMPTY_FILE = "The file is empty; choose one with a row of names and some rows of data."
 
 
@@ -65,6 +68,10 @@ class Options:
             whole_number("header_row", self.header_row, least=0)
         if self.decimal is not None:
             one_of("decimal", self.decimal, DECIMAL_MARKS)
+
+    @property
+    def gives_layout(self) -> bool:
+        return self.separator is not None or self.header_row is not None
 
 
 # Each column under its name, as text unless the file gave it a type.
@@ -138,20 +145,50 @@ def _read_untyped(source: Source, options: Options) -> tuple[Table, dict[str, Ce
 def with_columns(table: Table, columns: Columns) -> tuple[Table, dict[str, Cells]]:
     """The table with these as its frame, and those of them that are text."""
     texts = {name: cells for name, cells in columns.items() if not isinstance(cells, pd.Series)}
-    written = {name: pd.array(cells, dtype="str") for name, cells in texts.items()}
+    arrays = in_threads(partial(pd.array, dtype=_TEXT), texts.values(), worthwhile=len(table.lines) > 50_000)
+    written = dict(zip(texts, arrays, strict=True))
     frame = pd.DataFrame(columns | written, copy=False)
     return replace(table, frame=frame, cells=pd.DataFrame(written, frame.index, copy=False)), texts
 
 
 def _from_text(raw: bytes, options: Options) -> tuple[Table, Columns]:
-    options.limits.check_shape(count_lines(raw) - _ROOM_FOR_TITLES, 1)
+    _refuse_too_long(raw, options)
+    _refuse_too_wide(raw, options)
+    return _from_text_of_any_size(raw, options)
+
+
+def _from_text_of_any_size(raw: bytes, options: Options) -> tuple[Table, Columns]:
     text, encoding, encoding_notes = decode(raw, options.encoding)
-    refuse_other_text(text, layout_is_given=options.separator is not None or options.header_row is not None)
+    refuse_other_text(text, options.gives_layout)
     grid, separator, quoting_notes = read_delimited(text, options.separator, options.limits)
     del text
     table, columns = from_grid(grid.without_empty_rows(), options)
     notes = encoding_notes + quoting_notes + table.notes
     return replace(table, notes=notes, encoding=encoding, separator=separator), columns
+
+
+def _refuse_too_long(raw: bytes, options: Options) -> None:
+    """By counting lines. Where that is close, the file's two ends show how many are titles, names and notes."""
+    lines = count_lines(raw)
+    options.limits.check_shape(lines - ROOM_FOR_TITLES, 1)
+    if lines <= options.limits.rows + 1 or not (ends := ends_of(raw)):
+        return
+    try:
+        table, _ = _from_text_of_any_size(ends, replace(options, drop_totals=options.drop_totals is not False))
+    except InputError:
+        return  # Reading it whole says what is wrong, and on which line.
+    names = ends.splitlines()[table.header_row - 1].removeprefix(BOM_UTF8) if table.header_row else None
+    repeats_names = names is not None and raw.count(names) > 1
+    if not repeats_names and has_a_row_a_line(raw):
+        options.limits.check_shape(len(table.lines) + lines - ends.count(b"\n"), 1)
+
+
+def _refuse_too_wide(raw: bytes, options: Options) -> None:
+    ends = ends_of(raw)
+    if ends and max(map(len, ends.splitlines())) >= options.limits.columns:
+        text, _, _ = decode(ends, options.encoding)
+        refuse_other_text(text, options.gives_layout)
+        check_width(text, options.separator, options.limits)
 
 
 def _from_workbook(raw: bytes, options: Options) -> tuple[Table, Columns]:

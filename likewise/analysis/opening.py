@@ -49,6 +49,8 @@ def analysis_of(name: str, table: Table, declared: Declared | None = None) -> An
 def renamed(table: Table, columns: Mapping[str, str | None]) -> Table:
     """`columns` gives, for each name that is wanted, the one that the table has."""
     names = {theirs: ours for ours, theirs in columns.items() if theirs is not None and ours not in table.frame}
+    if not names:
+        return table
     return replace(table, frame=table.frame.rename(columns=names), cells=table.cells.rename(columns=names))
 
 
