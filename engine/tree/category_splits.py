@@ -16,7 +16,7 @@ from engine.tree.criterion import (
     x_log_x,
 )
 from engine.tree.nodes import NO_SPLIT, Record
-from engine.tree.presort import RANK_SHIFT
+from engine.tree.presort import CLASS_SHIFT, RANK_SHIFT
 
 _MOST_TRIED_IN_FULL = 10  # Up to this many categories, every subset is tried.
 _MOST_ORDERINGS = 8
@@ -112,15 +112,16 @@ def search_categories(
 def _tabulate(own: Ints, mean: float, criterion: Criterion, table: Contingency) -> int:
     """Sum up each category that the node has, and return how many there are."""
     category = previous_code = -1
-    cells = 0
-    for entry in own:
+    cells = at = 0
+    while at < len(own):
+        entry = own[at]
         if entry >> RANK_SHIFT != previous_code:
             previous_code = entry >> RANK_SHIFT
             category += 1
             table.first_cell[category] = cells
             table.rows[category] = 0
             table.weights[category] = 0.0
-        class_code, amount, weight = contribution(entry, mean, criterion)
+        class_code = contribution(entry, mean, criterion)[0]
         # What an earlier category left in cell_of_class is told apart here, which saves clearing it.
         cell = table.cell_of_class[class_code]
         if not (table.first_cell[category] <= cell < cells and table.cell_classes[cell] == class_code):
@@ -128,9 +129,18 @@ def _tabulate(own: Ints, mean: float, criterion: Criterion, table: Contingency) 
             table.cell_classes[cell] = class_code
             table.cell_sums[cell] = 0.0
             cells += 1
-        table.cell_sums[cell] += amount
-        table.rows[category] += 1
-        table.weights[category] += weight
+        # The entries of one category and class come in a run, which is summed without touching the table.
+        first = at
+        cell_sum = table.cell_sums[cell]
+        category_weight = table.weights[category]
+        while at < len(own) and own[np.uint64(at)] >> CLASS_SHIFT == entry >> CLASS_SHIFT:
+            _, amount, weight = contribution(own[np.uint64(at)], mean, criterion)
+            cell_sum += amount
+            category_weight += weight
+            at += 1
+        table.cell_sums[cell] = cell_sum
+        table.weights[category] = category_weight
+        table.rows[category] += at - first
     table.first_cell[category + 1] = cells
     return category + 1
 

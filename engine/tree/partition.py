@@ -103,10 +103,18 @@ def _halfway(low: float, high: float) -> float:
 
 @kernel
 def partition(
-    entries: Ints, columns: Ints, nodes: Array, children: Array, branch_of_row: Array, spare: Ints, next_places: Ints
+    entries: Ints,
+    columns: Ints,
+    nodes: Array,
+    children: Array,
+    branch_of_row: Array,
+    right_bits: Array,
+    spare: Ints,
+    next_places: Ints,
 ) -> None:
     """Gather each child's entries together in these columns, keeping their order.
 
+    `right_bits` has a bit for each row, set if it takes the second branch; unlike `branch_of_row`, it fits the cache.
     `spare` is room for a column and one entry more, and `next_places` for a place for each branch.
     """
     for column in columns:
@@ -117,7 +125,8 @@ def partition(
                 left = right = np.uint64(0)
                 for entry in own:
                     own[left] = spare[right] = entry
-                    goes_right = np.uint64(branch_of_row[entry & ROW_MASK])
+                    row = entry & ROW_MASK
+                    goes_right = np.uint64((right_bits[row >> 3] >> (row & 7)) & 1)
                     left += np.uint64(1) - goes_right
                     right += goes_right
                 own = own[left:]

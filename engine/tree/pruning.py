@@ -64,12 +64,15 @@ class PruningPath:
     def losses(self, rows: Ints, alphas: Floats) -> tuple[Floats, float]:
         """The total loss on these stored rows at each alpha, and their total weight."""
         tree = self.tree
-        truth = tree.target.values[rows]
+        # Rows go down the tree in the table's order and back up in the leaves' order, to stay in the cache.
+        rows = np.sort(rows)
+        stops = tree.stops(tree.table, rows)
+        by_leaf = tree.nodes["start"][stops].argsort()
+        truth = tree.target.values[rows[by_leaf]]
         classifies = tree.target.classifies
         weights = self.plan.class_weights(tree.target)[truth.astype(np.int64)] if classifies else np.ones(len(rows))
-        stops = tree.stops(tree.table, rows)
         savings = np.zeros(len(tree.nodes))
-        at_root = _add_savings(tree.nodes, stops, truth, weights, classifies, savings)
+        at_root = _add_savings(tree.nodes, stops[by_leaf], truth, weights, classifies, savings)
         return np.maximum(at_root - self._sum_over_splits(savings, alphas), 0), float(weights.sum())
 
     def _sum_over_splits(self, amounts: Floats, alphas: Floats) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from engine.columns import Target
 from engine.compute import THREADS, Array, Floats, Ints, in_threads
 from engine.tree.category_splits import make_contingency, search_categories
-from engine.tree.criterion import make_criterion, summarise
+from engine.tree.criterion import GINI, make_criterion, summarise
 from engine.tree.nodes import BLANK, NO_SPLIT, NODE, ROUTE, SPLIT
 from engine.tree.partition import partition, send_rows
 from engine.tree.plan import EVERY_CATEGORY, SUBSET, THRESHOLD, Plan
@@ -97,18 +97,21 @@ class Splitter:
 
     def partition(self, nodes: Array, children: Array) -> None:
         """After `branch`, bring each child's entries together in every column."""
+        right_bits = np.packbits(self.branch_of_row == 1, bitorder="little")
 
         def partition_columns(columns: Ints) -> None:
             spare = np.empty(self._rows + 1, np.int64)
             next_places = np.empty(nodes["children"].max(), np.int64)
-            partition(self.entries, columns, nodes, children, self.branch_of_row, spare, next_places)
+            partition(self.entries, columns, nodes, children, self.branch_of_row, right_bits, spare, next_places)
 
         in_threads(partition_columns, self._columns_by_thread, worthwhile=self._is_large(nodes))
 
     def _search_thresholds(self, columns: Ints, nodes: Array, splits: Array, gains: Floats) -> None:
         total_sums, left_sums = np.empty((2, self._classes))
-        min_leaf = self._plan.min_leaf
-        search_thresholds(self.entries, columns, nodes, self._criterion, min_leaf, total_sums, left_sums, splits, gains)
+        # The short sweep needs every row to count as 1, and keeps no gains.
+        can_count = self._plan.criterion == GINI and not self._plan.balance and not len(gains)
+        room = (total_sums, left_sums, np.empty(self._classes if can_count else 0, np.int64))
+        search_thresholds(self.entries, columns, nodes, self._criterion, self._plan.min_leaf, *room, splits, gains)
 
     def _search_terms(self, column: int, nodes: Array, splits: Array, gains: Floats) -> None:
         held = self._table.held

@@ -14,7 +14,9 @@ from engine.tree.criterion import (
     terms_of,
 )
 from engine.tree.nodes import BLANK, NO_SPLIT, Record
-from engine.tree.presort import RANK_SHIFT
+from engine.tree.presort import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT
+
+_NEARLY = 1 - 1e-12
 
 
 @kernel
@@ -26,12 +28,14 @@ def search_thresholds(
     min_leaf: int,
     total_sums: Floats,
     left_sums: Floats,
+    left_counts: Ints,
     splits: Array,
     gains: Floats,
 ) -> None:
     """Fill in `splits[column, node]` for these columns. The two arrays of sums are room, by class.
 
-    Unless it is empty, `gains` gets the gain of a threshold after each entry.
+    So is `left_counts`, unless it is empty, which rules out the short sweep. Unless it is empty, `gains` gets the
+    gain of a threshold after each entry.
     """
     for at in range(len(nodes)):
         node = nodes[at]
@@ -41,7 +45,12 @@ def search_thresholds(
             own = entries[column, node["start"] : node["end"]]
             split = splits[column, at]
             split["gain"] = NO_SPLIT
-            if own[0] >> RANK_SHIFT != own[len(own) - 1] >> RANK_SHIFT:
+            last_rank = own[len(own) - 1] >> RANK_SHIFT
+            if own[0] >> RANK_SHIFT == last_rank:
+                continue
+            if len(left_counts) and last_rank != BLANK:
+                _short_sweep(own, node, unsplit, criterion, min_leaf, total_sums, left_counts, split)
+            else:
                 _best_threshold(own, node, unsplit, criterion, min_leaf, total_sums, left_sums, split, gains)
 
 
@@ -103,6 +112,55 @@ def _best_threshold(
                     split["last_left"] = place
                     split["blanks_go_left"] = blanks_go_left
 
-    if to_beat > -np.inf:
-        split["gain"] = max(to_beat - slack - unsplit, 0.0) / weight
-        split["split_information"] = split_information(best_left_weight, weight, criterion)
+    _record(split, to_beat - slack - unsplit, best_left_weight, weight, criterion)
+
+
+@inlined
+def _short_sweep(
+    own: Ints,
+    node: Record,
+    unsplit: float,
+    criterion: Criterion,
+    min_leaf: int,
+    total_sums: Floats,
+    left_counts: Ints,
+    split: Record,
+) -> None:
+    """The same split, sooner, in the usual case: Gini impurity, no blanks, and every row counting as 1."""
+    weight = node["weight"]
+    slack = TIE * node["impurity"] * weight
+    following = own[1:]
+    to_beat = -np.inf
+    best_left_weight = left_weight = left_terms = right_terms = 0.0
+    for class_code in range(len(left_counts)):
+        left_counts[class_code] = 0
+        right_terms += total_sums[class_code] ** 2
+
+    for place in range(len(own) - min_leaf):
+        entry = own[place]
+        class_code = (entry >> CLASS_SHIFT) & CLASS_MASK
+        growth = 2 * left_counts[class_code] + 1  # Of the square of that count.
+        left_counts[class_code] += 1
+        left_terms += growth
+        right_terms += growth - 2 * total_sums[class_code]
+        left_weight += 1
+        right_weight = weight - left_weight
+
+        # Multiplied out, with room for rounding, this spares nearly every place its two divisions.
+        may_win = left_terms * right_weight + right_terms * left_weight > to_beat * _NEARLY * left_weight * right_weight
+        if may_win and place >= min_leaf - 1 and (entry ^ following[place]) >> RANK_SHIFT:
+            score = left_terms / left_weight + right_terms / right_weight
+            if score > to_beat:
+                to_beat = score + slack
+                best_left_weight = left_weight
+                split["last_left"] = place
+
+    _record(split, to_beat - slack - unsplit, best_left_weight, weight, criterion)
+
+
+@inlined
+def _record(split: Record, improvement: float, left_weight: float, weight: float, criterion: Criterion) -> None:
+    """`improvement` is the best score less the node's own, and minus infinity if no threshold was allowed."""
+    if improvement > -np.inf:
+        split["gain"] = max(improvement, 0.0) / weight
+        split["split_information"] = split_information(left_weight, weight, criterion)

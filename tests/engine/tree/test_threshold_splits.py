@@ -1,10 +1,15 @@
 """The best threshold of a column."""
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from likewise import DecisionTree
 from tests import slow
 from tests.conftest import frame
 from tests.engine.tree.trees import grown, short_rules
+from tests.random_tables import seeds
 
 
 def test_blanks_go_where_they_fit():
@@ -19,3 +24,13 @@ def test_gain_against_threshold():
     splits = slow.possible_splits(table["x"].tolist(), range(5), False, True)[:3]
     assert (curve.thresholds.tolist(), curve.best) == ([1.5, 3, 6], 3)
     assert curve.gains.tolist() == pytest.approx([slow.gain(split, table["y"].tolist(), "entropy") for split in splits])
+
+
+@given(seeds, st.integers(2, 5), st.integers(1, 4))
+def test_the_short_sweep_grows_the_same_tree(seed, classes, min_leaf):
+    """Balancing equal classes changes no weight, but takes the general sweep."""
+    random = np.random.default_rng(seed)
+    X = frame(smooth=random.normal(size=60), tied=random.integers(6, size=60))
+    y = [f"class {row % classes}" for row in range(60)]
+    short, general = (DecisionTree(min_leaf=min_leaf, balance=balance).fit(X, y) for balance in (False, True))
+    assert short.tree.nodes.tobytes() == general.tree.nodes.tobytes()
