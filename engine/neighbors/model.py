@@ -164,14 +164,18 @@ class Neighbors:
         """The k nearest stored rows to each new case."""
         retrieval = self.retrieval
         cases = retrieval.table.conform(new)
+        index = retrieval.base.index
+        order = index.quickest_order(cases)
 
         def first_k(matches: Matches) -> tuple[Array, ...]:
             kept = matches.places < self.k
-            found = matches.owners + matches.queries.start, matches.ranks(), matches.rows, matches.distances
+            found = order[matches.queries][matches.owners], matches.ranks(), matches.rows, matches.distances
             return found if kept.all() else tuple(column[kept] for column in found)
 
-        parts = retrieval.base.index.search(retrieval.distance.about(cases), cases.values.T, self.k, first_k)
-        queries, ranks, rows, distances = map(np.concatenate, zip(*parts, strict=True))
+        parts = index.search(retrieval.distance.about(cases), cases.values.T[order], self.k, first_k)
+        found = [np.concatenate(column) for column in zip(*parts, strict=True)]
+        as_asked = found[0].argsort(kind="stable")
+        queries, ranks, rows, distances = (column[as_asked] for column in found)
         labels = {"query": cases.index[queries], "rank": ranks, "case": retrieval.table.index[rows]}
         return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
 

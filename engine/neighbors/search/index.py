@@ -32,7 +32,8 @@ class SearchIndex:
         # Near codes are not near texts, tags or places, so tiles are cut along those only where nothing else varies.
         by_equality = np.where(table.which(lambda column: column.is_compound), 1e-6, ~has_direction)
         rates = np.array([has_direction / self.spread.extent("range").scale, by_equality])
-        self._tiles = tiles.lay_out(table.values, rates if weights is None else rates * weights)
+        self._rates = rates if weights is None else rates * weights
+        self._tiles = tiles.lay_out(table.values, self._rates)
         self._boxes: dict[bool, tiles.Boxes] = {}  # By whether blanks are skipped.
         self._has_every_row = True
         self._fences = scan.Fences(_NO_FENCE, _NO_FENCE, _NO_FENCE)
@@ -53,6 +54,10 @@ class SearchIndex:
             earliest = np.where(rows < 0, periods.max(), periods[rows]).min(axis=1)
             other._fences = other._fences._replace(periods=periods, earliest=earliest)
         return other
+
+    def quickest_order(self, cases: Encoded) -> Ints:
+        """Near cases together, so that each finds in the cache the tiles that the last one read."""
+        return tiles.near_together(cases.values, self._rates) if len(cases) > LANES else np.arange(len(cases))
 
     def search(
         self,
@@ -170,4 +175,5 @@ def typical_differences(table: Encoded, distance: Distance, shuffled: Ints, plai
 def _scratch(columns: int) -> scan.Scratch:
     depth = 8 * LANES
     total, present = aligned(2, LANES)
-    return scan.Scratch(total, present, aligned(1, columns, LANES), np.empty(depth, np.int64), np.empty(depth))
+    lanes = np.empty(LANES, np.uint64)
+    return scan.Scratch(total, present, lanes, aligned(1, columns, LANES), np.empty(depth, np.int64), np.empty(depth))

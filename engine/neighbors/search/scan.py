@@ -19,6 +19,7 @@ _WIDEST_LOOK_UP = 4 * LANES  # A box that spans more codes than this is not wort
 class Scratch(NamedTuple):
     total: Floats  # [lane]
     present: Floats  # [lane]
+    lanes: Ints  # Those whose rows are near enough.
     tile: Floats  # [1, column, lane]
     waiting: Ints  # A stack of the boxes and tiles still to visit,
     bounds: Floats  # and the least distance to each.
@@ -245,14 +246,17 @@ def nearest(
                 continue
             if node >= 0:
                 _bound(boxes.low[node], boxes.high[node], terms, query, scratch)
-                first = closest = depth
+                first = depth
+                children = boxes.children[node]
                 for lane in range(boxes.counts[node]):
-                    waiting[depth], bounds[depth] = boxes.children[node, lane], total[lane]
-                    closest = depth if total[lane] < bounds[closest] else closest
+                    waiting[np.uint64(depth)], bounds[np.uint64(depth)] = children[lane], total[lane]
                     depth += total[lane] <= limit
                 if depth > first:
                     # The closest box goes first, since what it finds may rule the others out.
-                    closest = min(closest, depth - 1)
+                    least = _least(bounds[first:depth])
+                    closest = first
+                    while bounds[closest] > least:
+                        closest += 1
                     waiting[closest], waiting[depth - 1] = waiting[depth - 1], waiting[closest]
                     bounds[closest], bounds[depth - 1] = bounds[depth - 1], bounds[closest]
                 continue
@@ -271,7 +275,14 @@ def nearest(
             within = 0
             for lane in range(LANES):
                 within += total[lane] <= limit
-            for lane in range(LANES if within else 0):
+            if not within:
+                continue
+            # Listing the lanes first, with no branch, saves a misprediction for each.
+            listed = 0
+            for lane in range(LANES):
+                scratch.lanes[np.uint64(listed)] = lane
+                listed += total[lane] <= limit
+            for lane in scratch.lanes[:listed]:
                 if (
                     total[lane] <= limit
                     and members[lane] >= 0

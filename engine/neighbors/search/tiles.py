@@ -11,6 +11,7 @@ from engine.compute import THREADS, Bools, Floats, Ints, aligned, chunks, in_thr
 
 LANES = 64  # Rows in a tile and children in a box. As a constant it lets the loops over them vectorise.
 _PROBES = 12
+_ROWS_WORTH_THREADS = 20_000
 
 
 class Tiles(NamedTuple):
@@ -31,23 +32,29 @@ def lay_out(values: Floats, rates: Floats) -> Tiles:
     """`rates` is [2, column]: what a difference counts for each unit of its size, and for being one at all."""
     columns, count = values.shape
     tiles = -(-count // LANES)
-    order = np.arange(tiles * LANES)
+    order = np.pad(near_together(values, rates), (0, tiles * LANES - count), "edge")
+    cells = aligned(tiles, columns, LANES)
+    in_threads(lambda at: _gather(values, order, at, cells), range(columns), worthwhile=count > _ROWS_WORTH_THREADS)
+    order[count:] = -1
+    return Tiles(cells, order.reshape(tiles, LANES))
+
+
+def near_together(values: Floats, rates: Floats) -> Ints:
+    """An order of the rows in which each tile's worth are near each other."""
+    count = values.shape[1]
+    tiles = -(-count // LANES)
+    order = np.arange(count)
     keys = np.empty(count)
-    large = count > 20_000
 
     def divide(part: tuple[int, int], smallest: int) -> None:
         _divide(values, rates, order, keys, part[0], part[1], smallest, np.empty((128, 2), np.int64))
 
     # The first cuts make one part for each thread; they are the same cuts on any number of threads.
     tiles_a_part = -(-tiles // (2 * THREADS))
-    size = LANES << (tiles_a_part - 1).bit_length() if large else tiles * LANES
+    size = LANES << (tiles_a_part - 1).bit_length() if count > _ROWS_WORTH_THREADS else tiles * LANES
     divide((0, count), size)
     in_threads(lambda part: divide((part.start, part.stop), LANES), chunks(count, size))
-    order[count:] = order[count - 1]
-    cells = aligned(tiles, columns, LANES)
-    in_threads(lambda at: _gather(values, order, at, cells), range(columns), worthwhile=large)
-    order[count:] = -1
-    return Tiles(cells, order.reshape(tiles, LANES))
+    return order
 
 
 def bound(tiles: Tiles, blanks_are_free: bool) -> Boxes:

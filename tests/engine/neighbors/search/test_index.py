@@ -68,3 +68,14 @@ def test_matches_the_slow_reference(seed, metric, scale, missing, rows, numeric,
 def test_a_crowd_of_ties_overflows_no_buffer():
     table, y = frame(x=np.arange(120_000) % 3), np.arange(120_000) % 3 * 10.0
     assert Neighbors(2).fit(table, y).predict(frame(x=[0, 1, 2] * 20)).tolist() == [0, 10, 20] * 20
+
+
+def test_many_cases_are_answered_in_the_order_asked():
+    random = np.random.default_rng(0)
+    stored, asked = random.normal(size=(500, 3)), random.normal(size=(300, 3))
+    new = pd.DataFrame(asked, index=random.permutation(300))
+    found = Neighbors(4, metric="euclidean", scale="none").fit(pd.DataFrame(stored)).search(new)
+    distances, rows = NearestNeighbors(n_neighbors=4).fit(stored).kneighbors(asked)
+    assert found["query"].tolist() == new.index.repeat(4).tolist()
+    assert found["case"].tolist() == rows.ravel().tolist()
+    np.testing.assert_allclose(found["distance"], distances.ravel())
