@@ -65,9 +65,10 @@ def _whole_groups(count: int) -> int:
     return -(-count // _GROUP) * _GROUP
 
 
-def _new_scratch(k: int, width: int) -> tuple[Array, ...]:
-    rows = np.zeros(_LANES, np.uint64)
-    return rows, *(aligned(lines * _LANES, dtype=np.float32) for lines in (_GROUP, width, k))
+def _new_scratch(k: int, width: int) -> tuple[Array, Array, Array, Array]:
+    """The `rows`, `lanes`, `block` and `scores` of `_sift`. A named tuple would slow each call."""
+    lanes, block, scores = (aligned(lines * _LANES, dtype=np.float32) for lines in (_GROUP, width, k))
+    return np.zeros(_LANES, np.uint64), lanes, block, scores
 
 
 @kernel

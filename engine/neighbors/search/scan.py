@@ -19,7 +19,7 @@ _WIDEST_LOOK_UP = 4 * LANES  # A box that spans more codes than this is not wort
 class Scratch(NamedTuple):
     total: Floats  # [lane]
     present: Floats  # [lane]
-    lanes: Ints  # Those whose rows are near enough.
+    lanes: Array  # Those whose rows are near enough.
     tile: Floats  # [1, column, lane]
     waiting: Ints  # A stack of the boxes and tiles still to visit,
     bounds: Floats  # and the least distance to each.
