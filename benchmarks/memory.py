@@ -17,6 +17,7 @@ import psutil
 
 from benchmarks.app import PAGES, peak_megabytes
 from benchmarks.tables import mixed
+from benchmarks.text import large_table
 from engine.files import to_csv
 from tests.browser.driver import SHARED_SERVER, Visitor, chromium, serving
 
@@ -103,8 +104,22 @@ def crowd() -> None:
             report(f"all on {page}")
 
 
+def words() -> None:
+    """One visitor uploads 85,000 texts with eleven other columns, and opens every page and question."""
+    with shared_server() as (arrive, report):
+        visitor = arrive().upload("texts.csv", to_csv(large_table()[:85_000]))
+        visitor.page.get_by_role("heading", name="texts.csv").wait_for()
+        for page in PAGES[1:]:
+            visitor.go(page)
+            report(page)
+        for question in ("More like these", "Odd ones out"):
+            visitor.page.get_by_role("radio", name=question).click()
+            visitor.settle()
+            report(question)
+
+
 if __name__ == "__main__":
-    parts = {"replacing": replacing, "crowd": crowd}
+    parts = {"replacing": replacing, "crowd": crowd, "words": words}
     for part in sys.argv[1:] or parts:
         print(f"\n{part}: MB now, and at the peak")
         parts[part]()

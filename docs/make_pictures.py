@@ -10,7 +10,7 @@ from likewise.locations import ROOT
 from tests.browser.driver import Visitor, chromium, serving
 
 THUMBNAIL = (520, 240)
-PICTURES = ".js-plotly-plot, [data-testid=stGraphVizChart] svg, [data-testid=stDataFrame], [data-testid=stTable]"
+PICTURES = ".js-plotly-plot, [data-testid=stGraphVizChart] svg, [data-testid=stDataFrame], table"
 
 
 def photograph(part, **options):
@@ -41,11 +41,13 @@ def main():
             visitor.page.close()
 
         penguins = ROOT / "data" / "penguins.csv"
-        visitor = Visitor(browser, server.url, {"width": 1280, "height": 1000}).open().upload(penguins.name, penguins)
+        visitor = Visitor(browser, server.url, {"width": 1280, "height": 1240}).open().upload(penguins.name, penguins)
         top = {"x": 0, "y": 0, "width": 1280, "height": 580}
         save(photograph(visitor.page, clip=top), ROOT / "docs" / "question.png")
         visitor.ask("Estimate a number", "body_mass_g", lands_on="Similar cases").press("Start from it")
-        visitor.keep_scenario("as measured").type_in("flipper_length_mm", "205")
+        visitor.keep_scenario("as measured").page.get_by_role("spinbutton", name="flipper_length_mm").fill("205")
+        visitor.page.keyboard.press("Enter")
+        visitor.settle().page.mouse.move(0, 0)
         save(photograph(visitor.page), ROOT / "docs" / "screenshot.png")
 
 

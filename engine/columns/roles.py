@@ -13,6 +13,7 @@ from engine.columns.declared import Declared
 from engine.columns.encoding import column_class
 from engine.columns.kinds import Kind, kind_of
 from engine.columns.names import name_words
+from engine.columns.target import is_estimated
 
 _ROWS_COMPARED = 20_000
 _AS_VARIED = 0.8
@@ -184,7 +185,8 @@ def _evident_target(frame: pd.DataFrame, possible: list[str]) -> tuple[str, Role
             if words & set(name_words(name)[-1:]):
                 return name, RoleReason.NAMED_AS_OUTCOME
     last = possible[-1]
-    if name_words(last) in _TARGET_NAMES_IF_LAST:
+    is_a_coordinate = ["x"] in map(name_words, possible) and is_estimated(frame[last])
+    if name_words(last) in _TARGET_NAMES_IF_LAST and not is_a_coordinate:
         return last, RoleReason.NAMED_AS_OUTCOME
     if _is_yes_or_no(frame[last]) and last == frame.columns[-1]:
         return last, RoleReason.YES_OR_NO_LAST

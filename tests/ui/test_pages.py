@@ -4,6 +4,7 @@ import pytest
 
 from likewise.analysis import EXAMPLES, open_example
 from likewise.analysis.defaults import defaults_in_use
+from likewise.analysis.examples import example_picture
 from likewise.ui.frame import TITLES
 from tests.awkward import FILES, uploaded
 from tests.ui.driving import analysis_of, checked, go, headline, in_tab, labelled, opened, press, texts
@@ -43,6 +44,10 @@ def test_the_gallery_opens_each_example():
         app = checked(opened("home").button(key).click())
         shown = (app.title[0].value, labelled(app.selectbox, "Table").value, len(app.error))
         assert shown == (TITLES[example.page], key, 0)
+
+
+def test_the_gallery_has_a_picture_of_each_example():
+    assert [key for key in EXAMPLES if not example_picture(key).exists()] == []
 
 
 def test_the_home_page_offers_to_save_only_what_is_open():

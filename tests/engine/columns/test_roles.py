@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from engine.columns import Role, suggest_roles
 from tests.conftest import frame
@@ -35,3 +36,18 @@ def test_titanic_roles(reference):
         "feature",
         "feature",
     ]
+
+
+@pytest.mark.parametrize(
+    ("columns", "target"),
+    [
+        ({"age": [30, 45, 52], "amount spent": [10.5, 80.0, 33.0]}, None),
+        ({"x": [1.5, 2.5, 4.0], "y": [3.5, 1.0, 2.0]}, None),
+        ({"x1": [1.5, 2.5, 4.0], "y": [3.5, 1.0, 2.0]}, "y"),
+        ({"age": [30, 45, 52], "renewed": ["yes", "no", "yes"]}, "renewed"),
+        ({"price": [10.5, 80.0, 33.0], "age": [30, 45, 52]}, "price"),
+    ],
+)
+def test_a_target_is_suggested_only_on_evidence(columns, target):
+    roles = suggest_roles(pd.DataFrame(columns))
+    assert next((name for name, each in roles.items() if each.role == "target"), None) == target
