@@ -58,7 +58,7 @@ class _Builder:
 
     def _choose_splits(self, nodes: Array, places: Ints) -> Array:
         """Set each node's column, and return that column's split of it."""
-        splits = self._splitter.best_splits(nodes)
+        splits = self._splitter.best_splits(nodes, contenders_only=not (self._plan.by_ratio or self._plan.forced))
         selection = Selection(nodes, splits, self._plan)
         nodes["column"] = selection.best().argmax(axis=0)
         for branches, place in self._watched.items():

@@ -47,14 +47,15 @@ class Splitter:
     def summarise(self, nodes: Array) -> None:
         summarise(self.entries[0], nodes, self._criterion, np.empty(self._classes))
 
-    def best_splits(self, nodes: Array) -> Array:
-        """[column, node]"""
+    def best_splits(self, nodes: Array, contenders_only: bool = False) -> Array:
+        """[column, node]. With `contenders_only`, a column that clearly gains less than another may get NO_SPLIT."""
+        is_short = contenders_only and self._plan.criterion == GINI and not self._plan.balance
         splits = np.zeros((len(self._styles), len(nodes)), SPLIT)
 
         def search(columns: Ints) -> None:
             by_threshold = self._styles[columns] == THRESHOLD
             if by_threshold.any():
-                self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS)
+                self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS, is_short)
             if (by_category := self._styles[columns] >= SUBSET).any():
                 self._search_categories(columns[by_category], nodes, splits)
             for column in self._tallies.keys() & columns.tolist():
@@ -106,11 +107,11 @@ class Splitter:
 
         in_threads(partition_columns, self._columns_by_thread, worthwhile=self._is_large(nodes))
 
-    def _search_thresholds(self, columns: Ints, nodes: Array, splits: Array, gains: Floats) -> None:
+    def _search_thresholds(
+        self, columns: Ints, nodes: Array, splits: Array, gains: Floats, is_short: bool = False
+    ) -> None:
         total_sums, left_sums = np.empty((2, self._classes))
-        # The short sweep needs every row to count as 1, and keeps no gains.
-        can_count = self._plan.criterion == GINI and not self._plan.balance and not len(gains)
-        room = (total_sums, left_sums, np.empty(self._classes if can_count else 0, np.int64))
+        room = (total_sums, left_sums, np.empty(self._classes if is_short else 0, np.int64))
         search_thresholds(self.entries, columns, nodes, self._criterion, self._plan.min_leaf, *room, splits, gains)
 
     def _search_terms(self, column: int, nodes: Array, splits: Array, gains: Floats) -> None:

@@ -17,6 +17,7 @@ from engine.tree.nodes import BLANK, NO_SPLIT, Record
 from engine.tree.presort import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT
 
 _NEARLY = 1 - 1e-12
+_CLEARLY_LESS = 1000 * TIE  # A split that gains less than another by this share of the impurity cannot tie with it.
 
 
 @kernel
@@ -32,15 +33,16 @@ def search_thresholds(
     splits: Array,
     gains: Floats,
 ) -> None:
-    """Fill in `splits[column, node]` for these columns. The two arrays of sums are room, by class.
+    """Fill in `splits[column, node]` for these columns. The sums and `left_counts` are room, by class.
 
-    So is `left_counts`, unless it is empty, which rules out the short sweep. Unless it is empty, `gains` gets the
-    gain of a threshold after each entry.
+    Unless it is empty, `gains` gets the gain of a threshold after each entry. Unless `left_counts` is empty, columns
+    without blanks take the short sweep, which leaves NO_SPLIT where an earlier one clearly gains more.
     """
     for at in range(len(nodes)):
         node = nodes[at]
         add_up(entries[columns[0], node["start"] : node["end"]], node["answer"], criterion, total_sums)
         unsplit = side_score(terms_of(total_sums, criterion), node["weight"], criterion)
+        contending = -np.inf
         for column in columns:
             own = entries[column, node["start"] : node["end"]]
             split = splits[column, at]
@@ -49,7 +51,10 @@ def search_thresholds(
             if own[0] >> RANK_SHIFT == last_rank:
                 continue
             if len(left_counts) and last_rank != BLANK:
-                _short_sweep(own, node, unsplit, criterion, min_leaf, total_sums, left_counts, split)
+                score = _short_sweep(
+                    own, node, unsplit, contending, criterion, min_leaf, total_sums, left_counts, split
+                )
+                contending = max(contending, score - _CLEARLY_LESS * node["impurity"] * node["weight"])
             else:
                 _best_threshold(own, node, unsplit, criterion, min_leaf, total_sums, left_sums, split, gains)
 
@@ -120,17 +125,21 @@ def _short_sweep(
     own: Ints,
     node: Record,
     unsplit: float,
+    to_beat: float,
     criterion: Criterion,
     min_leaf: int,
     total_sums: Floats,
     left_counts: Ints,
     split: Record,
-) -> None:
-    """The same split, sooner, in the usual case: Gini impurity, no blanks, and every row counting as 1."""
+) -> float:
+    """The same split, sooner, in the usual case: Gini impurity, no blanks, and every row counting as 1.
+
+    It takes only a split that scores above `to_beat`, and returns its score, or else minus infinity.
+    """
     weight = node["weight"]
     slack = TIE * node["impurity"] * weight
     following = own[1:]
-    to_beat = -np.inf
+    best = -np.inf
     best_left_weight = left_weight = left_terms = right_terms = 0.0
     for class_code in range(len(left_counts)):
         left_counts[class_code] = 0
@@ -151,11 +160,12 @@ def _short_sweep(
         if may_win and place >= min_leaf - 1 and (entry ^ following[place]) >> RANK_SHIFT:
             score = left_terms / left_weight + right_terms / right_weight
             if score > to_beat:
-                to_beat = score + slack
+                best = to_beat = score + slack
                 best_left_weight = left_weight
                 split["last_left"] = place
 
-    _record(split, to_beat - slack - unsplit, best_left_weight, weight, criterion)
+    _record(split, best - slack - unsplit, best_left_weight, weight, criterion)
+    return float(best - slack)
 
 
 @inlined
