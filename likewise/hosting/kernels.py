@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from likewise import DecisionTree, KMeans, Neighbors, read_table
 from likewise.locations import ROOT
 
@@ -34,6 +36,8 @@ def compile_kernels() -> None:
     tickets = read_table(ROOT / "data" / "help_desk.csv").frame[:50]
     declared: dict[str, Any] = {"kinds": {"message": "text"}, "places": {"at": ("latitude", "longitude")}}
     Neighbors.tuned(tickets.drop(columns="fix"), tickets["fix"], **declared).explain(tickets[:1])
+    enough_to_screen = np.random.default_rng(0).random((25_000, 4))
+    KMeans(8, init="first", max_iter=2).fit(enough_to_screen)
 
 
 def fill_kernel_cache() -> None:
