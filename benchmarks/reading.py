@@ -25,9 +25,9 @@ from likewise.analysis import Upload, open_upload
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best of up to five runs, fewer where they take over two seconds in all."""
+    """The best of two to five runs, fewer where they are slow."""
     times: list[float] = []
-    while len(times) < 5 and sum(times) < 2:
+    while len(times) < 2 or (len(times) < 5 and sum(times) < 1.5):
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)

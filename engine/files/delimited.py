@@ -16,6 +16,7 @@ import pyarrow.csv
 from engine.cells import FORMULA_START, Cells, any_contains, trimmed
 from engine.compute import Ints, in_threads
 from engine.errors import InputError
+from engine.files.encoding import LONGEST_CHARACTER
 from engine.files.grid import Grid, grid_of
 from engine.files.limits import Limits
 from engine.files.lines import ROOM_FOR_TITLES, count_lines
@@ -32,32 +33,32 @@ _SEP_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _NUMBER_WITH_COMMA = re.compile(r"[-+]?\d[\d.]*(,\d+)?|\d{1,3}(,\d{3})+(\.\d+)?")
 
 
-def read_delimited(text: str, separator: str | None, limits: Limits) -> tuple[Grid, str, list[str]]:
-    """Every row of the text, the separator that was used, and notes on its quotation marks."""
+def read_delimited(data: bytes, separator: str | None, limits: Limits) -> tuple[Grid, str, list[str]]:
+    """Every row of some UTF-8 text, the separator that was used, and notes on its quotation marks."""
     with _long_cell_reported():
-        text, dialect, width = _layout(text, separator, limits)
-        grid, notes = _parse(text, dialect, width, limits)
+        data, dialect, width = _layout(data, separator, limits)
+        grid, notes = _parse(data, dialect, width, limits)
     return grid, dialect.separator, notes
 
 
-def check_width(opening: str, separator: str | None, limits: Limits) -> None:
+def check_width(opening: bytes, separator: str | None, limits: Limits) -> None:
     """Refuse a file whose first rows have too many columns."""
     with _long_cell_reported():
         _layout(opening, separator, limits)
 
 
-def _layout(text: str, separator: str | None, limits: Limits) -> tuple[str, Dialect, int]:
+def _layout(data: bytes, separator: str | None, limits: Limits) -> tuple[bytes, Dialect, int]:
     """The text to parse, its dialect, and how many cells most of its rows have."""
-    if declared := _SEP_LINE.match(text):
+    if declared := _SEP_LINE.match(_head(data)):
         separator = separator or declared[1]
-        text = text[declared.end() :]
-    separator = separator or _find_separator(text[:_HEAD_CHARACTERS])
+        data = data.removeprefix(declared[0].encode())
+    separator = separator or _find_separator(_head(data))
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise InputError(f"The separator {separator!r} cannot be used; give one ASCII character, such as ;.")
-    text, dialect = with_escapes(text, Dialect(separator))
-    widths = _widths(text[:_HEAD_CHARACTERS], dialect)
+    data, dialect = with_escapes(data, Dialect(separator))
+    widths = _widths(_head(data), dialect)
     limits.check_shape(0, max(widths, default=0))
-    return text, dialect, _commonest(widths)
+    return data, dialect, _commonest(widths)
 
 
 @contextmanager
@@ -66,6 +67,10 @@ def _long_cell_reported() -> Iterator[None]:
         yield
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError("A cell is too long to read; look for a quotation mark that is never closed.") from error
+
+
+def _head(data: bytes) -> str:
+    return data[: LONGEST_CHARACTER * _HEAD_CHARACTERS].decode(errors="ignore")[:_HEAD_CHARACTERS]
 
 
 def _widths(head: str, dialect: Dialect) -> list[int]:
@@ -105,8 +110,7 @@ def _find_separator(head: str) -> str:
     return best
 
 
-def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Grid, list[str]]:
-    data = text.encode(errors="replace")
+def _parse(data: bytes, dialect: Dialect, width: int, limits: Limits) -> tuple[Grid, list[str]]:
     has_quotes = dialect.quotes and b'"' in data
     parsed = None
     with suppress(pa.ArrowInvalid):  # A stray mark can make a cell too long for pyarrow.
@@ -116,11 +120,11 @@ def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Gri
     if has_quotes and (
         len(lines) != count_lines(data) + (not data.endswith((b"\n", b"\r")))
         or (parsed and any('"' in row for row in parsed[1].values()))
-        or has_faults(text, dialect)
+        or has_faults(data, dialect)
     ):
-        quoting = follow_quotes(text, dialect, width)
+        quoting = follow_quotes(data.decode(), dialect, width)
         if quoting.stray:
-            grid, _ = _parse(text, replace(dialect, quotes=False), width, limits)
+            grid, _ = _parse(data, replace(dialect, quotes=False), width, limits)
             return grid, [f"A quotation mark on line {quoting.stray:,} quotes no cell, so such marks are kept as text."]
         if quoting.doubtful:
             notes.append(f"The quotation marks on line {quoting.doubtful:,} may be misplaced; check that row.")
@@ -135,7 +139,7 @@ def _parse(text: str, dialect: Dialect, width: int, limits: Limits) -> tuple[Gri
         widths[list(irregular)] = [len(row) for row in rows]
         limits.check_shape(len(lines) - ROOM_FOR_TITLES, int(widths.max()))
         columns = _splice(columns, np.array(list(irregular)), rows)
-    spaced_quotes = f'{dialect.separator} "' in text[:_HEAD_CHARACTERS]
+    spaced_quotes = f'{dialect.separator} "' in _head(data)
     return grid_of(_tidied(columns, data, spaced_quotes), lines, widths), notes
 
 

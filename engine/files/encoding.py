@@ -29,6 +29,7 @@ ENCODINGS = {
     "cp950": "Traditional Chinese (cp950)",
     "mac_roman": "Western European, older Mac (mac_roman)",
 }
+LONGEST_CHARACTER = 4  # Bytes, in UTF-8.
 WIDE_MARKS = {codecs.BOM_UTF32_LE: "utf_32", codecs.BOM_UTF16_LE: "utf_16", codecs.BOM_UTF16_BE: "utf_16"}
 
 # The detector answers with the web's names, which stand for Windows' larger character sets.
@@ -39,14 +40,16 @@ _BLOCK = 1 << 14
 _BLOCKS_SEEN = 4
 
 
-def decode(raw: bytes, encoding: str | None) -> tuple[str, str, list[str]]:
-    """The text of a file, the name of its encoding, and a note if that is a guess that could be wrong."""
+def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str, list[str]]:
+    """The text of a file in UTF-8, the name of its own encoding, and a note if that is a guess that could be wrong."""
+    if not encoding and raw.isascii():  # Which spares two copies of most files.
+        return raw, "utf_8", []
     codec = encoding or codec_of(io.BytesIO(raw))
     try:
         text = raw.decode(codec, "strict" if encoding else "replace").removeprefix("\ufeff")
     except (LookupError, ValueError) as error:
         raise InputError(f"The file cannot be read as {codec}; choose another encoding.") from error
-    return text, codec, [] if encoding else notes_on_guess(codec, text)
+    return text.encode(errors="replace"), codec, [] if encoding else notes_on_guess(codec, text)
 
 
 def notes_on_guess(codec: str, text: str) -> list[str]:

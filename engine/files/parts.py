@@ -122,7 +122,7 @@ class _Opening:
     def _table_of(self, lines: list[str], numbers: Ints) -> Table:
         """`numbers` are those that the lines have in the file."""
         options = replace(self._options, drop_totals=False)
-        grid, separator, doubts = read_delimited("".join(lines), options.separator, options.limits)
+        grid, separator, doubts = read_delimited("".join(lines).encode(), options.separator, options.limits)
         if doubts:
             raise OnlyWholeError
         grid = replace(grid, lines=numbers[grid.lines - 1]).without_empty_rows()

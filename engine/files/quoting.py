@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.compute import Ints
 from engine.errors import InputError
+from engine.files.encoding import LONGEST_CHARACTER
 
 _CHARACTERS_SEEN = 1 << 16
 
@@ -49,24 +50,25 @@ class Quoting:
     doubtful: int | None = None  # A line whose marks are out of order, or quote what looks like several rows.
 
 
-def with_escapes(text: str, dialect: Dialect) -> tuple[str, Dialect]:
+def with_escapes(data: bytes, dialect: Dialect) -> tuple[bytes, Dialect]:
     """The text and its dialect, changed if a backslash before a quotation mark escapes it."""
-    first = text.find('\\"') if "\\" in text and dialect.separator != "\\" else -1
-    if first < 0:
-        return text, dialect
+    if dialect.separator == "\\" or b"\\" not in data or b'\\"' not in data:
+        return data, dialect
+    text = data.decode()
     escaped = replace(dialect, escape="\\")
-    sample = _through_line_at(text, first + _CHARACTERS_SEEN)
+    sample = _through_line_at(text, text.find('\\"') + _CHARACTERS_SEEN)
     faults_saved = _faults(sample, dialect) - _faults(sample, escaped)
     # Doubled marks are the standard's way, and a file that has them needs no other.
     if faults_saved < 0 or (faults_saved == 0 and '""' in sample):
-        return text, dialect
+        return data, dialect
     # Any other backslash, as in C:\new, stands for itself.
-    return re.sub(r'\\([\\"])?', lambda found: found[0] if found[1] else "\\\\", text), escaped
+    return re.sub(rb'\\([\\"])?', lambda found: found[0] if found[1] else b"\\\\", data), escaped
 
 
-def has_faults(text: str, dialect: Dialect) -> bool:
+def has_faults(data: bytes, dialect: Dialect) -> bool:
     """Whether the marks in the first rows are out of order."""
-    return _faults(_through_line_at(text, _CHARACTERS_SEEN), dialect) > 0
+    opening = data[: data.find(b"\n", LONGEST_CHARACTER * _CHARACTERS_SEEN) + 1 or None].decode()
+    return _faults(_through_line_at(opening, _CHARACTERS_SEEN), dialect) > 0
 
 
 def follow_quotes(text: str, dialect: Dialect, width: int) -> Quoting:

@@ -16,7 +16,7 @@ from engine.compute import Ints, in_threads
 from engine.errors import InputError, one_of, whole_number
 from engine.files.body import data_rows
 from engine.files.delimited import check_width, read_delimited
-from engine.files.encoding import decode
+from engine.files.encoding import as_utf8
 from engine.files.formats import Format, format_of, refuse_other_text
 from engine.files.grid import Grid
 from engine.files.header import distinct_names, find_header
@@ -158,10 +158,10 @@ def _from_text(raw: bytes, options: Options) -> tuple[Table, Columns]:
 
 
 def _from_text_of_any_size(raw: bytes, options: Options) -> tuple[Table, Columns]:
-    text, encoding, encoding_notes = decode(raw, options.encoding)
-    refuse_other_text(text, options.gives_layout)
-    grid, separator, quoting_notes = read_delimited(text, options.separator, options.limits)
-    del text
+    data, encoding, encoding_notes = as_utf8(raw, options.encoding)
+    refuse_other_text((ends_of(data) or data).decode(), options.gives_layout)
+    grid, separator, quoting_notes = read_delimited(data, options.separator, options.limits)
+    del data
     table, columns = from_grid(grid.without_empty_rows(), options)
     notes = encoding_notes + quoting_notes + table.notes
     return replace(table, notes=notes, encoding=encoding, separator=separator), columns
@@ -186,9 +186,9 @@ def _refuse_too_long(raw: bytes, options: Options) -> None:
 def _refuse_too_wide(raw: bytes, options: Options) -> None:
     ends = ends_of(raw)
     if ends and max(map(len, ends.splitlines())) >= options.limits.columns:
-        text, _, _ = decode(ends, options.encoding)
-        refuse_other_text(text, options.gives_layout)
-        check_width(text, options.separator, options.limits)
+        data, _, _ = as_utf8(ends, options.encoding)
+        refuse_other_text(data.decode(), options.gives_layout)
+        check_width(data, options.separator, options.limits)
 
 
 def _from_workbook(raw: bytes, options: Options) -> tuple[Table, Columns]:
