@@ -27,7 +27,7 @@ from likewise.analysis import Upload, open_upload
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     """The best of two to five runs, fewer where they are slow."""
     times: list[float] = []
-    while len(times) < 2 or (len(times) < 5 and sum(times) < 1.5):
+    while len(times) < 2 or (len(times) < 5 and sum(times) < 3):
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
