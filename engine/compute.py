@@ -2,9 +2,9 @@
 
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -88,6 +88,22 @@ def in_threads(
         if pool:
             pool.shutdown(cancel_futures=True)
     return results
+
+
+# Does some work on each of a few items at once, and returns the results in order.
+Team = Callable[[Callable[[Any], Any], Sequence[Any]], list[Any]]
+
+
+@contextmanager
+def kept_threads() -> Iterator[Team]:
+    """For many short rounds, where starting threads takes as long as the work. The caller takes the first item."""
+    with ThreadPoolExecutor(THREADS) as pool:
+
+        def team(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+            others = pool.map(work, items[1:])
+            return [work(items[0]), *others]
+
+        yield team
 
 
 def chunks(total: int, size: int) -> list[slice]:

@@ -6,12 +6,11 @@ first renews the margins of the rows that clearly stay.
 """
 
 from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
 
-from engine.compute import THREADS, Array, Floats, Ints, Progress, chunks, in_threads, quiet
+from engine.compute import THREADS, Array, Floats, Ints, Progress, chunks, in_threads, kept_threads, quiet
 from engine.kmeans import lloyd_kernels as kernels
 from engine.kmeans.points import Points
 from engine.kmeans.screen import Screen
@@ -93,7 +92,7 @@ class Lloyd:
             yield self._advance(0, self._rows, min(max_iter - self.iterations, _ITERATIONS_A_CALL), settled)
 
     def _screened(self) -> Assignments:
-        """One iteration at a time. The threads are kept throughout, as starting them takes as long as a late one."""
+        """One iteration at a time. The screen starts with the second, when rows have groups to stay in."""
         yield self.assign(), 1
         screen = Screen.of(self.points, len(self.centres), self._parts)
 
@@ -106,12 +105,11 @@ class Lloyd:
                 moved += self._advance(at, rows)[0]
             return moved
 
-        with ThreadPoolExecutor(THREADS) as pool:
+        with kept_threads() as team:
             while True:
                 if screen:
                     screen.aim(self.centres)
-                others = pool.map(assign_share, range(1, min(THREADS, len(self._parts))))
-                yield assign_share(0) + sum(others), 1
+                yield sum(team(assign_share, range(min(THREADS, len(self._parts))))), 1
 
     def _advance(
         self,

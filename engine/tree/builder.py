@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.columns import Target
-from engine.compute import Array, Ints, Progress, quiet
+from engine.compute import Array, Ints, Progress, kept_threads, quiet
 from engine.tree.nodes import NODE, ROUTE, Tree
 from engine.tree.plan import Plan
 from engine.tree.presort import ROW_MASK
@@ -16,9 +16,10 @@ _USUAL_DEPTH = 20  # For progress, while few rows have reached a leaf.
 
 def grow(table: Splittable, target: Target, entries: Ints, plan: Plan, progress: Progress = quiet) -> Tree:
     """The unpruned tree of these entries, which it reorders."""
-    builder = _Builder(Splitter(table, target, entries, plan), plan)
-    while builder.add_layer(progress):
-        pass
+    with kept_threads() as team:
+        builder = _Builder(Splitter(table, target, entries, plan, team), plan)
+        while builder.add_layer(progress):
+            pass
     nodes = np.concatenate(builder.layers, dtype=NODE)
     routes = np.concatenate(builder.routes, dtype=ROUTE)
     return Tree(table, target, nodes, routes, rows=(entries[0] & ROW_MASK).astype(np.int32))

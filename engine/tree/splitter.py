@@ -1,9 +1,11 @@
 """Finding and making the splits of many nodes at once, with the columns shared among threads."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.columns import Target
-from engine.compute import THREADS, Array, Floats, Ints, in_threads
+from engine.compute import THREADS, Array, Floats, Ints, Team, in_threads
 from engine.tree.category_splits import make_contingency, search_categories
 from engine.tree.criterion import GINI, make_criterion, summarise
 from engine.tree.nodes import BLANK, NO_SPLIT, NODE, ROUTE, SPLIT
@@ -14,18 +16,19 @@ from engine.tree.term_splits import TALLY, search_terms, send_by_terms
 from engine.tree.terms import Splittable
 from engine.tree.threshold_splits import search_thresholds
 
-_ENTRIES_WORTH_THREADS = 200_000
+_ENTRIES_WORTH_THREADS = 100_000
 _NO_GAINS = np.empty(0)
 
 
 class Splitter:
     """The working arrays of one tree. It reorders the entries that it is given."""
 
-    def __init__(self, table: Splittable, target: Target, entries: Ints, plan: Plan) -> None:
+    def __init__(self, table: Splittable, target: Target, entries: Ints, plan: Plan, team: Team = in_threads) -> None:
         self.entries = entries
         self.branch_of_row = np.empty(len(table), np.int32)  # At the split last made of the row's node.
         self._table = table
         self._plan = plan
+        self._team = team
         self._rows = entries.shape[1]
         self._criterion = make_criterion(plan.criterion, target, plan.class_weights(target), self._rows)
         self._classes = len(self._criterion.class_weights)
@@ -61,7 +64,7 @@ class Splitter:
             for column in self._tallies.keys() & columns.tolist():
                 self._search_terms(column, nodes, splits[column], _NO_GAINS)
 
-        in_threads(search, self._columns_by_thread, worthwhile=self._is_large(nodes))
+        self._on_all_columns(search, nodes)
         return splits
 
     def threshold_gains(self, column: int) -> Floats:
@@ -105,7 +108,7 @@ class Splitter:
             next_places = np.empty(nodes["children"].max(), np.int64)
             partition(self.entries, columns, nodes, children, self.branch_of_row, right_bits, spare, next_places)
 
-        in_threads(partition_columns, self._columns_by_thread, worthwhile=self._is_large(nodes))
+        self._on_all_columns(partition_columns, nodes)
 
     def _search_thresholds(
         self, columns: Ints, nodes: Array, splits: Array, gains: Floats, is_short: bool = False
@@ -139,6 +142,10 @@ class Splitter:
             self.entries, columns, nodes, self._criterion, plan.min_leaf, plan.multiway, table, splits, self._subsets
         )
 
-    def _is_large(self, nodes: Array) -> bool:
+    def _on_all_columns(self, work: Callable[[Ints], None], nodes: Array) -> None:
         rows = int((nodes["end"] - nodes["start"]).sum())
-        return rows * len(self._styles) > _ENTRIES_WORTH_THREADS
+        if rows * len(self._styles) > _ENTRIES_WORTH_THREADS:
+            self._team(work, self._columns_by_thread)
+        else:
+            for columns in self._columns_by_thread:
+                work(columns)
