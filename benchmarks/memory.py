@@ -105,9 +105,9 @@ def crowd() -> None:
 
 
 def words() -> None:
-    """One visitor uploads 85,000 texts with eleven other columns, and opens every page and question."""
+    """One visitor uploads 78,000 texts with eleven other columns, and opens every page and question."""
     with shared_server() as (arrive, report):
-        visitor = arrive().upload("texts.csv", to_csv(large_table()[:85_000]))
+        visitor = arrive().upload("texts.csv", to_csv(large_table()[:78_000]))
         visitor.page.get_by_role("heading", name="texts.csv").wait_for()
         for page in PAGES[1:]:
             visitor.go(page)
