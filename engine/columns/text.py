@@ -16,13 +16,14 @@ from engine.columns.column import BARS, NO_LEVELS
 from engine.columns.compound import listed
 from engine.columns.kinds import Kind
 from engine.columns.written import Piece, Strings, WrittenColumn, as_strings
-from engine.compute import Array, Bools, Floats, kernel
+from engine.compute import Array, Bools, Floats, chunks, kernel
 from engine.words import counted
 
 # The weight of a term by its count in one text: saying a thing twice is not twice as much.
 _FREQUENCY = np.append(0, 1 + np.log(np.arange(1, MOST_COUNTED + 1)))
 _SQUARED_FREQUENCY = _FREQUENCY**2
 _HANGUL_WORD = re.compile(f"[{HANGUL}]{{2,40}}")
+_ENTRIES_AT_ONCE = 500_000  # Weighting takes several times the memory of the result.
 _ROUNDING = 1e-12  # A cosine this near to 1 is of equal texts.
 
 
@@ -74,9 +75,9 @@ class TextColumn(WrittenColumn):
         differences = 1 - self.vectors(values, asked).multiply(self.vectors(partners, asked)).sum(axis=1)
         return np.where(differences > _ROUNDING, differences, 0)
 
-    def vectors(self, values: Floats, asked: Self | None = None) -> sparse.csr_array:
+    def vectors(self, values: Floats, asked: Self | None = None, dtype: type = np.float64) -> sparse.csr_array:
         """[value, stored gram]: TF-IDF vectors, whose products are the cosines. A blank's is empty."""
-        return _tf_idf((asked or self).gram_counts(values), self._rarity)
+        return _tf_idf((asked or self).gram_counts(values), self._rarity, dtype)
 
     def word_vectors(self, values: Floats, asked: Self | None = None) -> sparse.csr_array:
         """[value, term]: the same of whole words."""
@@ -167,10 +168,15 @@ def _squared_lengths(bags: Bags, rarity: _Rarity) -> Floats:
     return bags.sums(rarity.of(slice(None)) ** 2, _SQUARED_FREQUENCY)
 
 
-def _tf_idf(counts: sparse.csr_array, rarity: _Rarity) -> sparse.csr_array:
+def _tf_idf(counts: sparse.csr_array, rarity: _Rarity, dtype: type = np.float64) -> sparse.csr_array:
     """Terms that the table never held count in a row's length, and are then left out."""
-    rarities = rarity.of(slice(None))[np.minimum(counts.indices, len(rarity.holders) - 1)]
-    weights = _unit_rows(counts, _FREQUENCY[counts.data] * rarities)
+    rarities = rarity.of(slice(None))
+    weights: Array = np.empty(counts.nnz, dtype)
+    for rows in chunks(counts.shape[0], 1 + _ENTRIES_AT_ONCE * counts.shape[0] // max(counts.nnz, 1)):
+        part = counts[rows] if counts.nnz > _ENTRIES_AT_ONCE else counts
+        own = _FREQUENCY[part.data] * rarities[np.minimum(part.indices, len(rarities) - 1)]
+        first = counts.indptr[rows.start]
+        weights[first : first + part.nnz] = _unit_rows(part, own)
     vectors = sparse.csr_array((weights, counts.indices, counts.indptr), counts.shape)
     stored_terms = len(rarity.holders) - 1
     return vectors if counts.shape[1] == stored_terms else vectors[:, :stored_terms]

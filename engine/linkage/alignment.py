@@ -10,12 +10,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import LCSseq, Prefix
 
 from engine.cells import HANGUL, IDEOGRAPHS, Cells, distinct, matches
-from engine.compute import Array, Bools, Ints
+from engine.compute import Array, Bools, Ints, chunks
 from engine.linkage.arrays import crossed, edits, incidence, once_each, packed, row_owners, row_sizes
 from engine.linkage.lexicon import FILLERS, SHORT_FORMS
 
 # A word that this many rows have is a word in its own right, unless its look-alike is far commoner.
 _ESTABLISHED = 3
+_WORD_PAIRS_AT_ONCE = 400_000
 _FAR_COMMONER = 10
 
 
@@ -60,6 +61,14 @@ class Vocabulary:
         self._short_forms = packed(*map(np.asarray, known))
 
     def align(self, ours: Ints, theirs: Ints) -> Alignment:
+        """Each word is tried against each in the other text, so long texts go a few at a time."""
+        sizes = row_sizes(self.held)
+        word_pairs = int(sizes[ours].astype(np.int64) @ sizes[theirs])
+        parts = chunks(len(ours), 1 + _WORD_PAIRS_AT_ONCE * len(ours) // max(word_pairs, 1)) or [slice(0)]
+        found = [self._aligned(ours[part], theirs[part]) for part in parts]
+        return Alignment(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _aligned(self, ours: Ints, theirs: Ints) -> Alignment:
         our_words = self.held[ours]
         their_words = self.held[theirs]
         unshared = [our_words > their_words, their_words > our_words]

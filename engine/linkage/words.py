@@ -80,7 +80,7 @@ class WordsField(Field):
     def vectors(self) -> sparse.csr_array:
         """[value, n-gram]: TF-IDF."""
         column, values = TextColumn.from_cells(pd.Series(self.written, dtype="str"))
-        return column.vectors(values).astype(np.float32)
+        return column.vectors(values, dtype=np.float32)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -27,6 +27,8 @@ class Results:
     def __init__(self) -> None:
         self._latest: dict[str, tuple[Hashable, Any]] = {}
         self._in_use: set[str] = set()
+        self._page = ""
+        self._used_last_run: set[str] = set()  # By the same page.
 
     def quick(self, task: str, key: Hashable, work: Callable[[], T]) -> T:
         self._in_use.add(task)
@@ -48,9 +50,16 @@ class Results:
         other._latest = dict(self._latest)
         return other
 
-    def begin_page(self) -> None:
+    def begin_page(self, page: str) -> None:
         """From here on, the results that are asked for count as in use."""
+        self._used_last_run = self._in_use if page == self._page else set()
+        self._page = page
         self._in_use = set()
+
+    def drop_other_pages(self) -> None:
+        """In the middle of a run, when the page has yet to ask for some of its own."""
+        own = self._in_use | self._used_last_run
+        self._latest = {task: kept for task, kept in dict(self._latest).items() if task in own}
 
     def drop(self, keep_in_use: bool = False) -> None:
         self._latest = {task: kept for task, kept in dict(self._latest).items() if keep_in_use and task in self._in_use}

@@ -41,7 +41,7 @@ class Workspace:
         if key not in self.analyses:
             self.put(key, open_example(key))
         analysis = self.analyses[key]
-        analysis.results.begin_page()
+        analysis.results.begin_page(page)
         analysis.pages_seen = (*(seen for seen in analysis.pages_seen if seen != page), page)
         return analysis
 
