@@ -121,8 +121,8 @@ class Visits:
         visit.count()
         with self._lock:
             dropped = self._drop_results_of_others(visit)
-        # A calculation on long texts takes more than the budget leaves, beside results that fill half of it.
-        if visit.total_bytes - visit.work_bytes > self.budget.total / 2:
+        # A calculation on long texts takes more than the budget leaves, beside results that fill a quarter of it.
+        if visit.total_bytes - visit.work_bytes > self.budget.total / 4:
             for analysis in list(visit.workspace.analyses.values()):
                 analysis.results.drop_other_pages()
             dropped = True

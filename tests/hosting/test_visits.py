@@ -119,3 +119,17 @@ def test_an_upload_is_refused_until_other_work_is_idle():
     server.now = 400
     assert server.arrive("d").workspace.has_work
     assert (server.visits.find(first.token), server.visits.find(second.token)) == (None, second)
+
+
+def test_a_visitors_large_results_from_another_page_make_way_too():
+    server = Server(40)
+    visit = server.arrive("a")
+    model = weakref.ref(NeighborResult(visit.workspace.show("classify"), "classify").model)
+    visit.count()
+    server.visits.budget = replace(server.visits.budget, total=visit.total_bytes)
+    visit.workspace.show("classify")
+    server.visits.clear_way(visit)
+    assert model() is not None
+    visit.workspace.show("tree")
+    server.visits.clear_way(visit)
+    assert model() is None
