@@ -9,7 +9,7 @@ from functools import partial, reduce
 import numpy as np
 from scipy import sparse
 
-from engine.compute import Array, Ints, Progress, chunks, in_threads, stage
+from engine.compute import Array, Bools, Ints, Progress, chunks, in_threads, stage
 from engine.linkage.arrays import ranks_within, row_sizes, unordered, unpacked
 from engine.linkage.records import Records
 
@@ -32,6 +32,7 @@ def by_signatures(records: Records, kept: int, progress: Progress) -> Ints:
     for batch in chunks(_SIGNATURES, _SORTINGS_AT_ONCE):
         found = in_threads(sort, range(batch.start, batch.stop), worthwhile=records.size > _WORTH_THREADS)
         keys, shared = map(np.concatenate, zip((keys, shared), *found, strict=True))
+        del found
         keys, shared = _best(keys, shared, records.size, kept)
         progress(0.5 + batch.stop / _SIGNATURES / 2)
     return keys
@@ -39,16 +40,23 @@ def by_signatures(records: Records, kept: int, progress: Progress) -> Ints:
 
 def _best(keys: Ints, shared: Array, rows: int, kept: int) -> tuple[Ints, Array]:
     """The pairs that are among the `kept` best of either of their rows."""
+    at = _contenders(keys, shared, rows)
+    keys = keys[at]
+    shared = shared[at]
+    keys, at = np.unique(keys, return_index=True)
+    shared = shared[at]
+    ranks = ranks_within(np.concatenate(unpacked(keys), dtype=np.int32), np.tile(shared, 2))
+    at = ranks.reshape(2, -1).min(axis=0) < kept
+    return keys[at], shared[at]
+
+
+def _contenders(keys: Ints, shared: Array, rows: int) -> Bools:
+    """Those that are far behind both rows' best are dropped before the costly sorting."""
     ours, theirs = unpacked(keys)
     most_shared = np.zeros(rows, np.int8)
     np.maximum.at(most_shared, ours, shared)
     np.maximum.at(most_shared, theirs, shared)
-    # Those that are far behind both rows' best are dropped before the costly sorting.
-    at = np.flatnonzero(3 * shared >= 2 * np.minimum(most_shared[ours], most_shared[theirs]))
-    at = at[np.unique(keys[at], return_index=True)[1]]
-    ranks = ranks_within(np.concatenate([ours[at], theirs[at]]), np.tile(shared[at], 2))
-    at = at[ranks.reshape(2, -1).min(axis=0) < kept]
-    return keys[at], shared[at]
+    return np.asarray(3 * shared >= 2 * np.minimum(most_shared[ours], most_shared[theirs]))
 
 
 def _signatures(records: Records, progress: Progress) -> Array:

@@ -1,5 +1,8 @@
 """Decisions, downloads and the second list, through the analysis."""
 
+import gc
+import weakref
+
 import pytest
 
 from engine.files import Limits, read_table, to_csv, to_xlsx
@@ -126,3 +129,12 @@ def test_a_review_ends_when_every_doubtful_pair_is_decided():
         seen.append(pair)
         review.decide(pair, False)
     assert len(set(seen)) == len(seen) >= waiting > 0
+
+
+def test_dropped_results_are_freed_though_a_button_holds_the_result():
+    result = DuplicateResult(open_example("customers"))
+    found = weakref.ref(result.found)
+    assert result.pair_count and len(result.matches)
+    result.analysis.results.drop()
+    gc.collect()
+    assert found() is None

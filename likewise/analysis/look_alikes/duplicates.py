@@ -52,7 +52,7 @@ class DuplicateResult(PairResult[Duplicates]):
         """In the table's order, so that the order of picking them changes nothing."""
         return [each.name for each in self.compared]
 
-    @cached_property
+    @property
     def found(self) -> Duplicates:
         if not (names := self.compared_names):
             raise InputError("No column is compared; choose at least one in the sidebar.")

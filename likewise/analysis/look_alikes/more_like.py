@@ -32,7 +32,7 @@ class MoreLikeResult:
     def given(self) -> Given:
         return self.examples.given(self.compared.names)
 
-    @cached_property
+    @property
     def found(self) -> Resemblance:
         def rank(progress: Progress) -> Resemblance:
             examples = self.given.rows if self.given.cases is None else self.given.cases

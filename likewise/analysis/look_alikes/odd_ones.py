@@ -1,7 +1,6 @@
 """The rows least like any other, and the table in order of oddness."""
 
 from collections import Counter
-from functools import cached_property
 
 import pandas as pd
 
@@ -22,7 +21,7 @@ class OddResult:
         self.compared = Compared(analysis, ODD_ONES)
         self.row_names = RowNames(analysis)
 
-    @cached_property
+    @property
     def found(self) -> Outliers:
         compared = self.compared
         return self.analysis.results.long(

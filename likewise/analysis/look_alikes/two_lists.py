@@ -64,7 +64,7 @@ class ListResult(PairResult[Matches]):
     def compared(self) -> list[Paired]:
         return compared_together(self.pairing)
 
-    @cached_property
+    @property
     def found(self) -> Matches:
         if not self.pairing:
             raise InputError("No column is paired with one of the second list; pair some in the sidebar.")
