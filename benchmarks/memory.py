@@ -104,6 +104,19 @@ def crowd() -> None:
             report(f"all on {page}")
 
 
+def lists() -> None:
+    """Three visitors hold large tables, and a fourth looks for duplicates in as many rows as the server allows."""
+    with shared_server() as (arrive, report):
+        for seed in range(3):
+            visitor = arrive()
+            upload(visitor, seed)
+            visitor.go("Similar cases")
+        longest = b"\n".join(large_file(3).split(b"\n")[:60_001])
+        visitor = arrive().upload("list.csv", longest)
+        visitor.page.get_by_role("heading", name="list.csv").wait_for()
+        report(visitor.go("Look-alikes").headline)
+
+
 def words() -> None:
     """One visitor uploads 78,000 texts with eleven other columns, and opens every page and question."""
     with shared_server() as (arrive, report):
@@ -119,7 +132,7 @@ def words() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"replacing": replacing, "crowd": crowd, "words": words}
+    parts = {"replacing": replacing, "crowd": crowd, "lists": lists, "words": words}
     for part in sys.argv[1:] or parts:
         print(f"\n{part}: MB now, and at the peak")
         parts[part]()

@@ -46,6 +46,7 @@ class Analysis:
     pages_seen: tuple[str, ...] = ()  # Each once, the latest last.
     saved_learning: LearnedState | None = None  # From the file that it was opened from.
     second_tables: Mapping[str, SecondTable] = field(default_factory=dict)  # By purpose. Replaced, never changed.
+    most_linked_rows: int | None = None  # Set by a server that is short of memory.
     results: Results = field(default_factory=Results, init=False)
     serial: int = field(default_factory=next_serial, init=False)
 

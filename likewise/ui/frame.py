@@ -41,6 +41,7 @@ def begin(page: str) -> Analysis:
     """Draw the navigation, and return the analysis that this page is about."""
     workspace = _arrive(page)
     analysis = workspace.show(page)
+    analysis.most_linked_rows = session.visits().budget.linked_rows
     binding.begin_page((page, analysis.serial))
     _table_picker(workspace, workspace.key_for(page))
     return analysis

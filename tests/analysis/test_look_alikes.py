@@ -138,3 +138,10 @@ def test_dropped_results_are_freed_though_a_button_holds_the_result():
     result.analysis.results.drop()
     gc.collect()
     assert found() is None
+
+
+def test_a_list_too_long_for_the_server_is_refused():
+    analysis = open_example("customers")
+    analysis.most_linked_rows = 300
+    with pytest.raises(InputError, match="300 rows with each other, and here are 320"):
+        _ = DuplicateResult(analysis).found

@@ -54,6 +54,7 @@ class DuplicateResult(PairResult[Duplicates]):
 
     @property
     def found(self) -> Duplicates:
+        self.check_size(len(self.left.frame))
         if not (names := self.compared_names):
             raise InputError("No column is compared; choose at least one in the sidebar.")
         results = self.analysis.results

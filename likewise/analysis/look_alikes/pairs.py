@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import Role
+from engine.errors import InputError
 from engine.files import Sheet
 from engine.linkage import CUTOFF, Duplicates, Matches, Paired, Pieces, differences
 from likewise.analysis.look_alikes.decisions import Decisions, Pair
@@ -51,6 +52,13 @@ class PairResult(ABC, Generic[Found]):
     @abstractmethod
     def found(self) -> Found:
         """Under the present settings and decisions."""
+
+    def check_size(self, rows: int) -> None:
+        if (most := self.analysis.most_linked_rows) is not None and rows > most:
+            raise InputError(
+                f"This server has room to compare {most:,} rows with each other, and here are {rows:,}. "
+                "Keep fewer with a step on the Data page, or run Likewise on your own computer."
+            )
 
     @cached_property
     def weights(self) -> dict[str, Weight]:

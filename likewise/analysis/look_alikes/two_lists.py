@@ -66,6 +66,7 @@ class ListResult(PairResult[Matches]):
 
     @property
     def found(self) -> Matches:
+        self.check_size(len(self.left.frame) + len(self.right.frame))
         if not self.pairing:
             raise InputError("No column is paired with one of the second list; pair some in the sidebar.")
         results = self.analysis.results
