@@ -112,6 +112,8 @@ def tour(title: str, table: pd.DataFrame, *flags: str, write=to_csv, adjusted=PA
         for name in PAGES[1:]:
             link = visitor.page.get_by_test_id("stPageLink-NavLink").filter(has_text=name)
             opening, times, skipped = timed(visitor, link.click)[1], {}, set(map(str, table.columns[2:]))
+            if name in adjusted and visitor.button("Start from it").count():
+                visitor.press("Start from it")  # An empty field has no steps up and down.
             for label, changes in widgets(visitor) if name in adjusted else ():
                 if label not in skipped:
                     times.setdefault("weight" if label in table else label, []).extend(

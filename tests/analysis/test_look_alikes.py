@@ -5,6 +5,7 @@ import weakref
 
 import pytest
 
+from engine.errors import InputError
 from engine.files import Limits, read_table, to_csv, to_xlsx
 from engine.prepare import KeepValues
 from likewise.analysis import Upload, editing, open_example, open_upload, read_second_table, reopen, save

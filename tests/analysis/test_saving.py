@@ -146,6 +146,21 @@ def test_a_version_2_file_keeps_its_cells_and_new_cases():
     assert analysis.cases_file.name == "new.csv" and analysis.cases_file.sheet.text("phone")[1] == "+14155550101"
 
 
+def test_a_version_2_file_keeps_its_steps_and_pinned_groups():
+    analysis = fixture("version_2_steps")
+    assert analysis.version.source.frame.equals(open_example("purchases").version.source.frame)
+    assert {"recency", "frequency", "amount"} < set(analysis.frame)
+    assert SegmentResult(analysis).sizes.tolist() == [103, 78, 74, 44]
+    assert pinned_on(analysis, "segments")["answer"].text.startswith("4 groups")
+
+
+def test_a_version_2_file_keeps_its_kinds_and_scenarios():
+    analysis = fixture("version_2_words")
+    assert analysis.version.declared == open_example("help_desk").version.declared
+    assert [(each.name, each.values) for each in Scenarios(analysis).all] == [("bill", {"message": "charged twice"})]
+    assert NeighborResult(analysis, "similar_cases").best_rows == [459]
+
+
 def test_version_1_names_for_another_k_are_kept():
     raw = VERSION_1.read_bytes()
     settings = manifest_of(raw)["settings"] | {"segments.k": 1}
