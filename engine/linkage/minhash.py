@@ -40,14 +40,14 @@ def by_signatures(records: Records, kept: int, progress: Progress) -> Ints:
 
 def _best(keys: Ints, shared: Array, rows: int, kept: int) -> tuple[Ints, Array]:
     """The pairs that are among the `kept` best of either of their rows."""
-    at = _contenders(keys, shared, rows)
-    keys = keys[at]
-    shared = shared[at]
-    keys, at = np.unique(keys, return_index=True)
-    shared = shared[at]
+    contends = _contenders(keys, shared, rows)
+    keys = keys[contends]
+    shared = shared[contends]
+    keys, firsts = np.unique(keys, return_index=True)
+    shared = shared[firsts]
     ranks = ranks_within(np.concatenate(unpacked(keys), dtype=np.int32), np.tile(shared, 2))
-    at = ranks.reshape(2, -1).min(axis=0) < kept
-    return keys[at], shared[at]
+    is_kept = ranks.reshape(2, -1).min(axis=0) < kept
+    return keys[is_kept], shared[is_kept]
 
 
 def _contenders(keys: Ints, shared: Array, rows: int) -> Bools:
