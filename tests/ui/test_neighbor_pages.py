@@ -117,6 +117,6 @@ def test_the_same_name_with_one_cell_changed_gives_the_new_answer():
     app, answers = opened("data"), []
     for last in ("15000.25,111", "15000.25,222"):
         upload(go(app, "data"), "data.csv", "\n".join(["x,y", *rows[:31_000], last, *rows[31_000:]]).encode())
-        go(app, "similar_cases")
+        checked(labelled(go(app, "similar_cases").selectbox, "Column to predict").set_value("y"))
         answers.append(texts(checked(labelled(app.number_input, "x").set_value(15000.25)).markdown))
     assert ["y 111" in answers[0], "y 222" in answers[1]] == [True, True]
