@@ -25,7 +25,7 @@ _WORDS = {
     Question.PREDICT: ("Predict an outcome", "A new case's likely {}.", "Which outcome?"),
     Question.RANK: ("Rank by an outcome", "Every row in order of its chances for {}.", "Which outcome?"),
     Question.SIMILAR: ("Find similar rows", "The closest to a row or a new case in {}.", ""),
-    Question.GROUPS: ("Find groups", "Rows that belong together by {}.", ""),
+    Question.GROUPS: ("Find groups", "Rows that belong together, described by {}.", ""),
     Question.DUPLICATES: ("Find duplicates", "Rows that are the same thing, going by {}.", ""),
     Question.ODD_ROWS: ("Find odd rows", "Rows to check, for what they have in {}.", ""),
     Question.RULES: ("Find the rules", "If-then rules that explain {}.", "Which column should they explain?"),

@@ -34,7 +34,7 @@ STARTS = {
 class SegmentControls:
     def __init__(self, settings: SegmentSettings) -> None:
         self._settings = settings
-        self._k = Slider(settings.k, "Groups (k)", help="The Choose k tab suggests a number.")
+        self._k = Slider(settings.k, "Groups (k)", help="The tab “Choose how many” suggests a number.")
         self._labels = Select(settings.labels, "Label column")
         self._main: list[Control[Any]] = [
             Multiple(
