@@ -139,8 +139,8 @@ if _OWN_TABLE:
     OPENING_EXAMPLES = dict.fromkeys(OPENING_EXAMPLES, "default")
 
 
-def example_path(key: str) -> str:
-    return f"data/{_OWN_TABLE.name}" if _OWN_TABLE and key == "default" else f"data/{key}.csv"
+def example_path(key: str) -> pathlib.Path:
+    return _OWN_TABLE if _OWN_TABLE and key == "default" else ROOT / "data" / f"{key}.csv"
 
 
 def example_picture(key: str) -> pathlib.Path:
@@ -150,16 +150,16 @@ def example_picture(key: str) -> pathlib.Path:
 
 def open_example(key: str) -> Analysis:
     example = EXAMPLES[key]
-    analysis = analysis_of(example.title, read_table(ROOT / example_path(key)), example.declared)
+    analysis = analysis_of(example.title, read_table(example_path(key)), example.declared)
     analysis.example = key
     analysis.choices.update(example.choices)
     if example.steps:
         analysis.version = replace(shaped(analysis.version, list(map(Plan, example.steps)), Limits()), is_as_read=True)
     if example.new_cases:
-        raw = (ROOT / example_path(example.new_cases)).read_bytes()
+        raw = example_path(example.new_cases).read_bytes()
         analysis.cases_file = CasesFile(cases_sheet(Upload(example.new_cases, raw), Limits())[0])
     if example.second_list:
         path = example_path(example.second_list)
-        sheet = analysis_of(path, read_table(ROOT / path)).version.sheet
-        analysis.keep_second_table(TWO_LISTS, SecondTable(path.removeprefix("data/"), sheet, bundled_at=path))
+        sheet = analysis_of(path.name, read_table(path)).version.sheet
+        analysis.keep_second_table(TWO_LISTS, SecondTable(path.name, sheet, is_bundled=True))
     return analysis

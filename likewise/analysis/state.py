@@ -58,7 +58,7 @@ class Analysis:
     def has_own_data(self) -> bool:
         """Whether it holds cells that did not come with the app."""
         has_own_cases = self.cases_file is not None and bool(self.cases_file.name)
-        has_own_tables = any(table.bundled_at is None for table in self.second_tables.values())
+        has_own_tables = any(not table.is_bundled for table in self.second_tables.values())
         return self.example is None or not self.version.is_as_read or has_own_cases or has_own_tables
 
     @property

@@ -139,7 +139,7 @@ class SecondTable:
     name: str
     sheet: Sheet
     notes: tuple[str, ...] = ()  # On how it was read.
-    bundled_at: str | None = None  # Its path, if it came with an example.
+    is_bundled: bool = False  # Whether it came with an example.
     serial: int = field(default_factory=next_serial, init=False)
 
 

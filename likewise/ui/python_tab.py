@@ -1,5 +1,6 @@
 """A few lines of Python that give a page's result outside the app."""
 
+from collections.abc import Callable
 from typing import Any
 
 from engine.files import to_parquet
@@ -15,7 +16,7 @@ def python_lines(story: Story) -> Blocks:
     shaping = step_program(problem.version if problem else analysis.version)
     version = shaping.start
     reading = _reading(analysis) if version.is_as_read else []
-    yield Text("These lines give the same result outside the app.")
+    yield Text("These lines give the same result outside the app. Run them in a folder with the files that they read.")
     source = [
         f"from likewise import {', '.join([*names, *shaping.names, 'read_table'])}",
         "",
@@ -25,7 +26,12 @@ def python_lines(story: Story) -> Blocks:
         *lines,
     ]
     yield Code("\n".join(source), "python")
-    own = {} if reading else {"table.parquet": lambda: to_parquet(version.frame)}
+    own: dict[str, Callable[[], bytes]] = {}
+    if not reading:
+        own["table.parquet"] = lambda: to_parquet(version.frame)
+    elif analysis.example:
+        bundled = example_path(analysis.example)
+        own[bundled.name] = bundled.read_bytes
     if offered := {**own, **shaping.files, **files}:
         yield Downloads({name: (name, make) for name, make in offered.items()})
 
@@ -55,7 +61,7 @@ def _reading(analysis: Analysis) -> list[str]:
         path = analysis.upload.name
         options = dict(analysis.upload.options)
     elif analysis.example:
-        path = example_path(analysis.example)
+        path = example_path(analysis.example).name
         options = {}
     else:
         return []

@@ -5,21 +5,22 @@ import io
 
 import pytest
 
-from engine.files import to_parquet
 from likewise.analysis import EXAMPLES, editing, open_example
+from likewise.ui.blocks import Downloads
 from likewise.ui.python_tab import python_lines
 from tests.awkward import CHANGES, FILES, uploaded
-from tests.conftest import ROOT
 from tests.ui.driving import STORIES, Classify, Segments, SimilarCases, Trees
 
 
 def run_lines(story, folder):
-    """What the Python tab's lines make, when run in a folder with the download that the tab offers."""
-    problem = story.program().problem
-    (folder / "table.parquet").write_bytes(to_parquet((problem or story.analysis).frame))
+    """What the Python tab's lines make, when run in a folder with the downloads that the tab offers."""
+    blocks = list(python_lines(story))
+    if isinstance(blocks[-1], Downloads):
+        for name, make in blocks[-1].files.values():
+            (folder / name).write_bytes(make())
     made = {}
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(ROOT if story.analysis.example else folder):
-        exec(list(python_lines(story))[1].source, made)
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(folder):
+        exec(blocks[1].source, made)
     return made
 
 

@@ -130,17 +130,14 @@ class MatchTwoLists(OfPairs):
 
     def program(self) -> Program:
         result = self.result
-        path = result.second.bundled_at
         settings = {"one_to_one": result.one_to_one.value, "columns": result.pairing} | result.keywords
         lines = [
-            f"second = read_table({path or 'second.parquet'!r}).frame" + ("" if path else "  # Download it below."),
+            "second = read_table('second.parquet').frame",
             "second.index += 1",
             f"pairs = {call('link', 'table', 'second', **settings)}",
             "print(pairs[pairs['is_match']])",
         ]
-        return Program(
-            ["link"], lines, files={} if path else {"second.parquet": partial(to_parquet, result.right.frame)}
-        )
+        return Program(["link"], lines, files={"second.parquet": partial(to_parquet, result.right.frame)})
 
     def _pairing(self, most: int) -> str:
         pairs = ((quoted(each.name), quoted(" + ".join(map(str, each.right)))) for each in self.result.compared)
