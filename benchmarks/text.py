@@ -17,7 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from sparse_dot_topn import sp_matmul_topn
 
-from likewise import Neighbors
+from likewise import DecisionTree, Neighbors
 
 TEXTS = Path(__file__).resolve().parents[2] / "shared" / "reference" / "text"
 AS_TEXT = {"text": "text"}
@@ -60,6 +60,10 @@ def accuracy() -> None:
         right = np.mean(ours.predict(test) == test["category"])
         theirs = peer.fit(stored, train["category"]).score(new, test["category"])
         print(f"| {title} | {right:.1%} | {theirs:.1%}, {type(peer).__name__} |", flush=True)
+    tree = DecisionTree(prune=True, kinds=AS_TEXT).fit(train[["text"]], train["category"])
+    print(
+        f"| BANKING77, a pruned tree of depth {tree.depth_} | {tree.score(test, test['category']):.1%} | |", flush=True
+    )
     for asked, among in (("abt", "buy"), ("buy", "abt")):
         queries, products = read(asked), read(among)
         nearest = Neighbors(1, kinds={"title": "text"}).fit(products[["title"]]).search(queries)["case"]

@@ -1,4 +1,4 @@
-"""Takes the README's picture and the gallery's, in Chromium: `python -m docs.make_pictures`."""
+"""Takes the manual's pictures and the gallery's, in Chromium: `python -m docs.make_pictures`."""
 
 import io
 
@@ -43,7 +43,7 @@ def main():
         penguins = ROOT / "data" / "penguins.csv"
         visitor = Visitor(browser, server.url, {"width": 1280, "height": 1240}).open().upload(penguins.name, penguins)
         top = {"x": 0, "y": 0, "width": 1280, "height": 580}
-        save(photograph(visitor.page, clip=top), ROOT / "docs" / "question.png")
+        save(photograph(visitor.page, clip=top), ROOT / "docs" / "guides" / "question.png")
         visitor.ask("Estimate a number", "body_mass_g", lands_on="Similar cases").press("Start from it")
         visitor.keep_scenario("as measured").page.get_by_role("spinbutton", name="flipper_length_mm").fill("205")
         visitor.page.keyboard.press("Enter")

@@ -1,4 +1,4 @@
-"""Saving an analysis and opening it again. docs/files.md describes the format."""
+"""Saving an analysis and opening it again. docs/saved-analysis.md describes the format."""
 
 import io
 import zipfile
