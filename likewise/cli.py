@@ -9,6 +9,7 @@ from likewise.hosting import PERSONAL_SERVER
 from likewise.locations import ROOT
 from likewise.score_command import score
 
+_BAD_ARGUMENTS = 2
 _HELP = """\
 likewise [FLAGS]     starts the app, and takes Streamlit's flags, which follow
 likewise score ...   answers a file of new cases from a saved analysis; see likewise score --help
@@ -21,6 +22,11 @@ def main() -> None:
         # As for Ctrl-C, so that the unfinished file is removed.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         sys.exit(score(arguments[1:]))
+    if arguments and not arguments[0].startswith("-"):
+        # Streamlit would pass it over, and start the app as if nothing had been asked.
+        print(f"likewise: {arguments[0]} is not a command. To open a file, upload it in the app.\n", file=sys.stderr)
+        print(_HELP, end="", file=sys.stderr)
+        sys.exit(_BAD_ARGUMENTS)
     if "--help" in arguments:
         print(_HELP)
     _serve(arguments)
