@@ -175,13 +175,14 @@ def cloud() -> None:
 
 def start() -> None:
     """From launching the server to the first answer, with no compiled kernels and then with them."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # As for a user, Python keeps its own bytecode.
     with chromium() as browser:
         for page in ("similar_cases", "classify", "segments", "tree", "compare"):
             with tempfile.TemporaryDirectory() as cache:
                 seconds = []
                 for _ in range(2):
                     began = time.time()
-                    with serving(env=os.environ | {"NUMBA_CACHE_DIR": cache}) as server:
+                    with serving(env=environment | {"NUMBA_CACHE_DIR": cache}) as server:
                         visitor = Visitor(browser, server.url)
                         visitor.page.add_init_script(FIRST_ANSWER)
                         seconds.append(visitor.open(page).page.evaluate("window.answered") / 1000 - began)

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from engine.compute import compile_always
 from likewise import read_table
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,6 +15,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+compile_always()  # Whatever numba's cache holds. tests/engine/compute checks the kernels as plain Python.
 
 
 def example(name):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import TIE, Array, Floats, Ints, aligned, inlined, kernel
+from engine.compute import TIE, Array, Floats, Ints, aligned, compiled_kernel, inlined
 from engine.kmeans.points import Points
 
 _LANES = 64  # Rows measured together, so that the loops vectorise across rows.
@@ -157,7 +157,7 @@ def _assign(
     return moved
 
 
-@kernel
+@compiled_kernel
 def move_centres(sums: Floats, on_sphere: bool, centres: Floats, drift: Floats, steps: Floats) -> int:
     """Move every centre and return -1, or return the first empty group and move none.
 
@@ -195,7 +195,7 @@ def move_centres(sums: Floats, on_sphere: bool, centres: Floats, drift: Floats, 
     return -1
 
 
-@kernel
+@compiled_kernel
 def iterate(
     points: Points,
     part: int,
@@ -221,7 +221,7 @@ def iterate(
             return moved, done
 
 
-@kernel
+@compiled_kernel
 def own_distances(
     points: Points, start: int, stop: int, centres: Floats, labels: Array, scratch: Scratch, out: Floats
 ) -> None:
@@ -236,7 +236,7 @@ def own_distances(
         out[row] = total
 
 
-@kernel
+@compiled_kernel
 def all_distances(points: Points, centres: Floats, scratch: Scratch, out: Floats) -> None:
     """`out` is [centre, row], and gets the squared distances."""
     _prepare(points, centres, scratch)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import LONGEST_CELL, Encoded, PlaceColumn, TagsColumn, WrittenColumn
-from engine.compute import Floats, Ints, kernel
+from engine.compute import Floats, Ints, compiled_kernel
 from engine.kmeans.axes import mean_place
 from engine.kmeans.points import Points
 from engine.kmeans.space import Space, signed_exp, signed_log
@@ -114,7 +114,7 @@ def _with_one_peak(ascending: Floats) -> Floats:
     return np.asarray(ascending[0] + np.concatenate([[0], outwards[0][::-1], outwards[1]]).cumsum())
 
 
-@kernel
+@compiled_kernel
 def _pool_violators(values: Floats, means: Floats, sizes: Ints) -> None:
     """Make `values` rise, by giving each run that falls its mean. The other arrays are room for the runs."""
     runs = 0

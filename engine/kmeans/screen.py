@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, aligned, in_threads, inlined, kernel
+from engine.compute import Array, Floats, Ints, aligned, compiled_kernel, in_threads, inlined
 from engine.kmeans.points import Points
 
 _LANES = 128  # Rows measured together, so that the loops vectorise across rows.
@@ -71,7 +71,7 @@ def _new_scratch(k: int, width: int) -> tuple[Array, Array, Array, Array]:
     return np.zeros(_LANES, np.uint64), lanes, block, scores
 
 
-@kernel
+@compiled_kernel
 def _sift(
     cells: Array,
     start: int,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.columns import Column
-from engine.compute import Bools, Floats, Ints, kernel
+from engine.compute import Bools, Floats, Ints, compiled_kernel
 from engine.neighbors.search import Matches
 from engine.neighbors.worth import Worth, log_chances
 
@@ -118,7 +118,7 @@ def _pulls(credibility: float, gains: Floats) -> Floats:
     return np.asarray(own / (own + (1 - credibility)))
 
 
-@kernel
+@compiled_kernel
 def _pool(
     starts: Ints,
     ends: Ints,

@@ -2,45 +2,86 @@
 
 import subprocess
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import psutil
 
+from engine.compute import compile_always, uncached_kernels
 from likewise import DecisionTree, KMeans, Neighbors, read_table
 from likewise.locations import ROOT
 
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # Windows has classes, and the others numbers.
 
-def compile_kernels() -> None:
-    """Use each method once, which compiles its kernels or loads them from numba's cache."""
-    table = read_table(ROOT / "data" / "penguins.csv").frame
-    features = table[["island", "bill_length_mm"]]
-    species = table["species"]
-    mass = table["body_mass_g"]
-    for target in (mass, species):
+
+def compile_kernels(parts: Sequence[str] = ()) -> None:
+    """Use each method once, these parts first, which compiles its kernels or loads them from numba's cache."""
+    compile_always()
+    penguins = read_table(ROOT / "data" / "penguins.csv").frame
+    features = penguins[["island", "bill_length_mm"]]
+    targets = (penguins["body_mass_g"], penguins["species"])
+    for part in dict.fromkeys([*parts, *_PARTS]):
+        _PARTS[part](features, targets)
+
+
+def fill_kernel_cache(parts: Sequence[str] = ()) -> None:
+    """Compile in another process, which gives way to this one and takes the compiler's 100 MB with it when it ends."""
+    if uncached_kernels():
+        command = [sys.executable, "-c", f"from {__name__} import compile_kernels; compile_kernels({list(parts)})"]
+        with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as compiler, suppress(psutil.AccessDenied):
+            psutil.Process(compiler.pid).nice(_LOW_PRIORITY)  # Denied if this process has a lower one still.
+
+
+def _search(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
+    for target in targets:
         Neighbors().fit(features, target).explain(features[:1])
-    groups = KMeans().fit(features)
-    groups.silhouettes()
-    groups.beats_noise()
-    for target in (species, mass):
+
+
+def _learning(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
+    for target in targets:
+        learned = Neighbors.tuned(features, target)
+        learned.explain(features[:1])
+    learned.rank(target.iloc[0]).reasons()
+
+
+def _trees(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
+    for target in targets:
         tree = DecisionTree(prune=True).fit(features, target)
         tree.validate()
         tree.predict(features)
-    DecisionTree(kinds={"island": "text"}).fit(features, species)
+
+
+def _groups(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
+    groups = KMeans().fit(features)
+    groups.silhouettes()
+    groups.beats_noise()
+
+
+def _words_and_places(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
+    DecisionTree(kinds={"island": "text"}).fit(features, targets[1])
     KMeans(kinds={"island": "text"}).fit(features)
-    # Last, because only an upload needs it, and the examples should not wait.
-    for target in (mass, species):
-        learned = Neighbors.tuned(features, target)
-        learned.explain(features[:1])
-    learned.rank(species.iloc[0]).reasons()
     tickets = read_table(ROOT / "data" / "help_desk.csv").frame[:50]
     declared: dict[str, Any] = {"kinds": {"message": "text"}, "places": {"at": ("latitude", "longitude")}}
     Neighbors.tuned(tickets.drop(columns="fix"), tickets["fix"], **declared).explain(tickets[:1])
-    enough_to_screen = np.random.default_rng(0).random((25_000, 4))
-    KMeans(8, init="first", max_iter=2).fit(enough_to_screen)
 
 
-def fill_kernel_cache() -> None:
-    """Compile in another process. The one that compiles keeps over 100 MB more than one that loads the result."""
-    program = f"import {__name__} as kernels; kernels.compile_kernels()"
-    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2], check=False)
+def _screens(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
+    """Those that only large tables of numbers use."""
+    numbers = np.random.default_rng(0).random((25_000, 16))
+    KMeans(8, init="first", max_iter=2).fit(numbers)
+    Neighbors(metric="euclidean").fit(numbers[:5000]).search(numbers[-200:])
+
+
+# In the order in which a visitor is likely to need them.
+_PARTS = {
+    "search": _search,
+    "learning": _learning,
+    "trees": _trees,
+    "groups": _groups,
+    "words and places": _words_and_places,
+    "screens": _screens,
+}

@@ -48,6 +48,11 @@ def return_memory_promptly() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 2)
 
 
+def exempt_libraries_from_collection() -> None:
+    """Streamlit collects garbage after every run, and would walk all that was imported. Call before any visit."""
+    gc.freeze()
+
+
 def release_free_memory() -> None:
     """Allocators keep what was freed for reuse, and a host counts that as in use."""
     gc.collect()

@@ -52,12 +52,13 @@ def finish(page: str, analysis: Analysis | None = None) -> None:
         links.update_address(analysis, page)
     binding.end_page()
     session.leave()
-    warm_up.start_once()
+    warm_up.page_drawn()
 
 
 def _arrive(page: str) -> Workspace:
     title = TITLES[page] + (" · Likewise" if page != "home" else "")
     st.set_page_config(title, _FAVICON, "wide", "auto")
+    warm_up.start_once(page)
     st.html(_STYLE)
     with st.container(key="navigation", horizontal=True, gap="xsmall"):
         for each, label in TITLES.items():

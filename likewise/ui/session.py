@@ -19,7 +19,14 @@ from engine.errors import InputError
 from engine.files import Limits
 from engine.words import unused_name
 from likewise.analysis import Analysis, Workspace
-from likewise.hosting import PERSONAL_SERVER, Budget, Visit, Visits, return_memory_promptly
+from likewise.hosting import (
+    PERSONAL_SERVER,
+    Budget,
+    Visit,
+    Visits,
+    exempt_libraries_from_collection,
+    return_memory_promptly,
+)
 from likewise.ui.tab_token import TabToken, ask_tab, tell_tab
 
 _SECONDS_BETWEEN_SWEEPS = 20
@@ -28,6 +35,7 @@ _SECONDS_BETWEEN_SWEEPS = 20
 @st.cache_resource(show_spinner=False)
 def visits() -> Visits:
     budget = Budget.of_server(st.get_option("server.maxUploadSize"), PERSONAL_SERVER in os.environ)
+    exempt_libraries_from_collection()
     if budget.is_tight:
         return_memory_promptly()
     everyone = Visits(budget, _is_connected)

@@ -106,7 +106,8 @@ class SearchIndex:
         skips = query.full_weight > 0
         if skips not in self._boxes:
             self._boxes[skips] = tiles.bound(self._tiles, skips)
-        room = len(self.table) + 2 * k * len(excluded) + 100_000
+        for_ties = min(len(self.table) * len(excluded), 100_000)
+        room = len(self.table) + 2 * k * len(excluded) + for_ties
         starts = np.zeros(len(excluded) + 1, np.int64)
         rows = np.empty(room, np.int64)
         distances = np.empty(room)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, Progress, kernel, quiet
+from engine.compute import Array, Floats, Ints, Progress, compiled_kernel, quiet
 from engine.neighbors.worth.descent import minimise
 from engine.neighbors.worth.design import Cells, Design
 from engine.neighbors.worth.lanes import Lanes, best_for_each
@@ -161,7 +161,7 @@ def _gram(cells: Cells, size: int) -> Floats:
     return bands
 
 
-@kernel
+@compiled_kernel
 def _add_terms(terms: Array, shares: Floats, coefficients: Floats, scores: Floats) -> None:
     for column in range(terms.shape[0]):
         for row in range(terms.shape[1]):
@@ -170,7 +170,7 @@ def _add_terms(terms: Array, shares: Floats, coefficients: Floats, scores: Float
                 scores[row, fit] += coefficients[term, fit] * (1 - share) + coefficients[term + 1, fit] * share
 
 
-@kernel
+@compiled_kernel
 def _gather_terms(terms: Array, shares: Floats, slopes: Floats, gradient: Floats) -> None:
     """The transpose of `_add_terms`, with the intercept."""
     for row in range(terms.shape[1]):
@@ -184,7 +184,7 @@ def _gather_terms(terms: Array, shares: Floats, slopes: Floats, gradient: Floats
                 gradient[term + 1, fit] += slopes[row, fit] * share
 
 
-@kernel
+@compiled_kernel
 def _multiply(bands: Floats, vectors: Floats, products: Floats) -> None:
     for term in range(len(vectors)):
         for other in range(max(term - 2, 0), min(term + 3, len(vectors))):
@@ -193,7 +193,7 @@ def _multiply(bands: Floats, vectors: Floats, products: Floats) -> None:
                 products[term, fit] += entry * vectors[other, fit]
 
 
-@kernel
+@compiled_kernel
 def _factorise(bands: Floats) -> None:
     """Into L D Lᵀ, in place: D in the first band, and L in the others."""
     for term in range(bands.shape[1]):
@@ -206,7 +206,7 @@ def _factorise(bands: Floats) -> None:
         bands[1, term], bands[2, term] = near / pivot, far / pivot
 
 
-@kernel
+@compiled_kernel
 def _solve(factor: Floats, vectors: Floats) -> None:
     size = len(vectors)
     for term in range(size):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import Array, Bools, Floats, Ints, Progress, in_threads, inlined, kernel, quiet
+from engine.compute import Array, Bools, Floats, Ints, Progress, compiled_kernel, in_threads, inlined, quiet
 from engine.neighbors.worth.design import BINS, Design
 from engine.neighbors.worth.forest import Forest
 from engine.neighbors.worth.growth import SLOTS, Growth, grow
@@ -93,7 +93,7 @@ class _Booster:
         )
 
 
-@kernel
+@compiled_kernel
 def _line_up(
     bins: Array, rows: Ints, leanings: Floats, filled: Bools, bends: Bools, coins: Floats, scratch: Floats, slots: Array
 ) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, inlined, kernel
+from engine.compute import Array, Floats, Ints, compiled_kernel, inlined
 
 _BLOCK = 512
 
@@ -42,7 +42,7 @@ def _side(mask: np.uint64, bin_: np.uint8) -> np.uint64:
     return mask >> np.uint64(bin_) & np.uint64(1)
 
 
-@kernel
+@compiled_kernel
 def _add_leaves(columns: Ints, masks: Array, leaves: Array, bins: Array, found: Array, scores: Floats) -> None:
     for start in range(0, len(scores), len(found)):
         block = scores[start : start + len(found)]
@@ -61,7 +61,7 @@ def _add_leaves(columns: Ints, masks: Array, leaves: Array, bins: Array, found: 
                         block[row, output] += leaves[tree, found[row], output]
 
 
-@kernel
+@compiled_kernel
 def _add_steps(
     columns: Ints, masks: Array, leaves: Floats, bins: Array, background: Array, scratch: Floats, effects: Floats
 ) -> None:

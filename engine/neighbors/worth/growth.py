@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, inlined, kernel
+from engine.compute import Array, Floats, Ints, compiled_kernel, inlined
 from engine.neighbors.worth.forest import Forest
 
 SLOTS = 32  # A split is sought among so many runs of a column's bins.
@@ -33,7 +33,7 @@ def grow(growth: Growth, forest: Forest, tree: int) -> None:
     forest.leaves[tree] = -growth.rate * slopes / (curvatures + growth.ridge)
 
 
-@kernel
+@compiled_kernel
 def _grow(
     growth: Growth, nodes: Array, pulls: Floats, histogram: Floats, columns: Ints, masks: Array, totals: Floats
 ) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.columns import Column, CompoundColumn, Encoded
-from engine.compute import Array, Bools, Floats, Ints, Progress, chunks, in_threads, inlined, kernel
+from engine.compute import Array, Bools, Floats, Ints, Progress, chunks, compiled_kernel, in_threads, inlined
 from engine.neighbors.worth.lanes import Lanes, best_for_each, has_stalled
 from engine.neighbors.worth.loss import Loss
 from engine.ranking import top_in_order
@@ -147,7 +147,7 @@ def _arrays(features: sparse.csr_array) -> tuple[Ints, Array, Array]:
     return features.indptr.astype(np.int64), terms, features.data
 
 
-@kernel
+@compiled_kernel
 def _add_scores(
     starts: Ints, terms: Array, sizes: Array, rows: Ints, lanes: Ints, coefficients: Array, scores: Floats
 ) -> None:
@@ -160,7 +160,7 @@ def _add_scores(
                     scores[i, output] += np.float64(sizes[at]) * own[output]
 
 
-@kernel
+@compiled_kernel
 def _pass(
     starts: Ints,
     terms: Array,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.compute import Floats, Ints, inlined, kernel
+from engine.compute import Floats, Ints, compiled_kernel, inlined
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ def log_chances(scores: Floats) -> Floats:
     return np.asarray(shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True)))
 
 
-@kernel
+@compiled_kernel
 def _evaluate(
     scores: Floats, answers: Floats, classes: int, bend: float, losses: Floats, slopes: Floats, curvatures: Floats
 ) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.compute import Array, Floats, Ints, chunks, inlined, kernel
+from engine.compute import Array, Floats, Ints, chunks, compiled_kernel, inlined
 from engine.neighbors.worth.design import Cells
 
 _BLOCK = 2048
@@ -55,7 +55,7 @@ def _feed(inputs: Array, sizes: Array, row: int, inner: Array, sums: Array) -> N
             sums[unit] += weights[unit] * size
 
 
-@kernel
+@compiled_kernel
 def _forward(
     inputs: Array, sizes: Array, rows: Ints, inner: Array, outer: Array, activity: Array, scores: Floats
 ) -> None:
@@ -73,7 +73,7 @@ def _forward(
             scores[at, output] = total
 
 
-@kernel
+@compiled_kernel
 def backward(
     inputs: Array,
     sizes: Array,
@@ -102,7 +102,7 @@ def backward(
                 weights[unit] += pull[unit] * size
 
 
-@kernel
+@compiled_kernel
 def adam(state: Array, rate: float, decay: float, step: int) -> None:
     """One step of AdamW. `state` holds the weights, their gradient, its two moments, and the weights' average."""
     weights, gradient, momentum, energy, average = state[0], state[1], state[2], state[3], state[4]
@@ -119,7 +119,7 @@ def adam(state: Array, rate: float, decay: float, step: int) -> None:
         gradient[at] = 0
 
 
-@kernel
+@compiled_kernel
 def _add_effects(
     inputs: Array, sizes: Array, inner: Array, usual: Array, outer: Array, scratch: Array, effects: Floats
 ) -> None:

@@ -115,8 +115,8 @@ def test_no_answer_depends_on_threads_or_on_another_visitor(monkeypatch):
     def chances(rows):
         return Neighbors.tuned(X[rows], y[rows]).predict_proba(X[:200]).tobytes()
 
-    monkeypatch.setattr("engine.compute.THREADS", 1)
+    monkeypatch.setattr("engine.compute.threads.THREADS", 1)
     alone = chances(slice(None))
-    monkeypatch.setattr("engine.compute.THREADS", 5)
+    monkeypatch.setattr("engine.compute.threads.THREADS", 5)
     with ThreadPoolExecutor(2) as visitors:
         assert list(visitors.map(chances, [slice(None), slice(None, None, -1)])) == [alone, alone]
