@@ -1,6 +1,5 @@
 """docs/api.md names all that is public, and nothing that the code lacks."""
 
-import ast
 import inspect
 import re
 from functools import cache
@@ -71,14 +70,24 @@ def parameters(function):
     return {name: parameter.default for name, parameter in found.items() if name != "progress"}
 
 
+def positional(function):
+    """The names of the parameters that can be given by position, in order."""
+    found = inspect.signature(function).parameters
+    return [name for name, parameter in found.items() if parameter.kind == parameter.POSITIONAL_OR_KEYWORD]
+
+
+def as_written(call):
+    """A function with the signature that the page gives."""
+    defined = {}
+    exec(f"def {call}: pass", {}, defined)
+    [function] = defined.values()
+    return function
+
+
 def parsed(call):
     """A call as the page writes it: its name, and each parameter's default."""
-    definition = ast.parse(f"def {call}: pass").body[0]
-    arguments = definition.args
-    names = [each.arg for each in [*arguments.args, arguments.kwarg] if each]
-    with_defaults = names[len(arguments.args) - len(arguments.defaults) : len(arguments.args)]
-    defaults = dict(zip(with_defaults, map(ast.literal_eval, arguments.defaults), strict=True))
-    return definition.name, {name: defaults.get(name, inspect.Parameter.empty) for name in names}
+    function = as_written(call)
+    return function.__name__, parameters(function)
 
 
 def test_each_export_is_described_and_nothing_else():
@@ -119,7 +128,10 @@ def test_what_is_kept_for_the_app_exists_and_is_not_also_offered(name):
 @pytest.mark.parametrize(("name", "call"), [(name, call) for name in DESCRIBED for call in listed(name, "Call")])
 def test_a_call_is_written_with_its_own_parameters_and_defaults(name, call):
     method, documented = parsed(call)
-    assert list(documented.items()) == list(parameters(getattr(sample(name), method)).items())
+    actual = getattr(sample(name), method)
+    assert list(documented.items()) == list(parameters(actual).items())
+    by_position = positional(as_written(call))
+    assert by_position == positional(actual)[: len(by_position)]
 
 
 @pytest.mark.parametrize(
