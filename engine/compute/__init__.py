@@ -3,7 +3,7 @@
 from engine.compute.arrays import TIE, Array, Bools, Floats, Ints, aligned, chunks, sample_rows
 from engine.compute.kernels import compile_always, compiled_kernel, inlined, kernel, uncached_kernels
 from engine.compute.progress import Progress, quiet, stage
-from engine.compute.threads import THREADS, Team, in_threads, kept_threads
+from engine.compute.threads import THREADS, Team, in_threads, kept_threads, side_by_side
 
 __all__ = [
     "THREADS",
@@ -24,6 +24,7 @@ __all__ = [
     "kernel",
     "quiet",
     "sample_rows",
+    "side_by_side",
     "stage",
     "uncached_kernels",
 ]

@@ -1,8 +1,9 @@
 """Sharing work among threads."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -29,6 +30,22 @@ def in_threads(
         if pool:
             pool.shutdown(cancel_futures=True)
     return results
+
+
+def side_by_side(first: Callable[[Progress], T], second: Callable[[Progress], R], progress: Progress) -> tuple[T, R]:
+    """Two pieces of work at once. The first reports for both, and the second stops if the first is abandoned."""
+    has_ended = threading.Event()
+
+    def stop_if_unwanted(share: float) -> None:
+        if has_ended.is_set():
+            raise CancelledError
+
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(second, stop_if_unwanted)
+        try:
+            return first(progress), other.result()
+        finally:
+            has_ended.set()
 
 
 # Does some work on each of a few items at once, and returns the results in order.

@@ -216,8 +216,9 @@ class DecisionTree:
             whole_number("most", most)
         path = fitted(self._path)
         errors = self._validated(progress)
-        losses, weight = path.losses(path.tree.rows_of(0), path.alphas)
-        curve = pd.DataFrame({"leaves": path.leaf_counts, "training": losses / weight, "validation": errors})
+        losses = path.losses(path.tree.rows_of(0))
+        training = losses.at(path.alphas) / losses.weight
+        curve = pd.DataFrame({"leaves": path.leaf_counts, "training": training, "validation": errors})
         return curve if most is None else curve.iloc[path.spread_steps(most, keep)]
 
     def decision_map(self, case: Any, x: Hashable, y: Hashable) -> DecisionMap:

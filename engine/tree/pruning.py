@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class PruningPath:
     @cached_property
     def leaf_counts(self) -> Ints:
         added = np.maximum(self.tree.nodes["children"] - 1, 0)
-        return 1 + self._sum_over_splits(added.astype(np.float64), self.alphas).astype(np.int64)
+        return 1 + _RunningTotals.of(self.critical_alphas, added.astype(np.float64)).at(self.alphas).astype(np.int64)
 
     def tree_at(self, step: int) -> Tree:
         return self.tree.pruned(self.critical_alphas > self.alphas[step])
@@ -61,8 +62,8 @@ class PruningPath:
         sizes = np.geomspace(self.leaf_counts[0], self.leaf_counts[-1], max(most - len(kept), 0))
         return sorted(kept | {self.step_with(round(size)) for size in sizes})
 
-    def losses(self, rows: Ints, alphas: Floats) -> tuple[Floats, float]:
-        """The total loss on these stored rows at each alpha, and their total weight."""
+    def losses(self, rows: Ints) -> "Losses":
+        """On these stored rows."""
         tree = self.tree
         # Rows go down the tree in the table's order and back up in the leaves' order, to stay in the cache.
         rows = np.sort(rows)
@@ -73,14 +74,35 @@ class PruningPath:
         weights = self.plan.class_weights(tree.target)[truth.astype(np.int64)] if classifies else np.ones(len(rows))
         savings = np.zeros(len(tree.nodes))
         at_root = _add_savings(tree.nodes, stops[by_leaf], truth, weights, classifies, savings)
-        return np.maximum(at_root - self._sum_over_splits(savings, alphas), 0), float(weights.sum())
+        return Losses(at_root, _RunningTotals.of(self.critical_alphas, savings), float(weights.sum()))
 
-    def _sum_over_splits(self, amounts: Floats, alphas: Floats) -> Floats:
-        """For each alpha, the total of the nodes' amounts over those that stay split."""
-        splits = np.flatnonzero(self.critical_alphas)
-        last_pruned_first = splits[np.argsort(-self.critical_alphas[splits])]
-        running_totals = np.append(0, amounts[last_pruned_first].cumsum())
-        return running_totals[np.searchsorted(-self.critical_alphas[last_pruned_first], -alphas)]
+
+class _RunningTotals(NamedTuple):
+    """An amount for each split, added up from the last split to be pruned to the first."""
+
+    critical_alphas: Floats
+    totals: Floats  # One more, since it starts from 0.
+
+    @classmethod
+    def of(cls, critical_alphas: Floats, amounts: Floats) -> Self:
+        splits = np.flatnonzero(critical_alphas)
+        last_pruned_first = splits[np.argsort(-critical_alphas[splits])]
+        return cls(critical_alphas[last_pruned_first], np.append(0, amounts[last_pruned_first].cumsum()))
+
+    def at(self, alphas: Floats) -> Floats:
+        """For each alpha, the total over the splits that remain."""
+        return self.totals[np.searchsorted(-self.critical_alphas, -alphas)]
+
+
+class Losses(NamedTuple):
+    """A tree's loss on some rows, however far it is pruned."""
+
+    at_root: float
+    savings: _RunningTotals
+    weight: float  # Of those rows.
+
+    def at(self, alphas: Floats) -> Floats:
+        return np.maximum(self.at_root - self.savings.at(alphas), 0)
 
 
 def _to_ten_digits(values: Floats) -> Floats:
