@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from engine.columns import encode_target
-from engine.compute import TIE, Progress, stage
+from engine.compute import TIE
 from engine.files import Sheet
 from engine.neighbors import Neighbors
 from engine.tree import ALGORITHMS
-from engine.validation import BASELINE, Comparison, Contest, naive_answer
+from engine.validation import BASELINE, Comparison, Contest, Validation, naive_answer
 from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbors import NeighborResult
 from likewise.analysis.settings import Switch
 from likewise.analysis.state import Analysis
+from likewise.analysis.tree import TreeResult
 from likewise.analysis.tree_settings import TreeSettings
 from likewise.models import DecisionTree
 
@@ -46,8 +47,7 @@ class ComparisonResult:
     @cached_property
     def learned(self) -> NeighborResult | None:
         """As the Classify page has it, if it takes part."""
-        takes_part = self.with_learned.value and not self.neighbors.learning.obstacle
-        return NeighborResult(self.analysis, "classify", LEARNED) if takes_part else None
+        return NeighborResult(self.analysis, "classify", LEARNED) if self._includes_learned else None
 
     @cached_property
     def entrants(self) -> dict[str, Entrant]:
@@ -89,50 +89,59 @@ class ComparisonResult:
         own = problem.version.sheet.take(predictions.index.to_numpy() - 1).select(others)
         return own.beside(predictions.reset_index(names="row"), before=True)
 
-    def case_answers(self) -> dict[str, Any]:
-        """Each method's answer for the new case."""
+    @property
+    def methods(self) -> list[str]:
+        """In the order in which they are worked out, with the slowest last."""
+        return [*self.entrants, *([LEARNED_KNN] if self._includes_learned else [])]
+
+    def validation(self, name: str) -> Validation:
+        """Each method is kept on its own, so that changing k grows no tree again."""
+        if name == LEARNED_KNN and self.learned:
+            return self.learned.validation()
+        method, keywords = self.entrants[name]
+        enter = partial(self._contest.enter, method(**keywords))
+        return self.analysis.results.long(f"folds of {name}", self._key(name), enter)
+
+    def case_answer(self, name: str) -> Any:
+        """A method's answer for the new case, or the baseline's."""
         self.neighbors.answerable_case()  # Refuses a case that is all blank.
-        case = self.problem.case.frame  # Not encoded, since the kept models may not share an encoding.
-        nearest = self.neighbors.model
-        target = self.neighbors.target
-        answers = {
-            BASELINE: target.column.value(naive_answer(target)),
-            BEST_MATCH: nearest.with_settings(**_BEST_MATCH_ALONE).predict(case)[0],
-            KNN: nearest.predict(case)[0],
-        }
-        if self.learned:
-            answers[LEARNED_KNN] = self.learned.model.predict(case)[0]
-        trees = self.analysis.results.long("every tree", self._key(*ALGORITHMS.values()), self._grow_trees)
-        return answers | {name: tree.predict(case)[0] for name, tree in trees.items()}
+        if name == BASELINE:
+            target = self.neighbors.target
+            return target.column.value(naive_answer(target))
+        # The case is not encoded, since the kept models may not share an encoding.
+        return self._model(name).predict(self.problem.case.frame)[0]
+
+    @property
+    def _includes_learned(self) -> bool:
+        return self.with_learned.value and not self.neighbors.learning.obstacle
+
+    @property
+    def _contest(self) -> Contest:
+        problem = self.problem
+
+        def prepare() -> Contest:
+            target = problem.target_column()
+            return Contest(problem.encoded(), encode_target(target, len(target)), **self.checking.keywords())
+
+        return self.analysis.results.quick("contest", self._key(), prepare)
 
     def _compare(self) -> Comparison:
-        """Each method is kept on its own, so that changing k grows no tree again."""
-        problem = self.problem
-        results = self.analysis.results
-        target = problem.target_column()
-        contest = results.quick(
-            "contest",
-            self._key(),
-            lambda: Contest(problem.encoded(), encode_target(target, len(target)), **self.checking.keywords()),
-        )
-        entries = {
-            name: results.long(f"folds of {name}", self._key(name), partial(contest.enter, method(**keywords)))
-            for name, (method, keywords) in self.entrants.items()
-        }
-        if self.learned:
-            entries = {LEARNED_KNN: self.learned.validation()} | entries
-        return contest.results(entries)
+        entries = {name: self.validation(name) for name in self.entrants}
+        if self.learned:  # It goes first, and so leads any that tie with it.
+            entries = {LEARNED_KNN: self.validation(LEARNED_KNN)} | entries
+        return self._contest.results(entries)
 
-    def _grow_trees(self, progress: Progress) -> dict[str, DecisionTree]:
-        table = self.problem.encoded()
-        target = self.problem.target_column()
-        trees = {}
-        for done, name in enumerate(ALGORITHMS.values()):
-            own_progress = stage(progress, done / len(ALGORITHMS), (done + 1) / len(ALGORITHMS))
-            trees[name] = DecisionTree(**self.entrants[name].keywords).fit(
-                table, target, own_progress, **self.checking.keywords()
-            )
-        return trees
+    def _model(self, name: str) -> Neighbors | DecisionTree:
+        if name == LEARNED_KNN and self.learned:
+            return self.learned.model
+        if name == KNN:
+            return self.neighbors.model
+        if name == BEST_MATCH:
+            return self.neighbors.model.with_settings(**_BEST_MATCH_ALONE)
+        trees = TreeResult(self.analysis)
+        if name == ALGORITHMS[self.trees.algorithm.value] and not self.trees.forced:
+            return trees.model  # The Tree page may have grown it already.
+        return trees.fitted(f"tree by {name}", self.entrants[name].keywords)
 
     def _key(self, *names: str) -> str:
         return self.problem.key + self.checking.key + repr([self.entrants[name].keywords for name in names])

@@ -45,7 +45,7 @@ class TreeResult:
     @property
     def grown(self) -> DecisionTree:
         """Before any size is picked."""
-        return self._fitted("tree", self.settings.keywords)
+        return self.fitted("tree", self.settings.keywords)
 
     @property
     def model(self) -> DecisionTree:
@@ -112,7 +112,7 @@ class TreeResult:
         return low, high
 
     def unforced(self) -> tuple[DecisionTree, Validation]:
-        tree = self._fitted("unforced tree", self.settings.unforced_keywords())
+        tree = self.fitted("unforced tree", self.settings.unforced_keywords())
         return tree, self._kept("unforced cross-validation", None, tree.validate)
 
     def force(self, node: int, name: str) -> None:
@@ -216,13 +216,7 @@ class TreeResult:
         }
         return _NodeChoice({}, ("view", name), current, offered, self._branches(name), offered)
 
-    def _branches(self, name: str) -> Branches:
-        return Branches(self.analysis.choices, ("view", name), [])
-
-    def _node_at(self, name: str) -> int:
-        return int(self.model.tree.along(tuple(self._branches(name).value))[-1])
-
-    def _fitted(self, task: str, keywords: dict[str, Any]) -> DecisionTree:
+    def fitted(self, task: str, keywords: dict[str, Any]) -> DecisionTree:
         problem = self.problem
 
         def fit(progress: Progress) -> DecisionTree:
@@ -234,6 +228,12 @@ class TreeResult:
             )
 
         return self.analysis.results.long(task, problem.key + self.checking.key + repr(keywords), fit)
+
+    def _branches(self, name: str) -> Branches:
+        return Branches(self.analysis.choices, ("view", name), [])
+
+    def _node_at(self, name: str) -> int:
+        return int(self.model.tree.along(tuple(self._branches(name).value))[-1])
 
     def _kept(self, task: str, key: Hashable, work: Callable[[Progress], T]) -> T:
         return self.analysis.results.long(task, (self._growth_key, self.settings.chosen_leaves, key), work)

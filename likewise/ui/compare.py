@@ -1,5 +1,7 @@
 """The Compare page: which method predicts this column best?"""
 
+from functools import cache
+
 import pandas as pd
 import streamlit as st
 
@@ -12,6 +14,7 @@ from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
 from likewise.ui.case_form import case_form
 from likewise.ui.controls import Toggle
+from likewise.ui.filling import while_filling
 from likewise.ui.neighbors.sidebar import NeighborControls
 from likewise.ui.python_tab import call, fit_arguments, learned_model
 from likewise.ui.story import Program, Story, Views
@@ -42,7 +45,7 @@ class Compare(Story):
             control.draw()
         if not self.result.neighbors.learning.obstacle:
             Toggle(self.result.with_learned, "Include learned kNN").draw()
-        st.caption("Each method has the settings of its own page. This k is for kNN, on Textbook settings.")
+        st.caption("Each method has the settings of its own page. This k is for plain kNN, not the learned one.")
         trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
@@ -55,6 +58,12 @@ class Compare(Story):
 
     def question(self) -> str:
         return f"Which method predicts {self.problem.target_column().name} best?"
+
+    def meanwhile(self) -> Blocks:
+        def score(name: str) -> str:
+            return error_words(self.result.validation(name).error, self.classifies)
+
+        yield while_filling(self.result.methods, score, ("method", "on held-out rows"))
 
     def answer(self) -> str:
         leaders = self.result.leaders
@@ -151,10 +160,15 @@ class Compare(Story):
     def _new_case(self) -> Blocks:
         yield from case_form(self.problem.case, self.problem.ranked_features)
         write = exact if self.classifies else brief
-        rows = [(name, write(answer)) for name, answer in self.result.case_answers().items()]
-        yield Table(
-            "answers for the new case", pd.DataFrame(rows, columns=["method", f"predicted {self.problem.target}"])
-        )
+        names = [BASELINE, *self.result.methods]
+        titles = ("method", f"predicted {self.problem.target}")
+
+        @cache
+        def answer(name: str) -> str:
+            return write(self.result.case_answer(name))
+
+        yield while_filling(names, answer, titles)
+        yield Table("answers for the new case", pd.DataFrame([(name, answer(name)) for name in names], columns=titles))
 
     def _folds(self) -> Blocks:
         errors = self.result.comparison.fold_errors

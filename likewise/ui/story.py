@@ -72,6 +72,10 @@ class Story(ABC):
         """What has to be known before the answer is read."""
         yield from ()
 
+    def meanwhile(self) -> Blocks:
+        """What takes the picture's place while a slow answer is worked out."""
+        yield from ()
+
     def inputs(self) -> Blocks:
         yield from ()
 

@@ -61,6 +61,8 @@ def _tell(story: Story) -> None:
         show(story.warnings, tell_errors=False)
     with inputs:
         show(story.inputs)
+    with picture:
+        show(story.meanwhile, tell_errors=False)
     with headline:
         has_answer = _headline(story)
     if has_answer:

@@ -38,13 +38,13 @@ _LABELS = {
     "steps": "Recording the steps",
     "tree": "Growing the tree",
     "unforced tree": "Growing the unforced tree",
-    "every tree": "Growing each tree",
     "cross-validation": "Cross-validating",
     "pruning curve": "Cross-validating",
     "duplicates": "Looking for duplicates",
     "two lists": "Matching the lists",
     "workings": "Scoring every split",
 }
+_LABELS_BY_START = {"folds of ": "Testing ", "tree by ": "Growing the tree by "}
 
 _turn = threading.RLock()
 _turns_taken: ContextVar[ExitStack] = ContextVar("turns taken")
@@ -85,13 +85,20 @@ def give_up_turn() -> None:
     _turns_taken.get().close()
 
 
+def _label(task: str) -> str:
+    for start, words in _LABELS_BY_START.items():
+        if task.startswith(start):
+            return words + task.removeprefix(start)
+    return _LABELS.get(task, "Working")
+
+
 @dataclass(frozen=True)
 class _Bar:
     slot: DeltaGenerator
     takes_turns: bool
 
     def __call__(self, task: str, work: Callable[[Progress], T]) -> T:
-        label = _LABELS.get(task, "Working") if not task.startswith("folds of") else f"Testing on the {task}"
+        label = _label(task)
         due = time.monotonic() + _PATIENCE
         is_shown = False
 
