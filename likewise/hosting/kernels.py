@@ -16,6 +16,8 @@ from likewise import DecisionTree, KMeans, Neighbors, read_table
 from likewise.locations import ROOT
 
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # Windows has classes, and the others numbers.
+# Ctrl-C in the server's terminal reaches the compiling process too, which would print a traceback there.
+_END_QUIETLY = "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL)"
 
 
 def compile_kernels(parts: Sequence[str] = ()) -> None:
@@ -31,7 +33,8 @@ def compile_kernels(parts: Sequence[str] = ()) -> None:
 def fill_kernel_cache(parts: Sequence[str] = ()) -> None:
     """Compile in another process, which gives way to this one and takes the compiler's 100 MB with it when it ends."""
     if uncached_kernels():
-        command = [sys.executable, "-c", f"from {__name__} import compile_kernels; compile_kernels({list(parts)})"]
+        program = f"{_END_QUIETLY}; from {__name__} import compile_kernels; compile_kernels({list(parts)})"
+        command = [sys.executable, "-c", program]
         with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as compiler, suppress(psutil.AccessDenied):
             psutil.Process(compiler.pid).nice(_LOW_PRIORITY)  # Denied if this process has a lower one still.
 
