@@ -14,6 +14,7 @@ from engine.cells.numbers import (
     code_like,
     look_like_numbers,
     percent_signs,
+    plain_numbers,
     plain_numbers_beside,
     read_numbers,
 )
@@ -21,6 +22,7 @@ from engine.cells.readings import Readings, stray_words
 from engine.cells.spellings import misspelt_categories
 from engine.cells.text import (
     FORMULA_START,
+    ROWS_WORTH_THREADS,
     Cells,
     any_contains,
     blank_markers,
@@ -41,6 +43,7 @@ __all__ = [
     "HANGUL",
     "HOURS",
     "IDEOGRAPHS",
+    "ROWS_WORTH_THREADS",
     "SPREADSHEET_DIGITS",
     "UNIT",
     "UNSPACED_LETTERS",
@@ -63,6 +66,7 @@ __all__ = [
     "meanings_at",
     "misspelt_categories",
     "percent_signs",
+    "plain_numbers",
     "plain_numbers_beside",
     "read_categories",
     "read_dates",

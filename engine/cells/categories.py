@@ -16,9 +16,10 @@ def read_categories(cells: Cells) -> tuple[pd.Categorical, dict[str, str]]:
     """The column with each category in its commonest spelling, and what the other spellings became."""
     spellings, positions = distinct(cells)
     spellings = normalized(spellings, "NFC")
-    uses = np.bincount(positions + 1, minlength=len(spellings) + 1)[1:]
     alphabetical = np.asarray(pc.rank(spellings, tiebreaker="first"), dtype=np.int64)
-    _, group = distinct(category_keys(spellings).fill_null(""))
+    keys, group = distinct(category_keys(spellings).fill_null(""))
+    has_rivals = len(keys) < len(spellings)
+    uses = np.bincount(positions + 1, minlength=len(spellings) + 1)[1:] if has_rivals else np.ones(len(spellings))
 
     # Each group is led by its commonest spelling, and the leaders in alphabetical order are the categories.
     preferred = np.lexsort((alphabetical, -uses, group))

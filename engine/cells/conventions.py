@@ -31,9 +31,9 @@ class Conventions:
         """What the column's own cells prove, or else the convention here."""
         return _only(readings.proven) or self.choice_for(readings)
 
-    def completed(self, columns: Iterable[Readings], fallback: "Conventions") -> "Conventions":
+    def completed(self, proofs: Iterable[set[str]], fallback: "Conventions") -> "Conventions":
         """A convention that is given outranks one that the columns prove, which outranks `fallback`."""
-        proven = {name for readings in columns for name in readings.proven}
+        proven = {name for names in proofs for name in names}
         return replace(
             self,
             decimal=self.decimal or _only(proven & set(DECIMAL_MARKS)) or fallback.decimal,

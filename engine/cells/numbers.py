@@ -50,7 +50,7 @@ _DASHES = {rf"^({CURRENCY}) *-$": r"\1 0", r"(\d[.,])[-–—]{1,2}(\D*)$": r"\1
 
 
 def read_numbers(cells: Cells) -> Readings:
-    if (plain := _plain_numbers(cells)) is not None:
+    if (plain := _if_plain(cells)) is not None:
         return plain
     spellings, positions = distinct(cells)
     texts = ascii_digits(spellings)
@@ -63,7 +63,9 @@ def look_like_numbers(cells: Cells) -> Bools:
     """For cells from several columns, where no unit can be known by being shared."""
     texts = ascii_digits(cells)
     money = rf"^-?(?:\D{{2,5}}(?:{MONEY_DIGITS})|(?:{MONEY_DIGITS}) ?\D{{1,5}})$"
-    return _any_numbers(texts).readable | matches(texts, money) | ~np.isnan(read_durations(texts))
+    spellings, positions = distinct(texts)
+    is_money_or_time = matches(spellings, money) | ~np.isnan(read_durations(spellings))
+    return _any_numbers(texts).readable | np.append(is_money_or_time, False).take(positions)
 
 
 def are_bare_numbers(cells: Cells) -> bool:
@@ -71,9 +73,20 @@ def are_bare_numbers(cells: Cells) -> bool:
     return bool(matches(cells, r"^-?\d{1,30}(?:\.\d+)?$").all())
 
 
+def plain_numbers(cells: Cells, sample: Cells) -> Readings | None:
+    """A column whose glimpse is all plain, in one cast: whole numbers, or decimals that prove the point."""
+    has_point = any_contains(cells, ".")
+    if has_point and not _proves_point(sample):
+        return None
+    with suppress(pa.ArrowInvalid):
+        values = _finite(cells)
+        return Readings({".": values, ",": np.broadcast_to(np.nan, len(values)) if has_point else values})
+    return None
+
+
 def plain_numbers_beside(markers: Cells, cells: Cells) -> Readings | None:
     """One column in one cast, although it has markers of a blank such as NA. None if the rest is not so plain."""
-    return _plain_numbers(pc.if_else(pc.is_in(cells, markers), NO_TEXT, cells))
+    return _if_plain(pc.if_else(pc.is_in(cells, markers), NO_TEXT, cells))
 
 
 def code_like(cells: Cells) -> Bools:
@@ -105,18 +118,9 @@ def _matches_among(cells: Cells, suspect: Bools, pattern: str) -> Bools:
     return found
 
 
-def _plain_numbers(cells: Cells) -> Readings | None:
-    """The common case in one cast: whole numbers, or decimals that prove the point."""
+def _if_plain(cells: Cells) -> Readings | None:
     sample = glimpse(cells)
-    if not matches(sample, r"^[-+]?[\d.]+(?:[eE][-+]?\d+)?$").all():
-        return None
-    with suppress(pa.ArrowInvalid):
-        values = _finite(cells)
-        if not any_contains(cells, "."):
-            return Readings({".": values, ",": values})
-        if _proves_point(sample):
-            return Readings({".": values, ",": np.broadcast_to(np.nan, len(values))})
-    return None
+    return plain_numbers(cells, sample) if matches(sample, r"^[-+]?[\d.]+(?:[eE][-+]?\d+)?$").all() else None
 
 
 def _proves_point(texts: Cells) -> bool:

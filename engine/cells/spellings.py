@@ -16,8 +16,8 @@ _MOST_PAIRS = 3_000_000
 _SHORTEST_WORD = 5  # One letter turns a shorter word into another: Iran and Iraq, male and mile.
 
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
-# Signs that carry meaning stay, as in A+, A-, C# and 1.5.
-_PUNCTUATION = re.compile(r"""(?<!\d)[.,:/]+(?!\d)|[.,:]+$|[;!_"'“”‘’·・。、]+|(?<=\w)-(?=[^\W\d])""")
+# Signs that carry meaning stay, as in A+, A-, C# and 1.5. The first look-ahead only hurries past plain text.
+_PUNCTUATION = re.compile(r"""(?=[^a-z0-9 ])(?:(?<!\d)[.,:/]+(?!\d)|[.,:]+$|[;!_"'“”‘’·・。、]+|(?<=\w)-(?=[^\W\d]))""")
 
 
 def misspelt_categories(column: pd.Categorical) -> dict[str, str]:
@@ -74,19 +74,31 @@ def _one_slip_apart(words: list[str], uses: Ints) -> dict[int, int]:
     if not len(common) or not len(rare):
         return {}
     common = common[: _MOST_PAIRS // len(rare)]
+    # A slip is in a word of letters, which codes lack.
+    rare = rare[[any(map(str.isalpha, words[at].split())) for at in rare.tolist()]]
+    near_rare, near_common = _one_edit_apart(words, lengths, rare, common)
+    is_commoner = uses[near_rare] * _TIMES_COMMONER <= uses[near_common]
+    # A spelling that is one letter from several categories is one more of their series.
+    is_alone = np.bincount(near_rare[is_commoner], minlength=len(words))[near_rare] == 1
+    kept = is_commoner & is_alone
+    pairs = zip(near_rare[kept].tolist(), near_common[kept].tolist(), strict=True)
+    return {at: of for at, of in pairs if _is_slip(words[at], words[of])}
+
+
+def _one_edit_apart(words: list[str], lengths: Ints, rare: Ints, common: Ints) -> Ints:
+    """[2, pair]: the positions of a rare and a common spelling. Only those of about one length are compared."""
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import cdist
 
-    rare_words = [words[at] for at in rare]
-    common_words = [words[at] for at in common]
-    distances = cdist(common_words, rare_words, scorer=OSA.distance, score_cutoff=1, dtype=np.uint8)
-    near_common, near_rare = np.divmod(np.flatnonzero(distances == 1), len(rare))
-    is_commoner = uses[rare[near_rare]] * _TIMES_COMMONER <= uses[common[near_common]]
-    # A spelling that is one letter from several categories is one more of their series.
-    is_alone = np.bincount(near_rare[is_commoner], minlength=len(rare))[near_rare] == 1
-    kept = is_commoner & is_alone
-    pairs = zip(near_rare[kept].tolist(), near_common[kept].tolist(), strict=True)
-    return {int(rare[at]): int(common[of]) for at, of in pairs if _is_slip(rare_words[at], common_words[of])}
+    texts = np.array(words, object)
+    pairs = [np.zeros((2, 0), np.int64)]
+    for length in np.unique(lengths[rare]):
+        typed = rare[lengths[rare] == length]
+        meant = common[np.abs(lengths[common] - length) <= 1]
+        distances = cdist(texts[meant], texts[typed], scorer=OSA.distance, score_cutoff=1, dtype=np.uint8)
+        of, at = np.divmod(np.flatnonzero(distances == 1), len(typed))
+        pairs.append(np.array([typed[at], meant[of]]))
+    return np.hstack(pairs)
 
 
 def _is_slip(rare: str, common: str) -> bool:

@@ -13,8 +13,10 @@ from engine.compute import Array, Bools, Floats, Ints, sample_rows
 Cells: TypeAlias = pa.Array  # Of strings, with null for an empty cell.
 
 NO_TEXT = pa.scalar(None, pa.string())
-_NO_LENGTH = pa.scalar(0, pa.int32())
+_NO_POSITION = pa.scalar(-1, pa.int32())
 FORMULA_START = r"\s*[-=+@＝＋－＠]"
+# Shorter columns spend their time in Python, where threads only wait for one another.
+ROWS_WORTH_THREADS = 5000
 _GLIMPSED = 300
 _PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 # Arabic's decimal, thousands and percent signs, and the unseen marks that set the direction of writing.
@@ -29,29 +31,31 @@ _BLANK_MARKER = (
 def trimmed(texts: Cells) -> Cells:
     has_padding = _lowest_byte(texts) <= ord(" ")  # Most columns have none.
     cells = pc.utf8_trim(texts, _PADDING) if has_padding else texts
-    empty = pc.equal(pc.binary_length(cells), _NO_LENGTH)
-    return pc.if_else(empty, NO_TEXT, cells) if empty.true_count else cells
+    empty = (byte_lengths(cells) == 0) & filled(cells)
+    return pc.if_else(empty, NO_TEXT, cells) if empty.any() else cells
 
 
 def filled(cells: Cells) -> Bools:
-    return as_bools(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
+    if cells.null_count in (0, len(cells)):
+        return np.full(len(cells), not cells.null_count)
+    return _unpacked(cells, buffer=0)
 
 
 def as_bools(flags: pa.Array) -> Bools:
-    """False for a null. numpy unpacks the bits many times as fast as Arrow."""
-    known = flags.fill_null(False) if flags.null_count else flags
-    bits = np.unpackbits(np.frombuffer(known.buffers()[1] or b"", np.uint8), bitorder="little")
-    return bits[known.offset : known.offset + len(known)].view(bool)
+    """False for a null."""
+    values = _unpacked(flags, buffer=1)
+    return values & filled(flags) if flags.null_count else values
 
 
 def byte_lengths(cells: Cells) -> Array:
     """That of a null means nothing."""
-    return np.diff(_starts(cells))
+    starts = _starts(cells)
+    return starts[1:] - starts[:-1]
 
 
 def matches(cells: Cells, pattern: str) -> Bools:
-    if not len(cells):  # Compiling a pattern can take a millisecond.
-        return np.zeros(0, bool)
+    if cells.null_count == len(cells):  # Compiling a pattern can take a millisecond.
+        return np.zeros(len(cells), bool)
     return as_bools(pc.match_substring_regex(cells, pattern))
 
 
@@ -59,6 +63,8 @@ def any_contains(cells: Cells, text: str) -> bool:
     """Most columns lack the sign that is sought, which their bytes show far sooner than a search of each cell."""
     if not (_bytes_of(cells).view(np.uint8) == text.encode()[0]).any():
         return False
+    if len(text.encode()) == 1 and not cells.null_count:
+        return True
     return any(pc.match_substring(part, text).true_count for part in (cells[:_GLIMPSED], cells))
 
 
@@ -85,7 +91,7 @@ def parsed(digits: Cells) -> Floats:
 def distinct(cells: Cells) -> tuple[Cells, Array]:
     """The different texts, and each cell's position among them; -1 for a blank."""
     encoded = cells.dictionary_encode()
-    return encoded.dictionary, np.asarray(encoded.indices.fill_null(-1))
+    return encoded.dictionary, np.asarray(encoded.indices.fill_null(_NO_POSITION))
 
 
 def normalized(texts: Cells, form: Literal["NFC", "NFKC"]) -> Cells:
@@ -120,6 +126,13 @@ def glimpse(cells: Cells) -> Cells:
 @lru_cache(64)
 def _glimpsed_among(count: int) -> Ints:
     return sample_rows(count, _GLIMPSED)
+
+
+def _unpacked(array: pa.Array, buffer: int) -> Bools:
+    """One of Arrow's buffers of bits, which numpy unpacks many times as fast as Arrow does."""
+    first_byte, skipped = divmod(array.offset, 8)
+    packed = np.frombuffer(array.buffers()[buffer] or b"", np.uint8)[first_byte:]
+    return np.unpackbits(packed, count=skipped + len(array), bitorder="little")[skipped:].view(bool)
 
 
 def _lowest_byte(texts: Cells) -> int:

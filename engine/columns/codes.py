@@ -48,10 +48,9 @@ _BARE_PHONE = r"\d{6,14}[1-9]0{0,2}(?:\.0)?"
 
 def holds_phones(cells: "pd.Series[Any]") -> bool:
     """Whether these cells, none of them blank, are phone numbers: as text, or as bare digits under such a name."""
-    sample = _sample(cells, 100)
-    if _is_named_as_phone(cells.name) and _mostly_match(sample, _BARE_PHONE):
+    if _is_named_as_phone(cells.name) and _mostly_match(cells, _BARE_PHONE):
         return True
-    return not is_numeric_dtype(sample) and _mostly_match(sample, _WRITTEN_PHONE)
+    return not is_numeric_dtype(cells) and _mostly_match(cells, _WRITTEN_PHONE)
 
 
 def holds_codes(cells: "pd.Series[Any]") -> bool:
@@ -74,15 +73,16 @@ def holds_codes(cells: "pd.Series[Any]") -> bool:
 
 
 def _sample(cells: "pd.Series[Any]", most: int) -> "pd.Series[Any]":
-    return cells.iloc[:: 1 + len(cells) // most]
+    return cells if len(cells) < most else cells.iloc[:: 1 + len(cells) // most]
 
 
 def _mostly_match(cells: "pd.Series[Any]", pattern: str) -> bool:
-    return bool(cells.astype(str).str.fullmatch(pattern).mean() > 0.8)
+    return bool(_sample(cells, 100).astype(str).str.fullmatch(pattern).mean() > 0.8)
 
 
 def _is_named_as_phone(name: object) -> bool:
-    return any(map(_PHONE_WORDS.fullmatch, name_words(name))) or any(part in name_key(name) for part in _PHONE_PARTS)
+    key = name_key(name)
+    return any(map(_PHONE_WORDS.fullmatch, name_words(name))) or any(part in key for part in _PHONE_PARTS)
 
 
 def _is_named_as_code(words: list[str]) -> bool:

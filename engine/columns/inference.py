@@ -9,6 +9,7 @@ import pandas as pd
 
 from engine.cells import (
     HOURS,
+    ROWS_WORTH_THREADS,
     Cells,
     Conventions,
     Readings,
@@ -22,6 +23,7 @@ from engine.cells import (
     matches,
     misspelt_categories,
     percent_signs,
+    plain_numbers,
     plain_numbers_beside,
     read_categories,
     read_dates,
@@ -36,7 +38,6 @@ from engine.words import counted, listing, quoted
 
 _STRAY_SHARE = 0.05
 _MOST_BANDS = 12
-_CELLS_WORTH_THREADS = 100_000
 
 
 @dataclass
@@ -44,7 +45,9 @@ class _Draft:
     name: str
     cells: Cells
     lines: Ints
-    readings: Readings | None = None
+    readings: Readings | None = None  # Of numbers or dates, until the column is finished.
+    proven: set[str] = field(default_factory=set)
+    finished: Array | pd.Categorical | None = None
     notes: list[str] = field(default_factory=list)
 
     def place(self, at: int) -> str:
@@ -67,11 +70,20 @@ def type_columns(
 
     A convention that is given outranks one that the file's columns prove, which outranks `fallback`.
     """
-    large = len(lines) * len(columns) > _CELLS_WORTH_THREADS
-    drafts = in_threads(lambda name: _draft(name, columns[name], lines, kinds.get(name)), columns, worthwhile=large)
-    conventions = conventions.completed((draft.readings for draft in drafts if draft.readings), fallback)
-    typed = in_threads(lambda draft: _finish(draft, conventions), drafts, worthwhile=large)
-    return (dict(zip(columns, typed, strict=True)), [note for each in drafts for note in each.notes], conventions)
+
+    def read_alone(name: str) -> _Draft:
+        """Only a column with cells of two meanings waits for the others, so few readings are in memory at once."""
+        draft = _draft(name, columns[name], lines, kinds.get(name))
+        if not (draft.readings and draft.readings.ambiguous.any()):
+            _finish(draft, conventions)
+        return draft
+
+    drafts = in_threads(read_alone, columns, worthwhile=len(lines) > ROWS_WORTH_THREADS)
+    found = conventions.completed((draft.proven for draft in drafts), fallback)
+    for draft in drafts:
+        if draft.finished is None:
+            _finish(draft, found)
+    return {draft.name: draft.finished for draft in drafts}, [note for each in drafts for note in each.notes], found
 
 
 def holds_values(cells: Cells) -> Bools:
@@ -116,6 +128,7 @@ def _draft(name: str, cells: Cells, lines: Ints, wanted: Kind | None) -> _Draft:
         draft.notes.append(f"{quoted(name)} is read as categories, not {kind}s: {reason}.")
         return draft
     draft.readings = readings
+    draft.proven = readings.proven
     if strays.any():
         draft.notes.append(f"{quoted(name)} holds {kind}s, so {draft.located(strays)} became blank.")
     if markers.any():
@@ -134,7 +147,7 @@ def _likely_kind(cells: Cells) -> tuple[Kind, Readings | None]:
         return Kind.NUMBER, None
     sample = glimpse(cells)
     if are_bare_numbers(sample):
-        return Kind.NUMBER, None
+        return Kind.NUMBER, plain_numbers(cells, sample)
     is_marker = blank_markers(sample)
     markers = sample.filter(is_marker)
     sample = sample.filter(~is_marker)
@@ -201,19 +214,26 @@ class _Reader(NamedTuple):
 _READERS = {Kind.NUMBER: _Reader(read_numbers, _why_not_numbers), Kind.DATE: _Reader(read_dates, _why_not_values)}
 
 
-def _finish(draft: _Draft, conventions: Conventions) -> Array | pd.Categorical:
+def _finish(draft: _Draft, conventions: Conventions) -> None:
     if draft.readings is None:
-        categories, renamed = read_categories(draft.cells)
-        if renamed:
-            merges = listing((f"{quoted(old)} into {quoted(new)}" for old, new in renamed.items()), most=3)
-            draft.notes.append(f"In {quoted(draft.name)}, spellings of one category were merged: {merges}.")
-        if misspelt := misspelt_categories(categories):
-            guesses = [f"{quoted(rare)} may mean {quoted(common)}" for rare, common in misspelt.items()]
-            draft.notes.append(f"In {quoted(draft.name)}, {listing(guesses, most=3)}; they stay apart unless merged.")
-        return categories
-    values, notes = settle(draft.name, draft.cells, draft.readings, conventions, draft.place)
+        draft.finished, notes = _categories(draft.name, draft.cells)
+    else:
+        values, notes = settle(draft.name, draft.cells, draft.readings, conventions, draft.place)
+        draft.finished = narrowed(values)
+        draft.readings = None
     draft.notes += notes
-    return narrowed(values)
+
+
+def _categories(name: str, cells: Cells) -> tuple[pd.Categorical, list[str]]:
+    categories, renamed = read_categories(cells)
+    notes = []
+    if renamed:
+        merges = listing((f"{quoted(old)} into {quoted(new)}" for old, new in renamed.items()), most=3)
+        notes.append(f"In {quoted(name)}, spellings of one category were merged: {merges}.")
+    if misspelt := misspelt_categories(categories):
+        guesses = [f"{quoted(rare)} may mean {quoted(common)}" for rare, common in misspelt.items()]
+        notes.append(f"In {quoted(name)}, {listing(guesses, most=3)}; they stay apart unless merged.")
+    return categories, notes
 
 
 def _all_whole(values: Array) -> bool:

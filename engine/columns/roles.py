@@ -163,7 +163,7 @@ def _are_whole(present: "pd.Series[Any]") -> bool:
     """Going by the first rows. Durations are not."""
     if present.dtype.kind == "m":
         return False
-    values = present.iloc[:1000].to_numpy(np.float64)
+    values = np.asarray(present.array[:1000], np.float64)
     return bool((np.isfinite(values) & (values == np.floor(values))).all())
 
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from engine.cells import FORMULA_START, Cells, any_contains, trimmed
+from engine.cells import FORMULA_START, ROWS_WORTH_THREADS, Cells, any_contains, trimmed
 from engine.compute import Ints, in_threads
 from engine.errors import InputError
 from engine.files.encoding import LONGEST_CHARACTER
@@ -157,7 +157,7 @@ def _tidied(columns: list[pa.ChunkedArray], data: bytes, spaced_quotes: bool) ->
             cells = pc.replace_substring_regex(cells, r'^="([^"]*)"$', r"\1")
         return trimmed(_unquoted(cells) if spaced_quotes else cells)
 
-    return in_threads(tidy, columns, worthwhile=len(columns[0]) > 10_000)
+    return in_threads(tidy, columns, worthwhile=len(columns[0]) > ROWS_WORTH_THREADS)
 
 
 def _rows_of_width(data: bytes, dialect: Dialect, width: int) -> tuple[pa.Table, dict[int, str]]:

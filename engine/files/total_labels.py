@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from engine.cells import Cells, filled, glimpse, matches
-from engine.compute import Array, Bools, Floats, Ints
+from engine.cells import ROWS_WORTH_THREADS, Cells, distinct, filled, glimpse, matches
+from engine.compute import Array, Bools, Floats, Ints, in_threads
 from engine.files.grid import Grid
 from engine.files.sums import ROUNDING
 
@@ -26,13 +26,10 @@ def are_few(totals: int, rows: int) -> bool:
 def find_labels(body: Grid) -> tuple[Bools, Bools]:
     """The rows with a total's label, and those in which it is the first thing said."""
     labelled, leads, seen = np.zeros((3, len(body)), bool)
-    for column in body.columns[:_LABEL_COLUMNS]:
-        found = np.zeros(len(column), bool)
-        # A long column of numbers can have a label only at either end.
-        has_words = matches(glimpse(column), r"[^ -@]").any()
-        for part in [slice(None)] if has_words else [slice(1), slice(-100, None)]:
-            found[part] = _is_label(column[part])
-        if are_few(found.sum(), len(body)):
+    columns = body.columns[:_LABEL_COLUMNS]
+    labels = in_threads(_labels_in, columns, worthwhile=len(body) > ROWS_WORTH_THREADS)
+    for column, found in zip(columns, labels, strict=True):
+        if are_few(int(np.count_nonzero(found)), len(body)):
             labelled |= found
             leads |= found & ~seen
         seen |= filled(column)
@@ -74,9 +71,19 @@ def judge_labels(body: Grid, numbers: Floats, labelled: Bools, leads: Bools) -> 
     return proven, possible
 
 
+def _labels_in(column: Cells) -> Bools:
+    if matches(glimpse(column), r"[^ -@]").any():
+        return _is_label(column)
+    # A long column of numbers can have a label only at either end.
+    ends = np.r_[0, max(len(column) - 100, 0) : len(column)]
+    found = np.zeros(len(column), bool)
+    found[ends] = _is_label(column.take(ends))
+    return found
+
+
 def _is_label(cells: Cells) -> Bools:
-    spellings = cells.dictionary_encode()
-    return np.append(matches(spellings.dictionary, _LABEL), False).take(np.asarray(spellings.indices.fill_null(-1)))
+    spellings, positions = distinct(cells)
+    return np.append(matches(spellings, _LABEL), False).take(positions)
 
 
 def _agreeing(numbers: Floats, rows: Ints, is_mean: Bools) -> Array:

@@ -5,8 +5,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from engine.cells import filled, matches
-from engine.compute import Bools, Floats, Ints, sample_rows
+from engine.cells import ROWS_WORTH_THREADS, filled, matches
+from engine.compute import Bools, Floats, Ints, in_threads, sample_rows
 from engine.files.grid import Grid
 from engine.files.sums import Summary, numbers_of
 from engine.files.total_labels import are_few, find_labels, judge_labels
@@ -76,7 +76,8 @@ def _numbers(body: Grid, is_suspected: bool) -> Floats | None:
         return numbers[:, columns]
     if not is_suspected and not _ends_stand_out(numbers[:, columns]):
         return None
-    whole = [numbers_of(replace(body, columns=[body.columns[at]])) for at in columns[:_NUMBERS_IN_LONG_TABLES]]
+    alone = [replace(body, columns=[body.columns[at]]) for at in columns[:_NUMBERS_IN_LONG_TABLES]]
+    whole = in_threads(numbers_of, alone, worthwhile=len(body) > ROWS_WORTH_THREADS)
     return np.hstack([np.zeros((len(body), 0)), *whole])
 
 

@@ -97,7 +97,7 @@ def _conventions(cases: Sheet, stored: Sheet, used: list[Readings], others: list
     implied = _IMPLIED_DECIMAL.get(separator or "")
     from_elsewhere = implied not in (None, stored.conventions.decimal) and separator != stored.conventions.separator
     fallback = Conventions(None if from_elsewhere else stored.conventions.decimal, stored.conventions.date_order)
-    found = cases.conventions.completed(evidence, fallback)
+    found = cases.conventions.completed((each.proven for each in evidence), fallback)
     if found.decimal is None and not any("." in each.by_convention and each.ambiguous.any() for each in used):
         return Conventions(implied or ".", found.date_order, separator)
     return found
