@@ -64,8 +64,9 @@ def look_like_numbers(cells: Cells) -> Bools:
     texts = ascii_digits(cells)
     money = rf"^-?(?:\D{{2,5}}(?:{MONEY_DIGITS})|(?:{MONEY_DIGITS}) ?\D{{1,5}})$"
     spellings, positions = distinct(texts)
-    is_money_or_time = matches(spellings, money) | ~np.isnan(read_durations(spellings))
-    return _any_numbers(texts).readable | np.append(is_money_or_time, False).take(positions)
+    money_or_times = matches(spellings, money) | ~np.isnan(read_durations(spellings))
+    is_money_or_time: Bools = np.append(money_or_times, False)[positions]
+    return _any_numbers(texts).readable | is_money_or_time
 
 
 def are_bare_numbers(cells: Cells) -> bool:
