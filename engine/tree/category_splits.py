@@ -174,7 +174,8 @@ def _best_subset(
     if count <= _MOST_TRIED_IN_FULL:
         return _try_every_subset(count, node, all_right, criterion, min_leaf, table, subset)
     best, left_weight = _cut_orderings(count, node, all_right, criterion, min_leaf, table, subset)
-    if best == -np.inf:
+    is_exact = len(table.total_sums) <= 2 and min_leaf == 1
+    if is_exact or best == -np.inf:
         return best, left_weight
     return _improve(count, node, all_right, criterion, min_leaf, table, subset, best, left_weight)
 

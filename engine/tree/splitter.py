@@ -7,7 +7,7 @@ import numpy as np
 from engine.columns import Target
 from engine.compute import THREADS, Array, Floats, Ints, Team, in_threads
 from engine.tree.category_splits import make_contingency, search_categories
-from engine.tree.criterion import GINI, make_criterion, summarise
+from engine.tree.criterion import make_criterion, summarise
 from engine.tree.nodes import BLANK, NO_SPLIT, NODE, ROUTE, SPLIT
 from engine.tree.partition import partition, send_rows
 from engine.tree.plan import EVERY_CATEGORY, SUBSET, THRESHOLD, Plan
@@ -52,13 +52,12 @@ class Splitter:
 
     def best_splits(self, nodes: Array, contenders_only: bool = False) -> Array:
         """[column, node]. With `contenders_only`, a column that clearly gains less than another may get NO_SPLIT."""
-        is_short = contenders_only and self._plan.criterion == GINI and not self._plan.balance
         splits = np.zeros((len(self._styles), len(nodes)), SPLIT)
 
         def search(columns: Ints) -> None:
             by_threshold = self._styles[columns] == THRESHOLD
             if by_threshold.any():
-                self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS, is_short)
+                self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS, contenders_only)
             if (by_category := self._styles[columns] >= SUBSET).any():
                 self._search_categories(columns[by_category], nodes, splits)
             for column in self._tallies.keys() & columns.tolist():
@@ -111,11 +110,15 @@ class Splitter:
         self._on_all_columns(partition_columns, nodes)
 
     def _search_thresholds(
-        self, columns: Ints, nodes: Array, splits: Array, gains: Floats, is_short: bool = False
+        self, columns: Ints, nodes: Array, splits: Array, gains: Floats, contenders_only: bool = False
     ) -> None:
+        plan = self._plan
+        is_short = not (plan.balance or len(gains))
         total_sums, left_sums = np.empty((2, self._classes))
         room = (total_sums, left_sums, np.empty(self._classes if is_short else 0, np.int64))
-        search_thresholds(self.entries, columns, nodes, self._criterion, self._plan.min_leaf, *room, splits, gains)
+        search_thresholds(
+            self.entries, columns, nodes, self._criterion, plan.min_leaf, contenders_only, *room, splits, gains
+        )
 
     def _search_terms(self, column: int, nodes: Array, splits: Array, gains: Floats) -> None:
         held = self._table.held

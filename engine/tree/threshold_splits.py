@@ -4,6 +4,8 @@ import numpy as np
 
 from engine.compute import TIE, Array, Floats, Ints, inlined, kernel
 from engine.tree.criterion import (
+    ENTROPY,
+    GINI,
     Criterion,
     add_up,
     contribution,
@@ -14,7 +16,7 @@ from engine.tree.criterion import (
     terms_of,
 )
 from engine.tree.nodes import BLANK, NO_SPLIT, Record
-from engine.tree.presort import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT
+from engine.tree.presort import CLASS_MASK, CLASS_SHIFT, RANK_SHIFT, ROW_MASK
 
 _NEARLY = 1 - 1e-12
 _CLEARLY_LESS = 1000 * TIE  # A split that gains less than another by this share of the impurity cannot tie with it.
@@ -27,6 +29,7 @@ def search_thresholds(
     nodes: Array,
     criterion: Criterion,
     min_leaf: int,
+    contenders_only: bool,
     total_sums: Floats,
     left_sums: Floats,
     left_counts: Ints,
@@ -36,7 +39,8 @@ def search_thresholds(
     """Fill in `splits[column, node]` for these columns. The sums and `left_counts` are room, by class.
 
     Unless it is empty, `gains` gets the gain of a threshold after each entry. Unless `left_counts` is empty, columns
-    without blanks take the short sweep, which leaves NO_SPLIT where an earlier one clearly gains more.
+    without blanks take a short sweep. With `contenders_only`, that leaves NO_SPLIT where an earlier column clearly
+    gains more.
     """
     for at in range(len(nodes)):
         node = nodes[at]
@@ -50,13 +54,19 @@ def search_thresholds(
             last_rank = own[len(own) - 1] >> RANK_SHIFT
             if own[0] >> RANK_SHIFT == last_rank:
                 continue
-            if len(left_counts) and last_rank != BLANK:
-                score = _short_sweep(
-                    own, node, unsplit, contending, criterion, min_leaf, total_sums, left_counts, split
-                )
-                contending = max(contending, score - _CLEARLY_LESS * node["impurity"] * node["weight"])
-            else:
+            if not len(left_counts) or last_rank == BLANK:
                 _best_threshold(own, node, unsplit, criterion, min_leaf, total_sums, left_sums, split, gains)
+                continue
+            for class_code in range(len(left_counts)):
+                left_counts[class_code] = 0
+            if criterion.impurity == ENTROPY:
+                score, place = _entropy_sweep(own, node, contending, criterion, min_leaf, total_sums, left_counts)
+            else:
+                score, place = _squares_sweep(own, node, contending, criterion, min_leaf, total_sums, left_counts)
+            split["last_left"] = place
+            _record(split, score - unsplit, place + 1.0, node["weight"], criterion)
+            if contenders_only:
+                contending = max(contending, score - _CLEARLY_LESS * node["impurity"] * node["weight"])
 
 
 @inlined
@@ -121,37 +131,35 @@ def _best_threshold(
 
 
 @inlined
-def _short_sweep(
-    own: Ints,
-    node: Record,
-    unsplit: float,
-    to_beat: float,
-    criterion: Criterion,
-    min_leaf: int,
-    total_sums: Floats,
-    left_counts: Ints,
-    split: Record,
-) -> float:
-    """The same split, sooner, in the usual case: Gini impurity, no blanks, and every row counting as 1.
+def _squares_sweep(
+    own: Ints, node: Record, to_beat: float, criterion: Criterion, min_leaf: int, total_sums: Floats, left_counts: Ints
+) -> tuple[float, int]:
+    """The same split, sooner, where there are no blanks and every row counts as 1: by Gini impurity or squared error.
 
-    It takes only a split that scores above `to_beat`, and returns its score, or else minus infinity.
+    It returns the best score above `to_beat`, or else minus infinity, and the place of the last entry on the left.
     """
     weight = node["weight"]
+    mean = node["answer"]
+    total = total_sums[0]
     slack = TIE * node["impurity"] * weight
     following = own[1:]
     best = -np.inf
-    best_left_weight = left_weight = left_terms = right_terms = 0.0
-    for class_code in range(len(left_counts)):
-        left_counts[class_code] = 0
-        right_terms += total_sums[class_code] ** 2
+    best_place = 0
+    left_weight = left_sum = left_terms = 0.0
+    right_terms = terms_of(total_sums, criterion)
 
     for place in range(len(own) - min_leaf):
         entry = own[place]
-        class_code = (entry >> CLASS_SHIFT) & CLASS_MASK
-        growth = 2 * left_counts[class_code] + 1  # Of the square of that count.
-        left_counts[class_code] += 1
-        left_terms += growth
-        right_terms += growth - 2 * total_sums[class_code]
+        if criterion.impurity == GINI:
+            class_code = (entry >> CLASS_SHIFT) & CLASS_MASK
+            growth = 2 * left_counts[class_code] + 1  # Of the square of that count.
+            left_counts[class_code] += 1
+            left_terms += growth
+            right_terms += growth - 2 * total_sums[class_code]
+        else:
+            left_sum += criterion.target_values[entry & ROW_MASK] - mean
+            left_terms = left_sum**2
+            right_terms = (total - left_sum) ** 2
         left_weight += 1
         right_weight = weight - left_weight
 
@@ -161,11 +169,37 @@ def _short_sweep(
             score = left_terms / left_weight + right_terms / right_weight
             if score > to_beat:
                 best = to_beat = score + slack
-                best_left_weight = left_weight
-                split["last_left"] = place
+                best_place = place
+    return best - slack, best_place
 
-    _record(split, best - slack - unsplit, best_left_weight, weight, criterion)
-    return float(best - slack)
+
+@inlined
+def _entropy_sweep(
+    own: Ints, node: Record, to_beat: float, criterion: Criterion, min_leaf: int, total_sums: Floats, left_counts: Ints
+) -> tuple[float, int]:
+    """The same by entropy. Every count is whole, so every logarithm is looked up."""
+    x_log_x = criterion.x_log_x
+    slack = TIE * node["impurity"] * node["weight"]
+    following = own[1:]
+    best = -np.inf
+    best_place = 0
+    left_terms = 0.0
+    right_terms = terms_of(total_sums, criterion)
+
+    for place in range(len(own) - min_leaf):
+        entry = own[place]
+        class_code = (entry >> CLASS_SHIFT) & CLASS_MASK
+        on_left = left_counts[class_code]
+        on_right = int(total_sums[class_code]) - on_left
+        left_counts[class_code] = on_left + 1
+        left_terms += x_log_x[np.uint64(on_left + 1)] - x_log_x[np.uint64(on_left)]
+        right_terms += x_log_x[np.uint64(on_right - 1)] - x_log_x[np.uint64(on_right)]
+        left_score = left_terms - x_log_x[np.uint64(place + 1)]
+        score = left_score + (right_terms - x_log_x[np.uint64(len(own) - place - 1)])
+        if score > to_beat and place >= min_leaf - 1 and (entry ^ following[place]) >> RANK_SHIFT:
+            best = to_beat = score + slack
+            best_place = place
+    return best - slack, best_place
 
 
 @inlined
