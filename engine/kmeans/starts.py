@@ -1,11 +1,12 @@
 """Where the centres begin."""
 
 import numpy as np
-import pandas as pd
 
-from engine.compute import Floats, Ints
+from engine.compute import Floats, Ints, chunks
 from engine.kmeans.lloyd import squared_distances
 from engine.kmeans.points import Points, group_centres
+
+_ROWS_AT_ONCE = 256
 
 
 def random_partition(points: Points, k: int, random: np.random.Generator) -> Floats:
@@ -56,13 +57,14 @@ def count_distinct(points: Points, most: int) -> int:
 
 def distinct_rows(points: Points, order: Ints, wanted: int) -> Ints:
     """The first rows in `order` that differ from each other: `wanted` of them, if there are so many."""
-    seen = 4 * wanted
-    while True:
-        rows = order[:seen]
+    first_with: dict[bytes, int] = {}
+    for part in chunks(len(order), _ROWS_AT_ONCE):
+        rows = order[part]
         cells = np.hstack([points.dense[rows], points.slots[rows], points.heights[rows]])
         if points.on_sphere:
             cells = cells.round(12)  # Rows in the same direction differ by rounding alone.
-        first = np.flatnonzero(~pd.DataFrame(cells).duplicated())
-        if len(first) >= wanted or seen >= len(order):
-            return rows[first[:wanted]]
-        seen *= 16
+        for row, own in zip(rows.tolist(), cells + 0.0, strict=True):  # The sum turns -0 into 0.
+            first_with.setdefault(own.tobytes(), row)
+            if len(first_with) == wanted:
+                return np.array(list(first_with.values()))
+    return np.array(list(first_with.values()), np.int64)
