@@ -1,6 +1,6 @@
 """A file of new cases in a stored table's terms, where one bad cell costs only its own row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,8 +37,11 @@ class ConformedCases:
         return replace(self, frame=frame, problems=problems)
 
 
-def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> ConformedCases:
-    """The columns `names` of the cases, typed as the stored ones. Others are only evidence of the conventions."""
+def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str], optional: Collection[str] = ()) -> ConformedCases:
+    """The columns `names` of the cases, typed as the stored ones. Others are only evidence of the conventions.
+
+    In an `optional` one, a cell that cannot be read is a blank, and no problem.
+    """
     headings = pd.DataFrame([list(cases.frame.columns)], columns=cases.frame.columns)
     own_names = dict(zip(names, match_columns(headings, names).iloc[0], strict=True))
     cells = {name: _cells_of(cases, own) for name, own in own_names.items()}
@@ -66,6 +69,8 @@ def conform_cases(cases: Sheet, stored: Sheet, names: Sequence[str]) -> Conforme
         notes += settling + scaling
         if remark := readings[name].remark:
             notes.append(f"{quoted(name)} {remark}.")
+        if name in optional:
+            continue
         kind = kind_of(stored.frame[name])
         for at in np.flatnonzero(stray_words(cells[name], readings[name]) & (problems == "")):
             problems[at] = f"{quoted(cells[name][at].as_py())} in {quoted(own)} is not a {kind}."

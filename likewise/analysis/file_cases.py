@@ -85,11 +85,8 @@ class FileCases:
             steps = self._steps_for(file.sheet)
             absent = self.absent_columns
             present = [name for name in steps.inputs if name not in absent]
-            cases = conform_cases(file.sheet, self.analysis.version.sheet, present)
-            if (required := self._required(present)) != present:
-                cases = replace(
-                    cases, problems=conform_cases(file.sheet, self.analysis.version.sheet, required).problems
-                )
+            optional = set(present).difference(self._required(present))
+            cases = conform_cases(file.sheet, self.analysis.version.sheet, present, optional)
             if isinstance(file, SummarisedFile):
                 of_rows = pd.Series(file.problems, cases.problems.index, "str")
                 cases = replace(cases, problems=of_rows.fillna(cases.problems))
