@@ -169,8 +169,8 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
     "work",
     [
         lambda X, progress: KMeans(5).fit(X, progress=progress),
-        lambda X, progress: DecisionTree(prune=True).fit(X, X[0] > X[1], progress),
-        lambda X, progress: Neighbors().fit(X, X[0]).learn(progress),
+        lambda X, progress: DecisionTree(prune=True).fit(X, X[0] > X[1], progress=progress),
+        lambda X, progress: Neighbors().fit(X, X[0]).learn(progress=progress),
     ],
 )
 def test_long_work_reports_to_its_caller_and_can_be_abandoned(work):

@@ -155,7 +155,7 @@ class Neighbors:
         settings, worth, tuning = restored(state, base, self.settings)
         return self._with(base, settings, tuning, worth)
 
-    def learn(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
+    def learn(self, *, progress: Progress = quiet, groups: Any = None, order: Any = None) -> Self:
         """This table under settings learned from it; `tuning_` has the error before and after."""
         model = self._held_out_by(groups, order)
         return model.with_tuning(tune(model.retrieval, progress))
@@ -208,7 +208,7 @@ class Neighbors:
         if target and target.known.sum() > 1:
             # Classes have no range, and need only the distances, for which nothing has to be learned again.
             checker = self.with_settings() if self.tuning_ and target.classifies else self
-            checked = checker.validate(stage(progress, 0, 0.3))
+            checked = checker.validate(progress=stage(progress, 0, 0.3))
         found = retrieval.answers(cases, progress=stage(progress, 0.3, 1))
         result = pd.DataFrame(index=table.index)
         if target:
@@ -250,7 +250,7 @@ class Neighbors:
         """One case's matches, column by column, with the vote or the adjustments. `outcome` is the class to follow."""
         return explain(*self.retrieval.asking(case), listed, outcome)
 
-    def validate(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Validation:
+    def validate(self, *, progress: Progress = quiet, groups: Any = None, order: Any = None) -> Validation:
         """How these settings do on held-out rows. Learned ones get no credit for having been chosen."""
         model = self._held_out_by(groups, order)
         if model._validation is None and model.tuning_:
@@ -266,15 +266,15 @@ class Neighbors:
             # A slider moved to zero after learning leaves its column in the fit.
             is_alike = worth and worth.holdout.table.names == holdout.table.names
             worth = base.worth(worth.used, stage(progress, 0, 0.8)) if worth and is_alike else None
-            return self._with(base, settings, None, worth).validate(stage(progress, 0.8 if worth else 0, 1))
+            return self._with(base, settings, None, worth).validate(progress=stage(progress, 0.8 if worth else 0, 1))
         start = replace(self.tuning_.start, k=min(self.tuning_.start.k, len(holdout.table)))
         opening = self._with(base, start, None, None)
         if len(holdout.shuffled) < FEWEST_TO_LEARN:
-            return opening.validate(progress)
-        return opening.learn(stage(progress, 0, 0.5)).validate(stage(progress, 0.5, 1))
+            return opening.validate(progress=progress)
+        return opening.learn(progress=stage(progress, 0, 0.5)).validate(progress=stage(progress, 0.5, 1))
 
     def error_by_k(
-        self, most: int = 30, progress: Progress = quiet, *, groups: Any = None, order: Any = None
+        self, most: int = 30, *, progress: Progress = quiet, groups: Any = None, order: Any = None
     ) -> pd.DataFrame:
         whole_number("most", most)
         return leave_one_out.error_by_k(self._held_out_by(groups, order).retrieval, most, progress)

@@ -77,7 +77,7 @@ class DecisionTree:
         self._holdout: Holdout | None = None
         self._refits: dict[int, DecisionTree] = {}  # By each fold's first row. Shared by every size of this tree.
 
-    def fit(self, X: Any, y: Any, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, *, progress: Progress = quiet, groups: Any = None, order: Any = None) -> Self:
         """`groups` and `order` say how rows are held out, to prune and to validate."""
         stored = encode(X, self._declared)
         holdout = Holdout(stored, encode_target(y, len(stored), self.task), groups, order)
@@ -188,7 +188,7 @@ class DecisionTree:
         """A row for each column: its best split of the node, with gain, gain ratio, Gini impurity and purity."""
         return self.workings(node).table()
 
-    def validate(self, progress: Progress = quiet, *, groups: Any = None, order: Any = None) -> Validation:
+    def validate(self, *, progress: Progress = quiet, groups: Any = None, order: Any = None) -> Validation:
         """How these settings do on held-out rows. Growing and pruning are both repeated without each fold."""
         holdout = fitted(self._holdout)
         if groups is None and order is None:
@@ -202,7 +202,7 @@ class DecisionTree:
         """The error of `validate`, averaged over the classes if the tree is balanced; NaN with one row."""
         if len(fitted(self._holdout).shuffled) < 2:
             return np.nan
-        score = self.validate(progress).score
+        score = self.validate(progress=progress).score
         return score.balanced_error if self.is_balanced else score.error
 
     def pruning_curve(

@@ -63,7 +63,7 @@ class Learning:
         if saved and saved.learned_from == self._learned_from():
             with suppress(InputError):
                 return self.laid_out().with_learned_state(saved.values)
-        return self.laid_out().learn(progress)
+        return self.laid_out().learn(progress=progress)
 
     def _learned_from(self) -> dict[str, object]:
         """The engine checks for itself that the rows are the same."""

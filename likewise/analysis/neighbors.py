@@ -237,7 +237,9 @@ class NeighborResult:
         return flags
 
     def validation(self) -> Validation:
-        return self.for_settings(f"{self._mode} check", None, self.whole_model.validate)
+        return self.for_settings(
+            f"{self._mode} check", None, lambda progress: self.whole_model.validate(progress=progress)
+        )
 
     def case_validation(self) -> Validation:
         """A case with few fields filled in is checked on stored rows cut down to the same fields."""
@@ -248,7 +250,7 @@ class NeighborResult:
         return self.for_settings(
             "check of known fields",
             tuple(names),
-            lambda progress: model.with_settings(weights=cut_down).validate(progress),
+            lambda progress: model.with_settings(weights=cut_down).validate(progress=progress),
         )
 
     def estimate_range(self) -> tuple[float, float]:
@@ -265,7 +267,9 @@ class NeighborResult:
         """The curve, and the k at which it is lowest."""
         most = max(_FEWEST_KS_TRIED, self.settings.k.value)
         key = (self.problem.key, self.checking.key, self._mode, repr(self.settings.keywords | {"k": most}))
-        curve = self.analysis.results.long("every k", key, lambda progress: self.whole_model.error_by_k(most, progress))
+        curve = self.analysis.results.long(
+            "every k", key, lambda progress: self.whole_model.error_by_k(most, progress=progress)
+        )
         return curve, int(curve["k"].iloc[int(curve["error"].argmin())])
 
     def weight_ranges(self) -> pd.DataFrame:

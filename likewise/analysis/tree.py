@@ -105,7 +105,7 @@ class TreeResult:
         """None where there is no second row to check on."""
         if self.problem.target_column().count() < 2:
             return None
-        return self._kept("cross-validation", None, self.model.validate)
+        return self._kept("cross-validation", None, lambda progress: self.model.validate(progress=progress))
 
     def estimate_range(self, validation: Validation) -> tuple[float, float]:
         [low], [high] = validation.ranges(np.array([self.stop.answer], np.float64))
@@ -113,7 +113,7 @@ class TreeResult:
 
     def unforced(self) -> tuple[DecisionTree, Validation]:
         tree = self.fitted("unforced tree", self.settings.unforced_keywords())
-        return tree, self._kept("unforced cross-validation", None, tree.validate)
+        return tree, self._kept("unforced cross-validation", None, lambda progress: tree.validate(progress=progress))
 
     def force(self, node: int, name: str) -> None:
         """Split a node on this column. Splits forced below it no longer apply."""
@@ -224,7 +224,7 @@ class TreeResult:
             # From the frame, a place's coordinates are split as they are written.
             features = problem.frame[problem.features] if declared.keywords else problem.encoded()
             return DecisionTree(**keywords, **declared.keywords).fit(
-                features, problem.target_column(), progress, **self.checking.keywords()
+                features, problem.target_column(), progress=progress, **self.checking.keywords()
             )
 
         return self.analysis.results.long(task, problem.key + self.checking.key + repr(keywords), fit)
