@@ -34,7 +34,7 @@ STOPWATCH = """() => {
     watch[name] ??= (performance.now() - watch.start) / 1000;
   }));
   const observer = new MutationObserver(() => {
-    const stale = app.querySelector(pictures)?.closest('[data-stale]').dataset.stale === 'true';
+    const stale = app.querySelector(pictures)?.closest('[data-stale]').dataset.stale !== 'false';
     watch.running ||= app.dataset.testScriptState === 'running';
     watch.wasStale ||= stale;
     if (watch.wasStale && !stale) painted('picture');
@@ -42,7 +42,7 @@ STOPWATCH = """() => {
       observer.disconnect(); listening.abort(); painted('picture'); painted('done');
     }
   });
-  observer.observe(app, {subtree: true, attributeFilter: ['data-test-script-state', 'data-stale']});
+  observer.observe(app, {subtree: true, childList: true, attributeFilter: ['data-test-script-state', 'data-stale']});
 }"""
 
 FIRST_ANSWER = """new MutationObserver(() => { if (document.querySelector('h2')) window.answered ??= Date.now() })
@@ -105,13 +105,13 @@ def arrived(browser, server, table: pd.DataFrame, write=to_csv) -> Visitor:
     return visitor.settle()
 
 
-def tour(title: str, table: pd.DataFrame, *flags: str, write=to_csv, adjusted=PAGES[1:5]) -> None:
+def tour(title: str, table: pd.DataFrame, *flags: str, write=to_csv, pages=PAGES[1:], adjusted=PAGES[1:5]) -> None:
     """Every page, every tab and every widget in view; the slowest widgets and tabs are printed."""
     with serving(*flags) as server, chromium() as browser:
         visitor = arrived(browser, server, table, write)
-        for name in PAGES[1:]:
+        for name in pages:
             link = visitor.page.get_by_test_id("stPageLink-NavLink").filter(has_text=name)
-            opening, times, skipped = timed(visitor, link.click)[1], {}, set(map(str, table.columns[2:]))
+            opening, times, skipped = timed(visitor, link.click), {}, set(map(str, table.columns[2:]))
             if name in adjusted and visitor.button("Start from it").count():
                 visitor.press("Start from it")  # An empty field has no steps up and down.
             for label, changes in widgets(visitor) if name in adjusted else ():
@@ -125,7 +125,7 @@ def tour(title: str, table: pd.DataFrame, *flags: str, write=to_csv, adjusted=PA
                 "{} {:.2f} ({:.2f})".format(label, *np.median(each, axis=0)) for label, each in times.items()
             )
             print(
-                f"| {title} | {name} | {opening:.2f} | {figures} | {slowest} {tabs.get(slowest, 0):.2f} | "
+                f"| {title} | {name} | {opening[0]:.2f} ({opening[1]:.2f}) | {figures} | {slowest} {tabs.get(slowest, 0):.2f} | "
                 f"{peak_megabytes(server):.0f} |",
                 flush=True,
             )

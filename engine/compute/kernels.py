@@ -50,14 +50,17 @@ class Kernel:
         self._has_run_compiled = True
         return self.compiled(*arguments)
 
+    @property
+    def cache_folder(self) -> str | None:
+        return cast(str | None, self.compiled.stats.cache_path)
+
     def is_cached(self) -> bool:
         """Whether numba's cache holds it, as its file now stands. Another process may put it there at any time."""
-        folder = self.compiled.stats.cache_path
-        if folder is None:
+        if self.cache_folder is None:
             return False
         code = self.source.__code__
         file = Path(code.co_filename)
-        cached = Path(folder).glob(f"{file.stem}.{code.co_name}-{code.co_firstlineno}.*.nbc")
+        cached = Path(self.cache_folder).glob(f"{file.stem}.{code.co_name}-{code.co_firstlineno}.*.nbc")
         return any(each.stat().st_mtime >= file.stat().st_mtime for each in cached)
 
     def _run_plain(self, arguments: tuple[Any, ...]) -> Any:
@@ -92,7 +95,8 @@ def compile_always() -> None:
 
 
 def uncached_kernels() -> list[Kernel]:
-    return [each for each in KERNELS if not each.is_cached()]
+    """Those that numba's cache lacks, unless there is no folder to keep them in."""
+    return [each for each in KERNELS if each.cache_folder and not each.is_cached()]
 
 
 @cache
