@@ -91,8 +91,9 @@ class ComparisonResult:
 
     @property
     def methods(self) -> list[str]:
-        """In the order in which they are worked out, with the slowest last."""
-        return [*self.entrants, *([LEARNED_KNN] if self._includes_learned else [])]
+        """In the order in which they are worked out: the trees last, since a new case waits for them alone."""
+        learned = [LEARNED_KNN] if self._includes_learned else []
+        return [BEST_MATCH, KNN, *learned, *ALGORITHMS.values()]
 
     def validation(self, name: str) -> Validation:
         """Each method is kept on its own, so that changing k grows no tree again."""

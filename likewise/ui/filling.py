@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from likewise.analysis import Progress, supervisor
 from likewise.ui.blocks import Interactive
@@ -29,7 +28,7 @@ class _Filling:
         self._titles = titles
         self._due = time.monotonic() + _PATIENCE
         self._supervise = supervisor.get()
-        self._slot: DeltaGenerator | None = None
+        self._slot = st.empty()  # Even if it stays so, or all below it would move between one run and the next.
         self._is_behind = False
 
     def fill(self, work_out: Callable[[str], str]) -> None:
@@ -41,8 +40,7 @@ class _Filling:
                 self._is_behind = True
         finally:
             supervisor.reset(before)
-            if self._slot is not None:
-                self._slot.empty()
+            self._slot.empty()
 
     def _supervise_and_draw(self, task: str, work: Callable[[Progress], T]) -> T:
         """So that the quick rows appear while the first slow one is still being worked out."""
@@ -58,8 +56,6 @@ class _Filling:
 
     def _draw_if_due(self) -> None:
         if self._is_behind and time.monotonic() > self._due:
-            if self._slot is None:
-                self._slot = st.empty()
             rows = pd.DataFrame(list(self._results.items()), columns=list(self._titles))
             self._slot.table(rows.map(markdown).rename(columns=markdown), hide_index=True, border="horizontal")
             self._is_behind = False
