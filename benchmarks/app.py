@@ -125,8 +125,8 @@ def tour(title: str, table: pd.DataFrame, *flags: str, write=to_csv, pages=PAGES
                 "{} {:.2f} ({:.2f})".format(label, *np.median(each, axis=0)) for label, each in times.items()
             )
             print(
-                f"| {title} | {name} | {opening[0]:.2f} ({opening[1]:.2f}) | {figures} | {slowest} {tabs.get(slowest, 0):.2f} | "
-                f"{peak_megabytes(server):.0f} |",
+                f"| {title} | {name} | {opening[0]:.2f} ({opening[1]:.2f}) | {figures} | "
+                f"{slowest} {tabs.get(slowest, 0):.2f} | {peak_megabytes(server):.0f} |",
                 flush=True,
             )
 

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import Encoded, PlaceColumn, Spread, WrittenColumn, encode, group_means, group_modes
-from engine.compute import Ints
+from engine.compute import Ints, in_threads
 from engine.kmeans.axes import mean_place
 from engine.kmeans.telling_terms import telling_terms
 from engine.kmeans.traits import Trait, basket_traits, column_traits, telling, told_apart
 from engine.ranking import top
+
+_ROWS_WORTH_THREADS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,6 @@ def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
     shares = {}
     terms = {}
     places = {}
-    strongest = {}
     for column, values in zip(table.columns, table.values, strict=True):
         if isinstance(column, WrittenColumn):
             terms[column.name] = telling_terms(column, values, labels, k)
@@ -82,7 +83,11 @@ def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
         else:
             codes, shares[column.name] = group_modes(values, labels, k)
             commonest[column.name] = column.decode(codes)
-        strongest[column.name] = column_traits(column, values, labels, sizes, terms.get(column.name))
+
+    def traits_in(at: int) -> list[Trait]:
+        return column_traits(table.columns[at], table.values[at], labels, sizes, terms.get(table.names[at]))
+
+    strongest = in_threads(traits_in, range(len(table.columns)), worthwhile=len(table) > _ROWS_WORTH_THREADS)
     amounts = table.which(lambda column: column.is_amount)
     spread = Spread(table.values)
     overall = spread.mean[amounts]
@@ -99,5 +104,5 @@ def profile(X: pd.DataFrame | Encoded, labels: Ints, k: int) -> Profile:
         commonest_shares=pd.DataFrame(shares, range(k)),
         terms=terms,
         places=places,
-        strongest=strongest,
+        strongest=dict(zip(table.names, strongest, strict=True)),
     )
