@@ -19,6 +19,7 @@ from benchmarks.tables import awkward, mixed
 from engine.columns import ordinary_position
 from engine.files import to_csv, to_xlsx
 from likewise import Neighbors
+from likewise.hosting import fill_kernel_cache
 from tests.browser.driver import Visitor, chromium, serving
 
 PAGES = ("Data", "Similar cases", "Classify", "Segments", "Tree", "Compare", "Look-alikes")
@@ -176,18 +177,23 @@ def cloud() -> None:
 def start() -> None:
     """From launching the server to the first answer, with no compiled kernels and then with them."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # As for a user, Python keeps its own bytecode.
+
+    def first_answer(browser, page: str, **variables: str) -> float:
+        began = time.time()
+        with serving(env=environment | variables) as server:
+            visitor = Visitor(browser, server.url)
+            visitor.page.add_init_script(FIRST_ANSWER)
+            answered = visitor.open(page).page.evaluate("window.answered") / 1000
+            visitor.page.close()
+        return answered - began
+
+    fill_kernel_cache()
     with chromium() as browser:
+        first_answer(browser, "")
         for page in ("similar_cases", "classify", "segments", "tree", "compare"):
-            with tempfile.TemporaryDirectory() as cache:
-                seconds = []
-                for _ in range(2):
-                    began = time.time()
-                    with serving(env=environment | {"NUMBA_CACHE_DIR": cache}) as server:
-                        visitor = Visitor(browser, server.url)
-                        visitor.page.add_init_script(FIRST_ANSWER)
-                        seconds.append(visitor.open(page).page.evaluate("window.answered") / 1000 - began)
-                        visitor.settle().page.close()
-                print(f"| {page} | {seconds[0]:.1f} | {seconds[1]:.1f} |", flush=True)
+            with tempfile.TemporaryDirectory() as empty:
+                cold = first_answer(browser, page, NUMBA_CACHE_DIR=empty)
+            print(f"| {page} | {cold:.1f} | {first_answer(browser, page):.1f} |", flush=True)
 
 
 def crowd() -> None:

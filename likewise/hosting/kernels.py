@@ -1,10 +1,13 @@
 """Compiling the methods' kernels before anyone asks for them."""
 
+import os
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 import numpy as np
@@ -32,11 +35,22 @@ def compile_kernels(parts: Sequence[str] = ()) -> None:
 
 def fill_kernel_cache(parts: Sequence[str] = ()) -> None:
     """Compile in another process, which gives way to this one and takes the compiler's 100 MB with it when it ends."""
-    if uncached_kernels():
-        program = f"{_END_QUIETLY}; from {__name__} import compile_kernels; compile_kernels({list(parts)})"
-        command = [sys.executable, "-c", program]
-        with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as compiler, suppress(psutil.AccessDenied):
-            psutil.Process(compiler.pid).nice(_LOW_PRIORITY)  # Denied if this process has a lower one still.
+    if not uncached_kernels():
+        return
+    program = f"{_END_QUIETLY}; import {__name__} as kernels; kernels.compile_for_parent({list(parts)})"
+    with subprocess.Popen([sys.executable, "-c", program], cwd=Path(__file__).parents[2], stdin=PIPE) as compiler:
+        with suppress(psutil.AccessDenied):  # If this process has a lower priority still.
+            psutil.Process(compiler.pid).nice(_LOW_PRIORITY)
+        compiler.wait()
+
+
+def compile_for_parent(parts: Sequence[str]) -> None:
+    def end_with_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)  # Nothing is ever written, and the pipe closes however the parent ends.
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    compile_kernels(parts)
 
 
 def _search(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
