@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.compute import TIE, Array, Bools, Floats, Ints, inlined, kernel
 from engine.tree.criterion import (
+    SQUARED_ERROR,
     Criterion,
     add_up,
     contribution,
@@ -21,6 +22,7 @@ from engine.tree.presort import CLASS_SHIFT, RANK_SHIFT
 _MOST_TRIED_IN_FULL = 10  # Up to this many categories, every subset is tried.
 _MOST_ORDERINGS = 8
 _MOST_SWEEPS = 10
+_STRIDE = 32
 
 
 class Contingency(NamedTuple):
@@ -121,7 +123,7 @@ def _tabulate(own: Ints, mean: float, criterion: Criterion, table: Contingency) 
             table.first_cell[category] = cells
             table.rows[category] = 0
             table.weights[category] = 0.0
-        class_code = contribution(entry, mean, criterion)[0]
+        class_code, _, weight = contribution(entry, mean, criterion)
         # What an earlier category left in cell_of_class is told apart here, which saves clearing it.
         cell = table.cell_of_class[class_code]
         if not (table.first_cell[category] <= cell < cells and table.cell_classes[cell] == class_code):
@@ -129,20 +131,32 @@ def _tabulate(own: Ints, mean: float, criterion: Criterion, table: Contingency) 
             table.cell_classes[cell] = class_code
             table.cell_sums[cell] = 0.0
             cells += 1
-        # The entries of one category and class come in a run, which is summed without touching the table.
-        first = at
-        cell_sum = table.cell_sums[cell]
-        category_weight = table.weights[category]
-        while at < len(own) and own[np.uint64(at)] >> CLASS_SHIFT == entry >> CLASS_SHIFT:
-            _, amount, weight = contribution(own[np.uint64(at)], mean, criterion)
-            cell_sum += amount
-            category_weight += weight
-            at += 1
-        table.cell_sums[cell] = cell_sum
-        table.weights[category] = category_weight
-        table.rows[category] += at - first
+        # The entries of one category and class come in a run.
+        end = _end_of_run(own, at)
+        if criterion.impurity == SQUARED_ERROR:
+            offsets = 0.0
+            for place in range(at, end):
+                offsets += contribution(own[np.uint64(place)], mean, criterion)[1]
+            table.cell_sums[cell] += offsets
+        else:
+            table.cell_sums[cell] += (end - at) * weight
+        table.weights[category] += (end - at) * weight
+        table.rows[category] += end - at
+        at = end
     table.first_cell[category + 1] = cells
     return category + 1
+
+
+@inlined
+def _end_of_run(own: Ints, start: int) -> int:
+    """The place after the last entry that has this one's category and class: in long strides, and then short."""
+    run = own[start] >> CLASS_SHIFT
+    end = start + 1
+    while end + _STRIDE <= len(own) and own[np.uint64(end + _STRIDE - 1)] >> CLASS_SHIFT == run:
+        end += _STRIDE
+    while end < len(own) and own[np.uint64(end)] >> CLASS_SHIFT == run:
+        end += 1
+    return end
 
 
 @inlined

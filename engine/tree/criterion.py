@@ -58,13 +58,28 @@ def contribution(entry: int, mean: float, criterion: Criterion) -> tuple[int, fl
 @inlined
 def add_up(entries: Ints, mean: float, criterion: Criterion, sums: Floats) -> float:
     """Set `sums` to those of these entries, and return their weight."""
-    for class_code in range(len(sums)):
-        sums[class_code] = 0.0
+    # The first two cases add up in a register, which is several times as fast as adding up in `sums`.
+    if criterion.impurity == SQUARED_ERROR:
+        offsets = 0.0
+        for entry in entries:
+            offsets += criterion.target_values[entry & ROW_MASK] - mean
+        sums[0] = offsets
+        return float(len(entries))
+    if len(sums) == 2:
+        in_second = 0
+        for at in range(len(entries)):
+            in_second += (entries[at] >> CLASS_SHIFT) & 1
+        sums[0] = len(entries) - in_second
+        sums[1] = in_second
+    else:
+        for class_code in range(len(sums)):
+            sums[class_code] = 0.0
+        for entry in entries:
+            sums[(entry >> CLASS_SHIFT) & CLASS_MASK] += 1
     total_weight = 0.0
-    for entry in entries:
-        class_code, amount, weight = contribution(entry, mean, criterion)
-        sums[class_code] += amount
-        total_weight += weight
+    for class_code in range(len(sums)):
+        sums[class_code] *= criterion.class_weights[class_code]
+        total_weight += sums[class_code]
     return total_weight
 
 
