@@ -16,6 +16,7 @@ import psutil
 
 from engine.compute import compile_always, uncached_kernels
 from likewise import DecisionTree, KMeans, Neighbors, read_table
+from likewise.hosting.memory import exempt_libraries_from_collection
 from likewise.locations import ROOT
 
 _LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # Windows has classes, and the others numbers.
@@ -50,6 +51,7 @@ def compile_for_parent(parts: Sequence[str]) -> None:
         os._exit(0)
 
     threading.Thread(target=end_with_parent, daemon=True).start()
+    exempt_libraries_from_collection()
     compile_kernels(parts)
 
 

@@ -49,7 +49,10 @@ def return_memory_promptly() -> None:
 
 
 def exempt_libraries_from_collection() -> None:
-    """Streamlit collects garbage after every run, and would walk all that was imported. Call before any visit."""
+    """Garbage is collected after every run of a page, and often while compiling, and each time would walk all imports.
+
+    Call it before any visitor's work is in memory, since a cycle that exists by then is never freed.
+    """
     gc.freeze()
 
 

@@ -108,11 +108,8 @@ class Visits:
         visit.count()
         with self._lock:
             dropped = self._drop_results(visit)
-            for each in self._oldest_first():
-                self._shorten_history(each, self._lacks_room)
-            for each in self._oldest_first():
-                if each is not visit and self._is_idle(each) and self._lacks_room():
-                    self._remove([each])
+            if self._lacks_room():
+                self._give_up_old_work(visit)
         if dropped or visit.total_bytes < before - _WORTH_RELEASING:
             release_free_memory()
 
@@ -128,6 +125,13 @@ class Visits:
             dropped = True
         if dropped:
             release_free_memory()
+
+    def _give_up_old_work(self, active: Visit) -> None:
+        for each in self._oldest_first():
+            self._shorten_history(each, self._lacks_room)
+        for each in self._oldest_first():
+            if each is not active and self._is_idle(each) and self._lacks_room():
+                self._remove([each])
 
     def _drop_results(self, active: Visit) -> bool:
         """Those of others, and then those that the active visitor's page does not use. Whether any were dropped."""
