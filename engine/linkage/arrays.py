@@ -31,6 +31,19 @@ def sorted_set(keys: Ints) -> Ints:
     return keys[np.diff(keys, prepend=-1) > 0]
 
 
+def sorted_by(keys: Array, rows: Ints) -> Ints:
+    """The rows in order of their keys, the earlier first among equals. Two plain sorts outrun a stable one."""
+    ordered = rows[np.argsort(keys[rows])]
+    ordered_keys = keys[ordered]
+    runs = np.cumsum(np.diff(ordered_keys, prepend=ordered_keys[:1]) != 0)
+    return _by_small_keys(runs, ordered)
+
+
+def _by_small_keys(keys: Array, rows: Ints) -> Ints:
+    """The same for a key beside each row, if the keys fit in 32 bits."""
+    return unpacked(np.sort(packed(keys, rows)))[1]
+
+
 def once_each(work: Callable[[Ints, Ints], Array], left: Array, right: Array) -> Array:
     """`work` on every pair, with the pairs that repeat worked out once."""
     positions, keys = pd.factorize(packed(left, right))
@@ -41,12 +54,14 @@ def places_in_runs(keys: Array) -> Ints:
     """For sorted keys, how many equal ones come before each."""
     places = np.arange(len(keys))
     starts = np.where(np.diff(keys, prepend=keys[:1] - 1) != 0, places, 0)
-    return np.asarray(places - np.maximum.accumulate(starts))
+    places -= np.maximum.accumulate(starts, out=starts)
+    return places
 
 
 def ranks_within(owners: Array, scores: Array) -> Ints:
     """Each score's place among its owner's, with 0 for the highest and ties going to the earlier."""
-    order = np.lexsort((-scores, owners))
+    order = np.argsort(-scores, kind="stable")
+    order = order[_by_small_keys(owners[order], np.arange(len(order)))]
     ranks = np.empty(len(order), np.int64)
     ranks[order] = places_in_runs(owners[order])
     return ranks

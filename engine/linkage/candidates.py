@@ -8,7 +8,7 @@ import pandas as pd
 from engine.compute import Ints, Progress, chunks, in_threads
 from engine.linkage.arrays import packed, pairs_within, sorted_set, unordered, unpacked
 from engine.linkage.fields import Part
-from engine.linkage.minhash import by_signatures
+from engine.linkage.minhash import WORTH_THREADS, by_signatures
 from engine.linkage.records import Records
 from engine.linkage.words import WordsField
 
@@ -39,20 +39,23 @@ def candidate_pairs(records: Records, progress: Progress) -> Ints:
 
 def _by_other_fields(records: Records) -> list[Ints]:
     """The rows that are the same but for one or two fields, which finds those whose values are all common."""
-    rows = np.unique(np.concatenate(records.sides))
+    rows = records.on_either_side
     fields = range(len(records.fields))
     whole = records.digests(fields)
     omissions = [*combinations(fields, 1), *combinations(fields[:_MOST_KEYS], 2)]
-    found = []
-    for omitted in [each for each in omissions if len(each) < len(fields)][:_MOST_KEYS]:
+
+    def same_but_for(omitted: tuple[int, ...]) -> Ints:
         blocks, _ = pd.factorize((whole - records.digests(omitted))[rows])
         is_small = np.bincount(blocks)[blocks] <= _LARGEST_BLOCK
         ours, theirs = (rows[is_small][side] for side in pairs_within(blocks[is_small]))
         is_wanted = (ours < records.split) & (theirs >= records.split) if records.split else np.ones(len(ours), bool)
         # Where most rows meet another, the fields that are left say too little.
-        if len(omitted) == 1 or np.count_nonzero(is_wanted) < len(rows) / 2:
-            found.append(packed(ours[is_wanted], theirs[is_wanted]))
-    return found
+        if len(omitted) > 1 and np.count_nonzero(is_wanted) >= len(rows) / 2:
+            return np.zeros(0, np.int64)
+        return packed(ours[is_wanted], theirs[is_wanted])
+
+    tried = [each for each in omissions if len(each) < len(fields)][:_MOST_KEYS]
+    return in_threads(same_but_for, tried, worthwhile=records.size > WORTH_THREADS)
 
 
 def _by_grams(field: WordsField, seekers: Ints, others: Ints) -> Ints:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.compute import Array, Bools, Ints, Progress, chunks, in_threads, stage
-from engine.linkage.arrays import ranks_within, row_sizes, unordered, unpacked
+from engine.linkage.arrays import ranks_within, row_sizes, sorted_by, unordered, unpacked
 from engine.linkage.records import Records
 
 _SIGNATURES = 24
@@ -18,7 +18,7 @@ _SORTED_BY = 3
 _BITS = 21  # Of each signature in a sorting key.
 _SORTINGS_AT_ONCE = 4
 _REACH = 2  # Neighbours on either side.
-_WORTH_THREADS = 10_000  # Rows.
+WORTH_THREADS = 10_000  # Rows.
 
 
 def by_signatures(records: Records, kept: int, progress: Progress) -> Ints:
@@ -30,7 +30,7 @@ def by_signatures(records: Records, kept: int, progress: Progress) -> Ints:
     keys = np.zeros(0, np.int64)
     shared = np.zeros(0, np.int8)
     for batch in chunks(_SIGNATURES, _SORTINGS_AT_ONCE):
-        found = in_threads(sort, range(batch.start, batch.stop), worthwhile=records.size > _WORTH_THREADS)
+        found = in_threads(sort, range(batch.start, batch.stop), worthwhile=records.size > WORTH_THREADS)
         keys, shared = map(np.concatenate, zip((keys, shared), *found, strict=True))
         del found
         keys, shared = _best(keys, shared, records.size, kept)
@@ -41,13 +41,17 @@ def by_signatures(records: Records, kept: int, progress: Progress) -> Ints:
 def _best(keys: Ints, shared: Array, rows: int, kept: int) -> tuple[Ints, Array]:
     """The pairs that are among the `kept` best of either of their rows."""
     contends = _contenders(keys, shared, rows)
-    keys = keys[contends]
-    shared = shared[contends]
-    keys, firsts = np.unique(keys, return_index=True)
-    shared = shared[firsts]
+    keys, shared = _each_once(keys[contends], shared[contends])
     ranks = ranks_within(np.concatenate(unpacked(keys), dtype=np.int32), np.tile(shared, 2))
     is_kept = ranks.reshape(2, -1).min(axis=0) < kept
     return keys[is_kept], shared[is_kept]
+
+
+def _each_once(keys: Ints, shared: Array) -> tuple[Ints, Array]:
+    """In order. Any copy of a pair will do, which spares a stable sort."""
+    order = np.argsort(keys)
+    firsts = order[np.diff(keys[order], prepend=-1) > 0]
+    return keys[firsts], shared[firsts]
 
 
 def _contenders(keys: Ints, shared: Array, rows: int) -> Bools:
@@ -74,17 +78,16 @@ def _signatures(records: Records, progress: Progress) -> Array:
         places[np.argsort(arrivals)] = np.arange(len(weights))
         signatures[number, has_keys] = np.minimum.reduceat(places.take(keys.indices), keys.indptr[:-1][has_keys])
 
-    in_threads(draw, range(_SIGNATURES), progress, records.size > _WORTH_THREADS)
+    in_threads(draw, range(_SIGNATURES), progress, records.size > WORTH_THREADS)
     return signatures
 
 
 def _shared_keys(records: Records) -> sparse.csr_array:
     """[row, key]. A key that only one row has, as most typing errors are, can find nothing and is left out."""
-    rows = np.unique(np.concatenate(records.sides))
     held = []
     for field in records.fields:
         keys = field.keys()
-        uses = np.bincount(field.codes[rows] + 1, minlength=keys.shape[0] + 1)[1:]
+        uses = np.bincount(field.codes[records.on_either_side] + 1, minlength=keys.shape[0] + 1)[1:]
         shared = keys[:, np.flatnonzero(uses @ keys > 1)]
         shared.resize(shared.shape[0] + 1, shared.shape[1])  # An empty last row, for the blanks.
         held.append(shared[field.codes])
@@ -97,7 +100,7 @@ def _neighbours(records: Records, signatures: Array, sketches: Array, number: in
     keys = np.zeros(records.size, np.int64)
     for next_one in range(number, number + _SORTED_BY):
         keys = (keys << _BITS) | (signatures[next_one % _SIGNATURES] & (2**_BITS - 1))
-    ordered = right[np.argsort(keys[right], kind="stable")]
+    ordered = sorted_by(keys, right)
     if records.split is None:
         ours = np.concatenate([ordered[:-step] for step in range(1, _REACH + 1)])
         theirs = np.concatenate([ordered[step:] for step in range(1, _REACH + 1)])

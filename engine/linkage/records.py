@@ -13,7 +13,7 @@ import pyarrow as pa
 from engine.cells import distinct
 from engine.columns import row_digests
 from engine.compute import Array, Ints, Progress, chunks, in_threads, quiet
-from engine.linkage.arrays import edits
+from engine.linkage.arrays import edits, sorted_set
 from engine.linkage.fields import AmountField, Field, Part
 from engine.linkage.levels import Level
 from engine.linkage.reading import read_field
@@ -114,6 +114,10 @@ class Records:
             return self.originals, self.originals
         filled = np.flatnonzero(~self.is_empty)
         return filled[filled < self.split], filled[filled >= self.split]
+
+    @cached_property
+    def on_either_side(self) -> Ints:
+        return sorted_set(np.concatenate(self.sides))
 
     @property
     def all_pairs(self) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.compute import Ints
-from engine.linkage.arrays import sorted_set, unordered
+from engine.linkage.arrays import sorted_by, sorted_set, unordered
 from engine.linkage.records import Records
 
 
@@ -19,7 +19,7 @@ def pairs_sharing(records: Records, at: int, most: int) -> Ints:
     codes = records.fields[at].codes
     left, right = records.sides
     seekers = random.choice(left, min(len(left), 20 * most), replace=False)
-    by_value = right[np.argsort(codes[right], kind="stable")]
+    by_value = sorted_by(codes, right)
     first, last = (np.searchsorted(codes[by_value], codes[seekers], side) for side in ("left", "right"))
     has_any = (last > first) & (codes[seekers] >= 0)
     seekers = seekers[has_any]
