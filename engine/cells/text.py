@@ -16,7 +16,7 @@ NO_TEXT = pa.scalar(None, pa.string())
 _NO_POSITION = pa.scalar(-1, pa.int32())
 FORMULA_START = r"\s*[-=+@＝＋－＠]"
 # Shorter columns spend their time in Python, where threads only wait for one another.
-ROWS_WORTH_THREADS = 5000
+ROWS_WORTH_THREADS = 25_000
 _GLIMPSED = 300
 _PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 # Arabic's decimal, thousands and percent signs, and the unseen marks that set the direction of writing.
