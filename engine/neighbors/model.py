@@ -166,18 +166,28 @@ class Neighbors:
         cases = retrieval.table.conform(new)
         index = retrieval.base.index
         order = index.quickest_order(cases)
+        # Each case has k slots, in the order asked. Those that a filter leaves empty keep a rank of 0.
+        ranks = np.zeros(len(cases) * self.k, np.int64)
+        rows = np.empty_like(ranks)
+        distances = np.empty(len(ranks))
 
-        def first_k(matches: Matches) -> tuple[Array, ...]:
-            kept = matches.places < self.k
-            found = order[matches.queries][matches.owners], matches.ranks(), matches.rows, matches.distances
-            return found if kept.all() else tuple(column[kept] for column in found)
+        def fill(matches: Matches) -> None:
+            found = matches.first(self.k)
+            slots = order[found.queries][found.owners] * self.k + found.places
+            ranks[slots] = found.ranks()
+            rows[slots] = found.rows
+            distances[slots] = found.distances
 
-        parts = index.search(retrieval.distance.about(cases), cases.values.T[order], self.k, first_k)
-        found = [np.concatenate(column) for column in zip(*parts, strict=True)]
-        as_asked = found[0].argsort(kind="stable")
-        queries, ranks, rows, distances = (column[as_asked] for column in found)
-        labels = {"query": cases.index[queries], "rank": ranks, "case": retrieval.table.index[rows]}
-        return pd.DataFrame(labels | {"distance": distances, "similarity": similarity(distances)}, copy=False)
+        index.search(retrieval.distance.about(cases), cases.values.T[order], self.k, fill)
+        filled = slice(None) if ranks.all() else np.flatnonzero(ranks)
+        columns = {
+            "query": cases.index.repeat(self.k)[filled],
+            "rank": ranks[filled],
+            "case": retrieval.table.index[rows[filled]],
+            "distance": distances[filled],
+            "similarity": similarity(distances[filled]),
+        }
+        return pd.DataFrame(columns, copy=False)
 
     def predict(self, new: Any) -> Array:
         target = self.retrieval.target

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from engine.columns import UNSEEN, Encoded, all_blank, content_order, find_column, row_digests
-from engine.compute import Bools, Floats, Ints, Progress, chunks, quiet
+from engine.compute import TIE, Bools, Floats, Ints, Progress, chunks, quiet
 from engine.errors import InputError
 from engine.neighbors.common_ground import common_ground
 from engine.neighbors.retrieval import Retrieval
-from engine.neighbors.search import Matches, differences, similarity
+from engine.neighbors.search import differences, similarity
 from engine.words import listing, quoted
 
 _SAMPLED_EXAMPLES = 40
@@ -143,34 +143,46 @@ class Resemblance:
         """Each stored row's distance from these of the examples, and its nearest."""
         count = len(self._stored)
         closest = np.full((min(len(examples), _MOST_CONSULTED), count), np.inf)
-        least = np.full(count, np.inf)
         nearest = np.full(count, -1)
         for part in chunks(len(examples), 1 + _DISTANCES_AT_ONCE // count):
             distances = _distances(retrieval, self.examples.values[:, examples[part]].T)
-            is_nearer = distances.min(axis=0) < least
-            nearest[is_nearer] = examples[part][distances.argmin(axis=0)[is_nearer]]
-            closest = np.sort(np.vstack([closest, distances]), axis=0)[: len(closest)]
-            least = closest[0]
+            for example, own in zip(examples[part], distances, strict=True):
+                nearest[own < closest[0]] = example
+                _insert(own, closest)
             progress(part.stop / len(examples))
         # The nearest example leads a harmonic mean: a copy of one is at 0, and a row between two is far from both.
         with np.errstate(divide="ignore"):
-            return np.isfinite(closest).sum(axis=0).clip(min=1) / (1 / closest).sum(axis=0), nearest
+            means = np.isfinite(closest).sum(axis=0).clip(min=1) / (1 / closest).sum(axis=0)
+        return _with_ties(means), nearest
 
 
 def _distances(retrieval: Retrieval, cases: Floats) -> Floats:
     """[case, stored row], and infinite where a filter rules the row out."""
-    distances = np.full((len(cases), len(retrieval.table)), np.inf)
-
-    def record(matches: Matches) -> None:
-        distances[matches.queries.start + matches.owners, matches.rows] = matches.distances
-
     distance = retrieval.distance
-    retrieval.base.index.search(distance, cases, len(retrieval.table), record)
+    distances = retrieval.base.index.all_distances(distance, cases)
     if retrieval.settings.missing == "skip":
         return distances
     # The search leaves a case's blanks out, which would make the example with most blanks the nearest to every row.
     shortfalls = distance.weights.sum() / (~np.isnan(cases) @ distance.weights)
     return np.asarray(distances * (np.sqrt(shortfalls) if distance.squared else shortfalls)[:, None])
+
+
+def _insert(distances: Floats, closest: Floats) -> None:
+    """Into [place, stored row], which is in order for each row. `distances` is left with those that drop out."""
+    for held in closest:
+        lesser = np.minimum(held, distances)
+        np.maximum(held, distances, out=distances)
+        held[:] = lesser
+
+
+def _with_ties(distances: Floats) -> Floats:
+    """Those that only rounding tells apart all become the least of them."""
+    order = np.argsort(distances)
+    ordered = distances[order]
+    leads = np.append(True, ordered[1:] > ordered[:-1] * (1 + TIE))
+    tied = np.empty_like(distances)
+    tied[order] = ordered[leads][leads.cumsum() - 1]
+    return tied
 
 
 def _moments(retrieval: Retrieval, cases: Floats, partners: Floats) -> tuple[Floats, Floats]:

@@ -93,8 +93,9 @@ class Retrieval:
         return Retrieval(self.base, self.settings, self.base.worth(worth.used, progress))
 
     def voters(self, case: Floats, k: int) -> Matches:
-        """Of a single case."""
+        """Of a single case. Tied rows are in the table's order, wherever the search came upon them."""
         [matches] = self.base.voter_index.search(self.distance, case, k, lambda found: found)
+        matches.rows[k:].sort()
         return matches
 
     def poll(self, cases: Floats, matches: Matches, own_rows: Ints | None = None) -> Poll:

@@ -100,6 +100,13 @@ class SearchIndex:
         parts = in_threads(matches_of, chunks(len(cases), size), progress, worthwhile=is_long)
         return [result for part in parts for result in part]
 
+    def all_distances(self, distance: Distance, cases: Floats) -> Floats:
+        """[case, stored row], and infinite where a filter rules the row out. Rounding may hide a tie."""
+        totals = np.full((len(cases), len(self.table)), np.inf)
+        query = distance.query(cases)
+        scan.measure_all(self._tiles, query, _scratch(len(self.table.values)), totals)
+        return _distances_of(totals, query)
+
     def _nearest(self, query: Query, k: int, excluded: Ints, shortlists: Ints, first: int) -> Matches:
         """The matches of as many queries as the buffers hold."""
         values = self.table.values
@@ -126,8 +133,7 @@ class SearchIndex:
             rows,
             distances,
         )
-        totals = distances[: starts[done]]
-        found = np.where(totals >= scan.INCOMPARABLE, np.inf, np.sqrt(totals) if query.squared else totals)
+        found = _distances_of(distances[: starts[done]], query)
         return Matches(slice(first, first + done), starts[: done + 1], rows[: len(found)].copy(), found, measured)
 
     def _screen(self, distance: Distance, cases: Floats, k: int) -> Screen | None:
@@ -173,8 +179,13 @@ def typical_differences(table: Encoded, distance: Distance, shuffled: Ints, plai
     return np.asarray(np.where(has_terms, gaps.std(axis=0), gaps.mean(axis=0)))
 
 
+def _distances_of(totals: Floats, query: Query) -> Floats:
+    return np.where(totals < scan.INCOMPARABLE, np.sqrt(totals) if query.squared else totals, np.inf)
+
+
 def _scratch(columns: int) -> scan.Scratch:
     depth = 8 * LANES
     total, present = aligned(2, LANES)
     lanes = np.empty(LANES, np.uint64)
-    return scan.Scratch(total, present, lanes, aligned(1, columns, LANES), np.empty(depth, np.int64), np.empty(depth))
+    tile = aligned(1, columns, LANES)
+    return scan.Scratch(total, present, lanes, tile, np.empty(scan.RUNGS), np.empty(depth, np.int64), np.empty(depth))

@@ -1,6 +1,6 @@
 """What a search finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,7 +30,7 @@ class Matches:
         """The query that each entry belongs to."""
         return np.repeat(np.arange(len(self.starts) - 1), self.sizes)
 
-    @property
+    @cached_property
     def places(self) -> Ints:
         """Each entry's place among its query's, from 0."""
         return np.arange(len(self.rows)) - self.starts[self.owners]
@@ -39,6 +39,14 @@ class Matches:
     def leads(self) -> Bools:
         """Which entries are not tied with the one before."""
         return np.asarray((self.distances != np.roll(self.distances, 1)) | (self.places == 0))
+
+    def first(self, k: int) -> "Matches":
+        """Without the rows that only tie with the k-th."""
+        if (self.sizes <= k).all():
+            return self
+        kept = self.places < k
+        starts = np.append(0, np.minimum(self.sizes, k).cumsum())
+        return replace(self, starts=starts, rows=self.rows[kept], distances=self.distances[kept])
 
     def ranks(self) -> Ints:
         leaders = np.maximum.accumulate(np.where(self.leads, np.arange(len(self.rows)), 0))

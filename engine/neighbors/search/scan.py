@@ -13,6 +13,7 @@ from engine.neighbors.search.tiles import LANES, Boxes, Tiles
 
 # Stands for the distance to a row that shares no column with the query: listed last, but listed.
 INCOMPARABLE = 1e300
+RUNGS = 32  # For a k up to this, the least distances so far are kept in order, and not in a heap.
 _WIDEST_LOOK_UP = 4 * LANES  # A box that spans more codes than this is not worth bounding by them.
 
 
@@ -21,6 +22,7 @@ class Scratch(NamedTuple):
     present: Floats  # [lane]
     lanes: Array  # Those whose rows are near enough.
     tile: Floats  # [1, column, lane]
+    ladder: Floats  # [rung]: the least distances so far, in order.
     waiting: Ints  # A stack of the boxes and tiles still to visit,
     bounds: Floats  # and the least distance to each.
 
@@ -112,6 +114,18 @@ def _measure(tile: Floats, terms: Array, query: Query, scratch: Scratch) -> None
             total[lane] = scaled if present[lane] > 0 else max(total[lane], INCOMPARABLE)
 
 
+@kernel
+def measure_all(tiles: Tiles, query: Query, scratch: Scratch, out: Floats) -> None:
+    """out[q, row] is the distance, before any root, from query q to each row that the tiles list."""
+    for q in range(len(out)):
+        for tile in range(len(tiles.rows)):
+            _measure(tiles.cells[tile], query.terms[q], query, scratch)
+            for lane in range(LANES):
+                row = tiles.rows[tile, lane]
+                if row >= 0:
+                    out[q, row] = scratch.total[lane]
+
+
 @inlined
 def _least(gaps: Floats) -> float:
     """None is negative, so they are in the order of their bits, and a minimum of integers vectorises."""
@@ -176,20 +190,34 @@ def _admit(distances: Floats, rows: Ints, at: int, k: int) -> None:
 
 
 @inlined
+def _kth_least(distances: Floats, rows: Ints, at: int, k: int, ladder: Floats) -> float:
+    """Of the distances up to the new entry `at`, once there are k."""
+    if k > RUNGS:
+        _admit(distances, rows, at, k)
+        return float(distances[0])
+    # A pass along all k has no branch to mispredict, so for a few it is quicker than the heap.
+    passed = distances[at]
+    if passed != ladder[k - 1]:
+        for rung in range(k):
+            held = ladder[rung]
+            ladder[rung] = held if held < passed else passed
+            passed = held if held > passed else passed
+    return float(ladder[k - 1])
+
+
+@inlined
 def _settle(distances: Floats, rows: Ints, count: int, k: int, slack: float) -> int:
     """Sort the first k, give tied rows one distance, and keep only the k-th's ties after them."""
     changed = True
-    heaped = count >= k
     k = min(k, count)
     while changed and k:
-        if not heaped:
-            for at in range(k - 1, count):
-                _admit(distances, rows, at, k)
+        for at in range(k - 1, count):
+            _admit(distances, rows, at, k)
         for last in range(k - 1, 0, -1):
             distances[0], distances[last] = distances[last], distances[0]
             rows[0], rows[last] = rows[last], rows[0]
             _sink(distances, rows, 0, last)
-        changed = heaped = False
+        changed = False
         kept = 1
         for at in range(1, count):
             leader = distances[min(at, k) - 1]
@@ -201,6 +229,29 @@ def _settle(distances: Floats, rows: Ints, count: int, k: int, slack: float) -> 
                 kept += 1
         count = kept
     return count
+
+
+@inlined
+def _keep_within(distances: Floats, items: Ints, count: int, limit: float) -> int:
+    """Move those of the first `count` that are within the limit to the front, and say how many they are."""
+    kept = 0
+    for at in range(count):
+        distance = distances[at]
+        distances[np.uint64(kept)], items[np.uint64(kept)] = distance, items[at]
+        kept += distance <= limit
+    return kept
+
+
+@inlined
+def _closest_last(bounds: Floats, waiting: Ints) -> None:
+    """The closest box is visited next, since what it finds may rule the others out."""
+    if len(bounds) > 1:
+        least = _least(bounds)
+        closest = 0
+        while bounds[closest] > least:
+            closest += 1
+        waiting[closest], waiting[-1] = waiting[-1], waiting[closest]
+        bounds[closest], bounds[-1] = bounds[-1], bounds[closest]
 
 
 @kernel
@@ -235,10 +286,13 @@ def nearest(
         rows, distances = all_rows[used:], all_distances[used:]
         shortlisted = len(shortlists) > 0 and shortlists[q, 0] >= 0
         count = 0
-        limit = INCOMPARABLE
+        kth = limit = INCOMPARABLE
         waiting[0] = -1 if shortlisted else 0
         bounds[0] = 0.0
         depth = 1
+        first = 0  # Where on the stack the children of the latest box start.
+        for rung in range(RUNGS):
+            scratch.ladder[rung] = np.inf
         while depth:
             depth -= 1
             node = waiting[depth]
@@ -251,14 +305,7 @@ def nearest(
                 for lane in range(boxes.counts[node]):
                     waiting[np.uint64(depth)], bounds[np.uint64(depth)] = children[lane], total[lane]
                     depth += total[lane] <= limit
-                if depth > first:
-                    # The closest box goes first, since what it finds may rule the others out.
-                    least = _least(bounds[first:depth])
-                    closest = first
-                    while bounds[closest] > least:
-                        closest += 1
-                    waiting[closest], waiting[depth - 1] = waiting[depth - 1], waiting[closest]
-                    bounds[closest], bounds[depth - 1] = bounds[depth - 1], bounds[closest]
+                _closest_last(bounds[first:depth], waiting[first:depth])
                 continue
             if excluded[q] >= 0 and len(fences.periods) and fences.earliest[-1 - node] >= fences.periods[excluded[q]]:
                 continue
@@ -283,16 +330,16 @@ def nearest(
                 scratch.lanes[np.uint64(listed)] = lane
                 listed += total[lane] <= limit
             for lane in scratch.lanes[:listed]:
-                if (
-                    total[lane] <= limit
-                    and members[lane] >= 0
-                    and not _is_fenced_off(members[lane], excluded[q], fences)
-                ):
+                if members[lane] >= 0 and not _is_fenced_off(members[lane], excluded[q], fences):
                     distances[count], rows[count] = total[lane], members[lane]
-                    _admit(distances, rows, count, k)
+                    kth = _kth_least(distances, rows, count, k, scratch.ladder)
                     count += 1
-                    if count >= k:
-                        limit = distances[0] * slack
+            if count >= k and kth * slack < limit:
+                limit = kth * slack
+                if depth > first:
+                    depth = first + _keep_within(bounds[first:], waiting[first:], depth - first, limit)
+                    _closest_last(bounds[first:depth], waiting[first:depth])
+        count = _keep_within(distances, rows, count, limit)
         used += _settle(distances, rows, count, k, slack)
         ends[q] = used
     return len(ends), measured

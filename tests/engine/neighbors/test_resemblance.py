@@ -121,3 +121,8 @@ def test_text_tags_and_places(from_a_file):
 def test_an_example_with_blanks_is_not_the_nearest_for_that():
     table = frame(x=[0, 10, 4], y=[0, None, 4], z=[0, None, 4])
     assert list(fitted(table, scale="none").resembling([0, 1], emphasise=False)["example"]) == [0]
+
+
+def test_rounding_hides_no_tie_among_large_numbers():
+    found = fitted(frame(x=[500_000.3, 300_000.1, 700_000.5, 0]), scale="none").resembling([0])
+    assert list(found["rank"]) == [1, 1, 3]

@@ -65,6 +65,25 @@ def test_matches_the_slow_reference(seed, metric, scale, missing, rows, numeric,
         assert predicted == pytest.approx(slow.answer(expected, y.tolist(), k, by_similarity))
 
 
+@given(seeds, metrics, blank_rules, st.sampled_from([1, 9, 200]))
+def test_all_distances_are_the_slow_references(seed, metric, missing, rows):
+    everything = random_table(np.random.default_rng(seed), rows + 1)
+    table, new = everything[:rows], everything[rows:]
+    weights = dict.fromkeys(table, 1)
+    retrieval, case = Neighbors(1, weights, metric, "range", missing).fit(table).retrieval.asking(new)
+    [found] = retrieval.base.index.all_distances(retrieval.distance, case)
+    assert found.tolist() == pytest.approx(slow.distances(table, new, weights, metric, "range", missing))
+
+
+@pytest.mark.parametrize("k", [3, 40])
+def test_tied_rows_are_listed_in_the_tables_order(k):
+    values = np.random.default_rng(0).choice([-1, 1, 5, 9], 150)
+    values[-1] = 0
+    listed = Neighbors(k).fit(frame(x=values)).explain({"x": 0}).matches.index
+    assert len(listed) > k
+    assert listed.tolist() == [149, *np.flatnonzero(np.abs(values) == 1)][: len(listed)]
+
+
 def test_a_crowd_of_ties_overflows_no_buffer():
     table, y = frame(x=np.arange(120_000) % 3), np.arange(120_000) % 3 * 10.0
     assert Neighbors(2).fit(table, y).predict(frame(x=[0, 1, 2] * 20)).tolist() == [0, 10, 20] * 20
