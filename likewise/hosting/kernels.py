@@ -58,6 +58,7 @@ def compile_for_parent(parts: Sequence[str]) -> None:
 def _search(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:
     for target in targets:
         Neighbors().fit(features, target).explain(features[:1])
+    Neighbors().fit(features).resembling(features[:1])
 
 
 def _learning(features: pd.DataFrame, targets: Sequence["pd.Series[Any]"]) -> None:

@@ -124,5 +124,5 @@ def test_an_example_with_blanks_is_not_the_nearest_for_that():
 
 
 def test_rounding_hides_no_tie_among_large_numbers():
-    found = fitted(frame(x=[500_000.3, 300_000.1, 700_000.5, 0]), scale="none").resembling([0])
+    found = fitted(frame(x=[600_000.2, 400_000.1, 800_000.3, 0]), scale="none").resembling([0])
     assert list(found["rank"]) == [1, 1, 3]
