@@ -206,7 +206,7 @@ class DecisionTree:
         return score.balanced_error if self.is_balanced else score.error
 
     def pruning_curve(
-        self, progress: Progress = quiet, *, most: int | None = None, keep: Collection[int] = ()
+        self, *, progress: Progress = quiet, most: int | None = None, keep: Collection[int] = ()
     ) -> pd.DataFrame:
         """Training and validation error at each size that pruning can give.
 

@@ -51,7 +51,7 @@ class GoalSeek:
         return result.for_case(
             "goal",
             repr((columns, keywords)),
-            lambda progress: result.model.reach(result.answerable_case(), columns, progress, **keywords),
+            lambda progress: result.model.reach(result.answerable_case(), columns, progress=progress, **keywords),
         )
 
     @property

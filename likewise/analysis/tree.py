@@ -157,7 +157,9 @@ class TreeResult:
     def pruning_curve(self) -> pd.DataFrame:
         sizes = [self.model.n_leaves_, self.grown.n_leaves_]
         return self._kept(
-            "pruning curve", None, lambda progress: self.grown.pruning_curve(progress, most=_MOST_SIZES, keep=sizes)
+            "pruning curve",
+            None,
+            lambda progress: self.grown.pruning_curve(progress=progress, most=_MOST_SIZES, keep=sizes),
         )
 
     def leaves(self) -> Choice[int]:
