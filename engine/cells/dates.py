@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from engine.cells.days import NEVER_A_DAY, read_day
 from engine.cells.durations import HALF_DAY, O_CLOCK, hours_since_midnight
 from engine.cells.readings import Readings
-from engine.cells.text import NO_TEXT, Cells, ascii_digits, captured, distinct, glimpse, matches, parsed
+from engine.cells.text import NO_TEXT, Cells, as_bools, ascii_digits, captured, distinct, glimpse, matches, parsed
 from engine.cells.zones import ZONE, in_utc, zone_remark
 from engine.compute import Array
 
@@ -37,7 +37,7 @@ def read_dates(cells: Cells) -> Readings:
             cells = pc.replace_substring_regex(cells, pattern, rearranged)
     # Stamps seldom repeat, but their halves on each side of the first colon do, and each is read once.
     halves = pc.split_pattern(cells, ":", max_splits=1)
-    timed = np.asarray(pc.equal(pc.list_value_length(halves), 2).fill_null(False), dtype=bool)
+    timed = as_bools(pc.equal(pc.list_value_length(halves), 2))
     moments = _read_days(pc.if_else(timed, NO_TEXT, cells))
     remark = None
     if timed.any():

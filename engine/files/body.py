@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from engine.cells import filled
+from engine.cells import as_bools, filled
 from engine.compute import Bools, Ints
 from engine.errors import InputError
 from engine.files.footnotes import find_footnotes
@@ -59,7 +59,7 @@ def _equal_to(body: Grid, row: list[str], exactly: bool) -> Bools:
     same = np.ones(len(body), bool)
     for column, cell in zip(body.columns, row, strict=True):
         if (cell or exactly) and same.any():
-            same &= np.asarray(pc.equal(column, cell).fill_null(False), dtype=bool) if cell else ~filled(column)
+            same &= as_bools(pc.equal(column, cell)) if cell else ~filled(column)
     return same
 
 
