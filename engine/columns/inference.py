@@ -147,7 +147,7 @@ def _likely_kind(cells: Cells) -> tuple[Kind, Readings | None]:
         return Kind.NUMBER, None
     sample = glimpse(cells)
     if are_bare_numbers(sample):
-        return Kind.NUMBER, plain_numbers(cells, sample)
+        return Kind.NUMBER, plain_numbers(cells, sample) or _beside_rare_markers(cells)
     is_marker = blank_markers(sample)
     markers = sample.filter(is_marker)
     sample = sample.filter(~is_marker)
@@ -161,6 +161,12 @@ def _likely_kind(cells: Cells) -> tuple[Kind, Readings | None]:
             if 2 * readings.readable.sum() > len(sample):
                 return kind, readings if len(sample) == len(cells) else None
     return Kind.CATEGORY, None
+
+
+def _beside_rare_markers(cells: Cells) -> Readings | None:
+    """Plain numbers, but for a few such as NA that the sample missed."""
+    markers = cells.filter(blank_markers(cells))
+    return plain_numbers_beside(markers.unique(), cells) if len(markers) else None
 
 
 def _why_not_numbers(draft: _Draft, readings: Readings, strays: Bools) -> str | None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 def plain_frame(frame: pd.DataFrame) -> pd.DataFrame:
     if not _is_native(frame.index.dtype):
         frame = frame.set_axis(pd.Index(_in_native_order(frame.index.to_numpy()), name=frame.index.name))
-    if all(map(_is_plain, set(frame.dtypes))):
+    if all(map(_is_plain, frame.dtypes)):
         return frame
     columns = [plain_cells(cells).array for _, cells in frame.items()]
     return pd.DataFrame(dict(enumerate(columns)), frame.index).set_axis(frame.columns, axis="columns")

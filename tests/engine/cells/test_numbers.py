@@ -87,3 +87,10 @@ def test_codes_and_bands_stay_text(texts):
 def test_money_in_any_style_keeps_its_cents(cents, style, marks):
     texts = [style.format(f"{amount / 100:,.2f}".translate(str.maketrans(",.", marks))) for amount in cents]
     assert typed(texts)[0] == [amount / 100 for amount in cents]
+
+
+def test_one_marker_of_a_blank_in_a_long_column_is_found():
+    numbers = [at + 0.25 for at in range(5000)]
+    values, notes = typed([*map(str, numbers), "NA"])
+    assert values == [*numbers, None]
+    assert notes == "In “x”, “NA” means blank (1 cell)."
