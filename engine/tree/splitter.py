@@ -1,6 +1,7 @@
 """Finding and making the splits of many nodes at once, with the columns shared among threads."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,16 @@ from engine.tree.threshold_splits import search_thresholds
 
 _ENTRIES_WORTH_THREADS = 100_000
 _NO_GAINS = np.empty(0)
+
+
+class _Share(NamedTuple):
+    """One thread's columns, the same by how they are searched, and its scratch space."""
+
+    columns: Ints
+    by_threshold: Ints
+    by_category: Ints
+    by_terms: list[int]
+    spare: Ints  # Room to partition one column in.
 
 
 class Splitter:
@@ -38,7 +49,8 @@ class Splitter:
         self._tallies = {at: np.zeros(len(lengths), TALLY) for at, lengths in table.term_lengths.items()}
         # Dealt round in order of style, so that each thread gets a like amount of work.
         dealt = np.argsort(self._styles == THRESHOLD, kind="stable")
-        self._columns_by_thread = [dealt[thread::THREADS].copy() for thread in range(min(THREADS, len(dealt)))]
+        threads = min(THREADS, len(dealt)) if entries.size > _ENTRIES_WORTH_THREADS else 1
+        self._shares = [self._share_of(dealt[thread::threads].copy()) for thread in range(threads)]
 
     def root(self) -> Array:
         root = np.zeros(1, NODE)
@@ -54,13 +66,12 @@ class Splitter:
         """[column, node]. With `contenders_only`, a column that clearly gains less than another may get NO_SPLIT."""
         splits = np.zeros((len(self._styles), len(nodes)), SPLIT)
 
-        def search(columns: Ints) -> None:
-            by_threshold = self._styles[columns] == THRESHOLD
-            if by_threshold.any():
-                self._search_thresholds(columns[by_threshold], nodes, splits, _NO_GAINS, contenders_only)
-            if (by_category := self._styles[columns] >= SUBSET).any():
-                self._search_categories(columns[by_category], nodes, splits)
-            for column in self._tallies.keys() & columns.tolist():
+        def search(share: _Share) -> None:
+            if len(share.by_threshold):
+                self._search_thresholds(share.by_threshold, nodes, splits, _NO_GAINS, contenders_only)
+            if len(share.by_category):
+                self._search_categories(share.by_category, nodes, splits)
+            for column in share.by_terms:
                 self._search_terms(column, nodes, splits[column], _NO_GAINS)
 
         self._on_all_columns(search, nodes)
@@ -102,10 +113,10 @@ class Splitter:
         """After `branch`, bring each child's entries together in every column."""
         right_bits = np.packbits(self.branch_of_row == 1, bitorder="little")
 
-        def partition_columns(columns: Ints) -> None:
-            spare = np.empty(self._rows + 1, np.int64)
+        def partition_columns(share: _Share) -> None:
             next_places = np.empty(nodes["children"].max(), np.int64)
-            partition(self.entries, columns, nodes, children, self.branch_of_row, right_bits, spare, next_places)
+            room = (share.spare, next_places)
+            partition(self.entries, share.columns, nodes, children, self.branch_of_row, right_bits, *room)
 
         self._on_all_columns(partition_columns, nodes)
 
@@ -145,10 +156,15 @@ class Splitter:
             self.entries, columns, nodes, self._criterion, plan.min_leaf, plan.multiway, table, splits, self._subsets
         )
 
-    def _on_all_columns(self, work: Callable[[Ints], None], nodes: Array) -> None:
-        rows = int((nodes["end"] - nodes["start"]).sum())
-        if rows * len(self._styles) > _ENTRIES_WORTH_THREADS:
-            self._team(work, self._columns_by_thread)
+    def _share_of(self, columns: Ints) -> _Share:
+        styles = self._styles[columns]
+        by_terms = [column for column in columns.tolist() if column in self._tallies]
+        spare = np.empty(self._rows + 1, np.int64)
+        return _Share(columns, columns[styles == THRESHOLD], columns[styles >= SUBSET], by_terms, spare)
+
+    def _on_all_columns(self, work: Callable[[_Share], None], nodes: Array) -> None:
+        if len(self._shares) > 1 and (nodes["end"] - nodes["start"]).sum() * len(self._styles) > _ENTRIES_WORTH_THREADS:
+            self._team(work, self._shares)
         else:
-            for columns in self._columns_by_thread:
-                work(columns)
+            for share in self._shares:
+                work(share)
