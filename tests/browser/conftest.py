@@ -4,14 +4,29 @@ import pytest
 
 from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
 
+_FRUGAL = (
+    # One renderer, so that Streamlit's scripts are fetched and compiled once.
+    "--process-per-site",
+    "--disable-gpu-compositing",
+    # No tab lives long enough to repay the optimising compilers, or frequent collections of garbage.
+    "--js-flags=--no-opt --no-maglev --min-semi-space-size=64",
+)
+# Without a graphics card, each frame of a fade is drawn by the processor.
+_NO_ANIMATION = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { transition-duration: 0s !important; animation-duration: 0s !important }");
+  document.adoptedStyleSheets.push(sheet);
+}"""
+
 
 @pytest.fixture(scope="session")
 def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not on the PATH")
-    # One profile and one renderer, so that Streamlit's scripts are fetched and compiled once.
-    with chromium("--process-per-site", "--disable-gpu-compositing") as launched:
-        yield launched.new_context()
+    with chromium(*_FRUGAL) as launched:
+        context = launched.new_context()
+        context.add_init_script(_NO_ANIMATION)
+        yield context
 
 
 @pytest.fixture(scope="session")

@@ -30,17 +30,6 @@ _CONTROLS = """() => {
       .filter(box => box.checkVisibility() && !box.closest('details:not([open])'))
       .map(box => [kind, box.querySelector('[data-testid="stWidgetLabel"]').innerText.trim(), value(box)]));
 }"""
-_QUIET = """() => new Promise(resolve => {
-  const app = document.querySelector('[data-testid="stApp"]');
-  let since = performance.now();
-  const observer = new MutationObserver(() => { since = performance.now() });
-  observer.observe(app, {attributeFilter: ['data-test-script-state']});
-  const timer = setInterval(() => {
-    const busy = app.dataset.testScriptState !== 'notRunning' || app.querySelector('[data-testid="stSkeleton"]');
-    if (busy) since = performance.now();
-    if (performance.now() - since > 350) { clearInterval(timer); observer.disconnect(); resolve() }
-  }, 25);
-})"""
 
 
 @dataclass
@@ -85,11 +74,12 @@ class Visitor:
         self.page.set_viewport_size(viewport or {"width": 1280, "height": 1600})
         self.page.emulate_media(color_scheme=color_scheme, reduced_motion="reduce")
         self.page.set_default_timeout(60_000)
+        self.page.add_init_script(path=Path(__file__).with_name("quiet.js"))
         self.page.on("request", lambda request: self.requests.append(request.url))
 
     def settle(self):
-        """Wait until the app has been idle for a moment, and check that it did not crash."""
-        self.page.evaluate(_QUIET)
+        """Wait until the app has no work under way, and check that it did not crash."""
+        self.page.evaluate("untilQuiet()")
         crashes = self.page.get_by_test_id("stException").all_inner_texts()
         assert not crashes, crashes
         return self
