@@ -1,22 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The peers' idle threads would spin on another worker's core. With bytecode kept, no process compiles the source again.
+TEST_ENV := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
+IN_PARALLEL := --numprocesses 2 --dist worksteal
 
 .PHONY: run test test-oldest lint bench
 
 run: .venv/.run
 	$(BIN)/likewise $(FLAGS)
 
-# In two processes, where the peers' idle threads would spin on each other's core.
 test: .venv/.test
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(TEST_ENV) $(BIN)/pytest $(IN_PARALLEL)
 
 # With every dependency at its lower bound, and scikit-learn at the oldest that docs/api.md names.
 test-oldest:
 	$(PYTHON) -m venv --clear .venv-oldest
 	sed 's/>=/==/; s/,<.*//' requirements.txt > .venv-oldest/bounds.txt
 	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/bounds.txt --editable ".[test]" scikit-learn==1.6.0
-	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 \
-		.venv-oldest/bin/pytest --numprocesses 2 --dist worksteal
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels $(TEST_ENV) .venv-oldest/bin/pytest $(IN_PARALLEL)
 
 lint: .venv/.test
 	$(BIN)/ruff check .

@@ -1,10 +1,12 @@
 """Tables that every page has to take without a traceback."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from engine.files import Limits
-from likewise.analysis import Upload, open_upload
+from likewise.analysis import History, Upload, open_upload
 from likewise.analysis.questions import Question, Questions
 from tests.conftest import MARKUP
 
@@ -46,12 +48,17 @@ FILES = {
 
 def uploaded(name, text=None):
     """Where no target is evident, the last column that could be one is chosen."""
-    raw = (FILES[name] if text is None else text).encode()
-    analysis = open_upload(Upload(f"{name}.csv", raw), Limits())
+    return _read(name, text) if text is not None else _read_once(name, FILES[name]).copy(History())
+
+
+def _read(name, text):
+    analysis = open_upload(Upload(f"{name}.csv", text.encode()), Limits())
     if analysis.target is None and (possible := Questions(analysis).columns(Question.RULES)):
         analysis.choices["columns", "target"] = max(possible, key=analysis.version.names.index)
     return analysis
 
+
+_read_once = cache(_read)
 
 # Choices that take the mixed table down less usual paths.
 CHANGES = [

@@ -1,3 +1,5 @@
+import gc
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -6,6 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from engine.compute import compile_always
 from likewise import read_table
+from likewise.hosting import fill_kernel_cache
+from tests.sharing import share_calculations
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -18,12 +22,35 @@ settings.load_profile("seeded")
 compile_always()  # Whatever numba's cache holds. tests/engine/compute checks the kernels as plain Python.
 
 
+def pytest_xdist_setupnodes():
+    """Compile the kernels once, from both ends, or each worker and each server would do it for itself."""
+    with ThreadPoolExecutor() as pool:
+        pool.map(fill_kernel_cache, [["search", "learning", "words and places"], ["trees", "groups", "screens"]])
+
+
+def pytest_collection_modifyitems(items):
+    """The browser's tests go first and together, so that they fall to one worker, and the short ones end the run."""
+    items.sort(key=lambda item: item.path.parent.name != "browser")
+
+
 def example(name):
     return read_table(ROOT / "data" / f"{name}.csv").frame
 
 
 def frame(**columns):
     return pd.DataFrame(columns)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def settled_heap():
+    """What has lasted so far, such as libraries and compiled code, will stay, so the collector need not walk it."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture
+def shared_calculations(monkeypatch):
+    share_calculations(monkeypatch)
 
 
 @pytest.fixture(scope="session")

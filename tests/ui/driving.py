@@ -1,7 +1,7 @@
 """Running pages without a browser."""
 
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, local_script_runner
 
 from likewise.analysis.questions import Questions
 from likewise.ui import session
@@ -15,6 +15,17 @@ from tests.conftest import ROOT
 
 # AppTest would search every installed package for components on each run, and the app uses none of theirs.
 BidiComponentManager.discover_and_register_components = lambda *given, **more: None
+
+
+def _wait_for_the_run(runner, timeout):
+    """AppTest would look every millisecond, and take the GIL from the page each time."""
+    runner._script_thread.join(timeout)
+    if not runner.script_stopped():
+        runner.request_stop()
+        raise TimeoutError(f"The page was still running after {timeout} s.")
+
+
+local_script_runner.require_widgets_deltas = _wait_for_the_run
 
 STORIES = [SimilarCases, Classify, Segments, Trees, Compare]
 

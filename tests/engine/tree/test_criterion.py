@@ -18,7 +18,9 @@ def test_a_nodes_impurity(name, y):
     assert root["impurity"] == pytest.approx(slow.impurity(y, name))
 
 
-def test_an_edit_changes_the_type_that_kernels_in_other_files_are_cached_by(tmp_path):
+def test_an_edit_changes_the_type_that_kernels_in_other_files_are_cached_by(tmp_path, monkeypatch):
+    monkeypatch.setattr("engine.compute.kernels.KERNELS", [])  # The copies' kernels are not the product's.
+
     def type_after(edit):
         copy = tmp_path / "criterion.py"
         copy.write_bytes(Path(criterion.__file__).read_bytes() + edit)

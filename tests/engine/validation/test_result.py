@@ -92,7 +92,7 @@ def test_an_adjustment_does_not_learn_a_held_out_group():
 
 @methods
 @pytest.mark.parametrize("names", [[], ["groups"], ["order"], ["groups", "order"]])
-def test_the_figure_is_the_same_on_compare_and_in_any_order_of_rows(fit, names):
+def test_the_figure_is_the_same_on_compare_and_in_any_order_of_rows(fit, names, shared_calculations):
     X, _, customer = customers(2, 30)
     y = X[0] + np.random.default_rng(0).normal(size=90)
     keys = {name: {"groups": customer, "order": X[1]}[name] for name in names}
