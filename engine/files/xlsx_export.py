@@ -51,9 +51,7 @@ def xlsx_refusal(table: Sheet | pd.DataFrame) -> str | None:
     if rows > _SHEET_ROWS or columns > _SHEET_COLUMNS:
         return f"A sheet holds at most {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns; download CSV instead."
     for name, values in sheet.frame.items():
-        column = sheet.cells.get(name, values)
-        texts = [] if column.dtype.kind in "biufmM" else column.unique()
-        if any(_is_too_long(str(text)) for text in [name, *texts]):
+        if any(map(_is_too_long, [str(name), *_long_texts(sheet.cells.get(name, values))])):
             return (
                 f"{quoted(name)} has text longer than the {_CELL_CHARACTERS:,} characters that a spreadsheet's "
                 "cell holds; download CSV instead."
@@ -93,6 +91,14 @@ def _write_text(page: Any, row: int, column: int, text: str, style: Any) -> None
         page.write_rich_string(row, column, text[0], text[1], text[2:], *([style] if style else []))
     else:
         page.write_string(row, column, text, style)
+
+
+def _long_texts(column: "pd.Series[Any]") -> list[str]:
+    """Those that could be too long for a cell, were each character to count twice."""
+    if column.dtype.kind in "biufmM":
+        return []
+    texts = (column.drop_duplicates() if isinstance(column.dtype, pd.CategoricalDtype) else column).astype("str")
+    return list(texts[texts.str.len() > _CELL_CHARACTERS // 2])
 
 
 def _is_too_long(text: str) -> bool:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from engine.columns import Kind, TagsColumn, commonest_levels
@@ -38,9 +39,9 @@ def written(value: Any, decimal_mark: str) -> str:
 
 
 def _number_cell(column: "pd.Series[Any]") -> Setting[Any]:
-    numbers = column.iloc[:_ROWS_FOR_A_STEP].dropna().astype(float).abs()
+    numbers = np.abs(column.iloc[:_ROWS_FOR_A_STEP].to_numpy(float, na_value=0))
     fractions = numbers[numbers % 1 > 0]
-    step = 10.0 ** min(-1, math.floor(math.log10(fractions.median())) - 2) if len(fractions) else 1.0
+    step = 10.0 ** min(-1, math.floor(math.log10(np.median(fractions))) - 2) if len(fractions) else 1.0
     return NumberCell({}, (), None, step)
 
 
