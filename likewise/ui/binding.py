@@ -41,10 +41,10 @@ def end_page() -> None:
         mounted.is_in_browser = True
 
 
-def appearance_of(name: str, first: object) -> Any:
-    """That of the widget in view, if it is a tuple that begins with `first`."""
+def appearance_of(name: str) -> Any:
+    """That of the widget in view, if there is one."""
     mounted = st.session_state["mounted"].get(name)
-    return mounted.appearance if mounted and mounted.appearance[0] == first else None
+    return mounted.appearance if mounted else None
 
 
 def bind(

@@ -59,7 +59,9 @@ class Select(Control[Choice[Any]]):
         options = list(self.setting.options)
         value = self.setting.value
         names = {option: self.names.get(option, str(option)) for option in options}
-        bound = self._bind(value, appearance=names[value])
+        # It starts afresh only if the browser has the value under another name. A new one would double it for a while.
+        in_view = binding.appearance_of(self._name) or {}
+        bound = self._bind(value, appearance=in_view if in_view.get(value) == names[value] else names)
         st.selectbox(options=options, index=options.index(value), format_func=names.__getitem__, **bound)
 
 
@@ -138,7 +140,8 @@ class WeightSlider(Control[Weight]):
         value = float(self.setting.value)
         fewest_steps = _WEIGHT_STEP if round(value / _WEIGHT_STEP, 9).is_integer() else _FINE_STEP
         # A slider keeps its range and its steps while it is in view, or it would change under the hand.
-        _, top, step = binding.appearance_of(self._name, self.top) or (self.top, self.top, _WEIGHT_STEP)
+        in_view = binding.appearance_of(self._name)
+        _, top, step = in_view if in_view and in_view[0] == self.top else (self.top, self.top, _WEIGHT_STEP)
         top = float(max(top, _round_above(max(value, self.reach), self.top)))
         step = min(step, fewest_steps)
         bound = self._bind(value, appearance=(self.top, top, step))
