@@ -13,6 +13,7 @@ from likewise.analysis.tables import Version
 
 _LONGEST_NAME = 60
 _ROWS_FOR_A_TITLE = 1000
+_MOST_REPEATS = 0.25
 
 
 class RowNames:
@@ -27,9 +28,9 @@ class RowNames:
         )
 
     def name(self, row: int) -> str:
-        """Such as `14 Elm Street` or `Order 1461`; or `row 14` where it has no name."""
+        """Such as `14 Elm Street` or `Order 1461`; with its number where names repeat, or it has none."""
         [own] = self._own_names([row])
-        return own or f"row {row}"
+        return own if own and not self._names_repeat() else self.in_full(row)
 
     def in_full(self, row: int) -> str:
         """With its number too, since two rows can share a name."""
@@ -55,6 +56,15 @@ class RowNames:
         digits = words.casefold().removeprefix("row").strip()
         numbered = [int(digits)] if digits.isdecimal() and len(digits) < 10 and 0 < int(digits) <= len(frame) else []
         return list(dict.fromkeys([*numbered, *frame.index[holds_all].tolist()]))
+
+    def _names_repeat(self) -> bool:
+        """As a customer's does, in a table of orders."""
+
+        def repeat() -> bool:
+            names = self._version.frame[self.columns].iloc[:_ROWS_FOR_A_TITLE].dropna(how="all")
+            return bool(names.duplicated().mean() > _MOST_REPEATS)
+
+        return self._analysis.results.quick("names repeat", (self._version.serial, tuple(self.columns)), repeat)
 
     def _own_names(self, rows: list[int]) -> list[str]:
         texts = self._version.sheet.select(self.columns).take([row - 1 for row in rows]).texts().fillna("")

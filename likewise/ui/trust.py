@@ -66,7 +66,8 @@ def leak_warnings(checking: Checking, target: str | None) -> Blocks:
 
 def how_checked(check: Check, checking: Checking) -> str:
     """To open a sentence."""
-    unseen = f"a {checking.group_by.value} it had not seen"
+    group = checking.group_by.value
+    unseen = f"{'an' if group.lower().startswith(tuple('aeio')) else 'a'} {group} it had not seen"
     later = f"later rows, answered from earlier ones by {checking.time.value}"
     return {
         Check.ROWS: "On rows it had not seen",

@@ -14,6 +14,7 @@ HOUSES = "id,Address,area\n0071,14 Elm Street,80\n0072,9 Oak Road,95\n0073,2 Él
         (HOUSES, "14 Elm Street"),
         ("Order ID,amount\n0071,5\n0072,7\n0073,6\n", "Order ID 0071"),
         ("id,first_name,last_name,x\n1,Aa,Bb,5\n2,Aa,Cc,7\n3,Dd,Bb,6\n", "Aa Bb"),
+        ("customer_id,x\n" + "".join(f"C{row % 20 + 10},{row}\n" for row in range(60)), "C10 (row 1)"),
         ("x,y\n1,5\n2,7\n3,6\n", "row 1"),
     ],
 )
