@@ -12,7 +12,13 @@ from engine.kmeans import choosing_k
 from engine.neighbors.worth import fitting
 from engine.tree import cross_validation
 
-_SHARED = [(fitting, "_parts"), (cross_validation, "_held_out_losses"), (choosing_k, "sweep"), (choosing_k, "regroup")]
+_SHARED = [
+    (fitting, "_parts"),
+    (cross_validation, "_held_out_losses"),
+    (choosing_k, "sweep"),
+    (choosing_k, "opening_k"),
+    (choosing_k, "regroup"),
+]
 _results = {}
 
 

@@ -17,12 +17,14 @@ from engine.kmeans.points import Points, group_centres
 from engine.kmeans.scores import adjusted_rand, davies_bouldin, silhouettes
 from engine.kmeans.space import Space
 from engine.kmeans.starts import count_distinct
+from engine.ranking import top
 
 SILHOUETTE_ROWS = 2000
 SWEPT_ROWS = 10_000
 _MOST_CELLS = 300_000
 _RESAMPLES = 10
 _SHAPED_DRAWS = 4
+_WITHOUT_REAL_GROUPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +61,12 @@ class Judge:
         self._shaped = cache(partial(shaped_null, table.take(rows), space))
         self._has_terms = any(table.columns[at].has_terms for at in space.blocks)
 
+    def silhouette(self, labels: Ints) -> float:
+        return float(silhouettes(self._sample, labels).mean())
+
     def __call__(self, labels: Ints, k: int) -> Verdict:
         sample = self._sample
-        found = float(silhouettes(sample, labels).mean())
+        found = self.silhouette(labels)
         in_even = float(silhouettes(self._even._replace(on_sphere=sample.on_sphere), _cut(self._even, k, 1)).mean())
         shaped_labels = _cut(self._shaped(0), k, 2)
         in_shaped = float(silhouettes(self._shaped(0), shaped_labels).mean())
@@ -100,32 +105,49 @@ def _share_left(points: Points, labels: Ints) -> float:
     return inertia(labels) / max(inertia(np.zeros_like(labels)), 1e-300)
 
 
+class _Candidates:
+    """Every k from 2 to `most`, and the sample that they are tried on."""
+
+    def __init__(self, table: Encoded, space: Space, shuffled: Ints, most: int) -> None:
+        rows = affordable(space.points, shuffled, SWEPT_ROWS)
+        self.sample = space.points.take(rows)
+        self.ks = range(2, min(count_distinct(self.sample, most), len(rows) - 1) + 1)
+        if not self.ks:
+            raise InputError("Choosing k needs at least three rows, two of them different; add more rows.")
+        self.judged_rows = min(len(rows), SILHOUETTE_ROWS)
+        self.judge = Judge(table, space, rows[: self.judged_rows])
+
+
 def sweep(table: Encoded, space: Space, shuffled: Ints, most: int, seed: int, progress: Progress = quiet) -> Sweep:
-    points = space.points
-    rows = affordable(points, shuffled, SWEPT_ROWS)
-    sample = points.take(rows)
-    most = min(count_distinct(sample, most), sample.rows - 1)
-    if most < 2:
-        raise InputError("Choosing k needs at least three rows, two of them different; add more rows.")
-    judged = rows[:SILHOUETTE_ROWS]
-    judge = Judge(table, space, judged)
+    candidates = _Candidates(table, space, shuffled, most)
+    sample = candidates.sample
 
     def score(k: int) -> dict[str, float]:
         groups = regroup(sample, k, seed)
-        verdict = judge(groups.labels[: len(judged)], k)
+        verdict = candidates.judge(groups.labels[: candidates.judged_rows], k)
         return {
             "k": k,
-            "inertia": points.inertia(groups.misses) * len(shuffled) / sample.rows,
+            "inertia": sample.inertia(groups.misses) * len(shuffled) / sample.rows,
             "silhouette": verdict.silhouette,
             "davies_bouldin": davies_bouldin(sample, groups.labels),
             "noise_silhouette": verdict.noise_silhouette,
             "is_real": verdict.is_real,
         }
 
-    scores = pd.DataFrame(in_threads(score, range(2, most + 1), progress))
+    scores = pd.DataFrame(in_threads(score, candidates.ks, progress))
     real = scores.pop("is_real").to_numpy(bool)
     best = np.where(real | ~real.any(), scores["silhouette"], -1).argmax()
-    return Sweep(scores, int(scores["k"].iloc[best]), bool(real.any()), sample.rows, len(judged))
+    return Sweep(scores, candidates.ks[best], bool(real.any()), sample.rows, candidates.judged_rows)
+
+
+def opening_k(table: Encoded, space: Space, shuffled: Ints, most: int, seed: int) -> int:
+    """The sweep's suggestion, sooner: no k is judged once a better one has passed. With no real groups, a few."""
+    candidates = _Candidates(table, space, shuffled, most)
+    ks = candidates.ks
+    labels = in_threads(lambda k: regroup(candidates.sample, k, seed).labels[: candidates.judged_rows], ks)
+    best_first = top(in_threads(candidates.judge.silhouette, labels))
+    real = (ks[at] for at in best_first if candidates.judge(labels[at], ks[at]).is_real)
+    return next(real, min(_WITHOUT_REAL_GROUPS, ks[-1]))
 
 
 def stability(points: Points, shuffled: Ints, labels: Ints, k: int, progress: Progress = quiet) -> float:

@@ -158,6 +158,10 @@ class KMeans:
         prepared = self.prepared
         return choosing_k.sweep(prepared.table, prepared.space, prepared.shuffled, most, self.seed, progress)
 
+    def opening_k(self, most: int) -> int:
+        prepared = self.prepared
+        return choosing_k.opening_k(prepared.table, prepared.space, prepared.shuffled, most, self.seed)
+
     def stability(self, progress: Progress = quiet) -> float:
         return choosing_k.stability(self.prepared.points, self.prepared.shuffled, self.labels_, self.k, progress)
 

@@ -165,7 +165,6 @@ class SegmentSettings:
         most = min(_MOST_OPENING_SUBJECTS if is_of_terms else _MOST_OPENING_GROUPS, max(2, len(sample) // 3))
         try:
             model = KMeans(1, scale=advice.scale, shares=advice.shares, log=advice.log, **declared.keywords)
-            found = model.fit(sample).sweep(most)
+            return model.fit(sample).opening_k(most)
         except InputError:
             return 1
-        return found.suggested_k if found.has_groups else min(3, int(found.scores["k"].max()))

@@ -54,3 +54,10 @@ def test_groups_that_show_in_one_column_or_only_in_its_logarithm_are_found():
 def test_the_sipu_sets_have_groups(shared, name):
     table = pd.read_csv(shared / "reference" / "sipu" / f"{name}.csv")
     assert KMeans(table["label"].nunique()).fit(table[["x", "y"]]).beats_noise()
+
+
+@pytest.mark.parametrize("spread", [0.5, 2, 3, 30])
+def test_the_quick_choice_of_k_is_the_sweeps(spread):
+    groups = KMeans(1).fit(blobs(spread=spread)[0])
+    found = groups.sweep(6)
+    assert groups.opening_k(6) == (found.suggested_k if found.has_groups else 3)
