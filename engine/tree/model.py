@@ -12,7 +12,7 @@ import pandas as pd
 from engine.columns import Declared, Encoded, Kind, as_frame, encode, encode_target, with_coordinates
 from engine.compute import Array, Floats, Ints, Progress, quiet, stage
 from engine.decision_map import DecisionMap, map_answers, padded_range
-from engine.errors import InputError, by_name, fitted, one_of, whole_number
+from engine.errors import InputError, by_name, column_list, fitted, one_of, whole_number
 from engine.tree.builder import grow
 from engine.tree.counterfactual import Change, smallest_change
 from engine.tree.criterion import ENTROPY, GINI, SQUARED_ERROR
@@ -132,11 +132,18 @@ class DecisionTree:
     def node(self, number: int = 0) -> Node:
         return Node(self.tree, self.tree.checked(number))
 
-    def decision_path(self, case: Any) -> list[int]:
-        """The nodes that one case passes, from the root to where it stops."""
+    def decision_path(self, case: Any, unknown: Sequence[Hashable] = ()) -> list[int]:
+        """The nodes that one case passes, from the root to where it stops.
+
+        A blank follows the stored blanks, which may be a few odd rows. A column that is `unknown` stops it instead.
+        """
         tree = self.tree
+        column_list("unknown", unknown)
+        unanswered = {tree.table.position(name, "unknown") for name in unknown}
         [stop] = tree.stops(tree.table.conform_one(case))
-        return tree.path(int(stop))
+        path = tree.path(int(stop))
+        stuck = (depth for depth, node in enumerate(path[:-1]) if tree.nodes["column"][node] in unanswered)
+        return path[: next(stuck, len(path)) + 1]
 
     def predict(self, new: Any) -> Array:
         tree = self.tree

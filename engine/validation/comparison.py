@@ -87,6 +87,10 @@ class Contest:
         if len(self.holdout.shuffled) < 3:
             raise InputError("Comparing needs at least three rows with an answer; add more.")
 
+    @property
+    def baseline(self) -> Validation:
+        return Validation(self.holdout, self.holdout.naive)
+
     def enter(self, method: Method, progress: Progress = quiet) -> Validation:
         return method.validate_on(self.holdout, progress)
 
@@ -98,7 +102,7 @@ class Contest:
         tested = holdout.scored
         if not all(np.array_equal(entry.holdout.scored, tested) for entry in entries.values()):
             raise InputError("These figures come from different rows; give each the same table, groups and order.")
-        validations = {BASELINE: Validation(holdout, holdout.naive), **entries}
+        validations = {BASELINE: self.baseline, **entries}
         row_errors = pd.DataFrame({name: each.score.losses for name, each in validations.items()}, tested)
         fold_errors = pd.DataFrame([row_errors.loc[fold].mean() for fold in holdout.deal(_FOLDS, tested)])
         scores = _ranked(validations, fold_errors)

@@ -9,7 +9,7 @@ from engine.columns import encode_target
 from engine.compute import TIE
 from engine.files import Sheet
 from engine.neighbors import Neighbors
-from engine.tree import ALGORITHMS
+from engine.tree import ALGORITHMS, Node
 from engine.validation import BASELINE, Comparison, Contest, Validation, naive_answer
 from likewise.analysis.learning import LEARNED, TEXTBOOK, Learning
 from likewise.analysis.neighbors import NeighborResult
@@ -93,10 +93,12 @@ class ComparisonResult:
     def methods(self) -> list[str]:
         """In the order in which they are worked out: the trees last, since a new case waits for them alone."""
         learned = [LEARNED_KNN] if self._includes_learned else []
-        return [BEST_MATCH, KNN, *learned, *ALGORITHMS.values()]
+        return [BASELINE, BEST_MATCH, KNN, *learned, *ALGORITHMS.values()]
 
     def validation(self, name: str) -> Validation:
         """Each method is kept on its own, so that changing k grows no tree again."""
+        if name == BASELINE:
+            return self._contest.baseline
         if name == LEARNED_KNN and self.learned:
             return self.learned.validation()
         method, keywords = self.entrants[name]
@@ -109,8 +111,15 @@ class ComparisonResult:
         if name == BASELINE:
             target = self.neighbors.target
             return target.column.value(naive_answer(target))
+        if name in ALGORITHMS.values():
+            return self._tree_stop(name).answer
         # The case is not encoded, since the kept models may not share an encoding.
-        return self._model(name).predict(self.problem.case.frame)[0]
+        return self._neighbors_model(name).predict(self.problem.case.frame)[0]
+
+    def awaited_fields(self) -> list[str]:
+        """Those that are not filled in, at which a tree stopped."""
+        asked = (self._tree_stop(name).split_column for name in ALGORITHMS.values())
+        return [str(name) for name in dict.fromkeys(asked) if name in self.problem.case.unknown]
 
     @property
     def _includes_learned(self) -> bool:
@@ -132,17 +141,17 @@ class ComparisonResult:
             entries = {LEARNED_KNN: self.validation(LEARNED_KNN)} | entries
         return self._contest.results(entries)
 
-    def _model(self, name: str) -> Neighbors | DecisionTree:
+    def _neighbors_model(self, name: str) -> Neighbors:
         if name == LEARNED_KNN and self.learned:
             return self.learned.model
-        if name == KNN:
-            return self.neighbors.model
-        if name == BEST_MATCH:
-            return self.neighbors.model.with_settings(**_BEST_MATCH_ALONE)
+        return self.neighbors.model.with_settings(**_BEST_MATCH_ALONE) if name == BEST_MATCH else self.neighbors.model
+
+    def _tree_stop(self, name: str) -> Node:
         trees = TreeResult(self.analysis)
         if name == ALGORITHMS[self.trees.algorithm.value] and not self.trees.forced:
-            return trees.model  # The Tree page may have grown it already.
-        return trees.fitted(f"tree by {name}", self.entrants[name].keywords)
+            return trees.stop  # The Tree page may have grown it already.
+        tree = trees.fitted(f"tree by {name}", self.entrants[name].keywords)
+        return tree.node(trees.path_in(tree)[-1])
 
     def _key(self, *names: str) -> str:
         return self.problem.key + self.checking.key + repr([self.entrants[name].keywords for name in names])

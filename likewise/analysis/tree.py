@@ -59,7 +59,11 @@ class TreeResult:
 
     @cached_property
     def path(self) -> list[int]:
-        return self.model.decision_path(self.problem.encoded_case(self.model.tree.table))
+        return self.path_in(self.model)
+
+    def path_in(self, tree: DecisionTree) -> list[int]:
+        """The new case's, as far as its fields are filled in."""
+        return tree.decision_path(self.problem.encoded_case(tree.tree.table), self.case.unknown)
 
     @property
     def stop(self) -> Node:
@@ -79,9 +83,10 @@ class TreeResult:
         return ranked if ranked == self.problem.features else list(dict.fromkeys([*self.used_features, *ranked]))
 
     @property
-    def unknown_on_the_path(self) -> list[str]:
-        asked = (self.model.node(node).split_column for node in self.path)
-        return [str(name) for name in dict.fromkeys(asked) if name in self.case.unknown]
+    def stopped_for(self) -> str | None:
+        """The field that the tree would ask about next, if that is not filled in."""
+        asked = self.stop.split_column
+        return str(asked) if asked in self.case.unknown else None
 
     def first_branches(self) -> list[Node]:
         """The root's children that have rows, the largest first; or first the one that holds a word or tag."""

@@ -7,12 +7,12 @@ import streamlit as st
 
 from engine.validation import BASELINE
 from engine.words import brief, counted, exact, listing, quoted
-from likewise.analysis import Analysis, ComparisonResult, Facts, TargetChoice
-from likewise.analysis.comparison import LEARNED_KNN
+from likewise.analysis import Analysis, ComparisonResult, Fact, Facts, TargetChoice
+from likewise.analysis.comparison import KNN, LEARNED_KNN
 from likewise.analysis.questions import Question
 from likewise.ui import charts, trust
 from likewise.ui.blocks import Blocks, Chart, Table, Text, Whole
-from likewise.ui.case_form import case_form
+from likewise.ui.case_form import case_form, case_in_words
 from likewise.ui.controls import Toggle
 from likewise.ui.filling import while_filling
 from likewise.ui.neighbors.sidebar import NeighborControls
@@ -22,6 +22,7 @@ from likewise.ui.tables import around, error_title, error_words
 from likewise.ui.trees.sidebar import TreeControls
 
 _DISAGREEMENTS_SHOWN = 50
+_TRY_A_CASE = "Try a case"
 
 
 class Compare(Story):
@@ -49,9 +50,16 @@ class Compare(Story):
         trust.draw_checking(self.result.checking)
 
     def facts(self) -> Facts:
-        return (
-            self._neighbors.facts() | self._trees.facts(with_forced=False) | trust.checking_facts(self.result.checking)
-        )
+        """Each under the name of the methods that it is for."""
+        plain = self._neighbors.facts()
+        trees = self._trees.facts(with_forced=False)
+        shared = {name: fact for name, fact in plain.items() if name in trees}
+        del trees[self.result.trees.algorithm.name]
+        facts = _named(KNN, plain) | _named("Trees", trees) | shared
+        if learned := self.result.learned:
+            own = _named(LEARNED_KNN, NeighborControls(learned).facts())
+            facts |= {f"learned.{name}": fact for name, fact in own.items() if name not in shared}
+        return facts | trust.checking_facts(self.result.checking)
 
     def warnings(self) -> Blocks:
         return trust.leak_warnings(self.result.checking, self.problem.target)
@@ -63,7 +71,7 @@ class Compare(Story):
         def score(name: str) -> str:
             return error_words(self.result.validation(name).error, self.classifies)
 
-        yield while_filling(self.result.methods, score, ("method", "on held-out rows"))
+        yield while_filling(self.result.methods, score, ("method", f"in predicting {self.problem.target}"))
 
     def answer(self) -> str:
         leaders = self.result.leaders
@@ -88,6 +96,9 @@ class Compare(Story):
             verdict = "more than noise" if comparison.lead_is_real else "within noise: other rows could reverse it"
             sentences.append(f"The lead is {verdict}.")
         yield Text(" ".join(sentences))
+        if self.classifies and self.result.trees.balance.value:
+            balanced = "The trees balance the classes, as set on the Tree page, which costs them some rows right."
+            yield Text(balanced, "note")
         if self.result.trees.forced:
             yield Text("The splits that you forced on the Tree page are not used here.", "note")
         if self.result.learned and self.result.learned.settings.has_moved:
@@ -121,15 +132,28 @@ class Compare(Story):
         yield Table("scores", named, leaders, dict.fromkeys(titles.values(), self._error_format))
         yield Text("The likely range is a 95% interval: on other rows like these, the error would differ.", "note")
 
+    def summary(self) -> Blocks:
+        yield from super().summary()
+        trees = self.result.trees
+        yield Text(
+            f"Plain kNN has k = {self.result.neighbors.settings.k.value}. The trees are "
+            f"{'pruned' if trees.prune.value else 'not pruned'}, with a depth of at most {trees.depth.value}.",
+            "note",
+        )
+
     def workings(self) -> Views:
         return {
             "See where they disagree": self._disagreements,
-            "Try a case": self._new_case,
+            _TRY_A_CASE: self._new_case,
             "Check each fold": self._folds,
         }
 
     def reported(self) -> Views:
-        return self.workings()
+        def stated_case() -> Blocks:
+            yield Text(case_in_words(self.problem.case, self.problem.ranked_features), "note")
+            yield from self._new_case()
+
+        return self.workings() | {_TRY_A_CASE: stated_case}
 
     def program(self) -> Program:
         entrants = self.result.entrants
@@ -160,7 +184,7 @@ class Compare(Story):
     def _new_case(self) -> Blocks:
         yield from case_form(self.problem.case, self.problem.ranked_features)
         write = exact if self.classifies else brief
-        names = [BASELINE, *self.result.methods]
+        names = self.result.methods
         titles = ("method", f"predicted {self.problem.target}")
 
         @cache
@@ -169,6 +193,10 @@ class Compare(Story):
 
         yield while_filling(names, answer, titles)
         yield Table("answers for the new case", pd.DataFrame([(name, answer(name)) for name in names], columns=titles))
+        if awaited := self.result.awaited_fields():
+            yield Text(
+                f"A tree stops at a field that is not filled in. To go further, fill in {listing(awaited)}.", "warning"
+            )
 
     def _folds(self) -> Blocks:
         errors = self.result.comparison.fold_errors
@@ -179,3 +207,7 @@ class Compare(Story):
         )
         numbered = around({"fold": errors.index + 1}, errors)
         yield Table("errors by fold", numbered, formats=dict.fromkeys(errors, self._error_format))
+
+
+def _named(methods: str, facts: Facts) -> Facts:
+    return {name: Fact(f"{methods}: {fact.label}", fact.text) for name, fact in facts.items()}

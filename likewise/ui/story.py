@@ -73,7 +73,7 @@ class Story(ABC):
         yield from ()
 
     def meanwhile(self) -> Blocks:
-        """What takes the picture's place while a slow answer is worked out."""
+        """What stands above the last answer while a slow one is worked out."""
         yield from ()
 
     def inputs(self) -> Blocks:

@@ -25,20 +25,26 @@ def tell(story: type[Story]) -> None:
 def tell_one_of(page: str, choose: Callable[[Analysis], type[Story]]) -> None:
     analysis = frame.begin(page)
     tools = st.container()
-    show_progress_here(analysis)
-    story = _story(choose(analysis), analysis)
-    with tools:
-        toolbar(page, analysis, story)
-    with st.sidebar, errors_shown():
-        panel.draw_switch(analysis, page)
+    with warm_up.notice():
+        show_progress_here(analysis)
+        story = _story(choose(analysis), analysis)
+        with tools:
+            toolbar(page, analysis, story)
+        with st.sidebar, errors_shown():
+            _draw_sidebar(page, analysis, story)
         if story:
-            panel.draw_exercise(analysis, page)
-        (story.draw_controls if story else target_control(analysis).draw)()
-        if story:
-            panel.draw_conventions(analysis, page)
-    if story:
-        _tell(story)
+            _tell(story)
     frame.finish(page, analysis)
+
+
+def _draw_sidebar(page: str, analysis: Analysis, story: Story | None) -> None:
+    panel.draw_switch(analysis, page)
+    if story is None:
+        target_control(analysis).draw()
+        return
+    panel.draw_exercise(analysis, page)
+    story.draw_controls()
+    panel.draw_conventions(analysis, page)
 
 
 def _story(make: type[Story], analysis: Analysis) -> Story | None:
@@ -52,7 +58,7 @@ def _story(make: type[Story], analysis: Analysis) -> Story | None:
 
 def _tell(story: Story) -> None:
     # The slots are laid out first: the form has to stay in view when its case has no answer.
-    warnings, headline, lead, sureness, inputs, compared = (st.container() for _ in range(6))
+    meanwhile, warnings, headline, lead, sureness, inputs, compared = (st.container() for _ in range(7))
     picture = st.container(key="picture")
     cases, workings = st.container(), st.container()
     with warnings:
@@ -61,7 +67,7 @@ def _tell(story: Story) -> None:
         show(story.warnings, tell_errors=False)
     with inputs:
         show(story.inputs)
-    with picture:
+    with meanwhile:
         show(story.meanwhile, tell_errors=False)
     with headline:
         has_answer = _headline(story)
@@ -86,8 +92,6 @@ def _tell(story: Story) -> None:
 
 def _headline(story: Story) -> bool:
     with errors_shown():
-        with warm_up.notice():
-            answer = story.answer()
-        st.header(markdown(answer), anchor=False)
+        st.header(markdown(story.answer()), anchor=False)
         return True
     return False

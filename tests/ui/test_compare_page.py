@@ -3,10 +3,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from likewise import DecisionTree
 from likewise.analysis import ComparisonResult
+from likewise.analysis.comparison import COMPARES_LEARNED
 from likewise.analysis.examples import open_example
 from likewise.analysis.tree import TreeResult
 from likewise.ui import filling
-from tests.ui.driving import checked, opened
+from likewise.ui.compare import Compare
+from likewise.ui.report import report, report_controls
+from tests.awkward import uploaded
+from tests.ui.driving import checked, headline, opened, texts
 
 
 @pytest.fixture
@@ -27,11 +31,11 @@ def test_slow_rows_appear_one_at_a_time_and_give_way_to_the_whole_table(drawn, m
     monkeypatch.setattr(filling, "_PATIENCE", 0)
     analysis = open_example("shapes")
     app = opened("compare", analysis)
-    assert [rows.count("…") for rows in drawn] == [4, 3, 2, 1]
+    assert [rows.count("…") for rows in drawn] == [5, 4, 3, 2, 1]
     result = ComparisonResult(analysis)
     errors = result.comparison.scores.set_index("method")["error"]
-    assert [float(cell.removesuffix("% right")) for cell in drawn[-1][:4]] == [
-        round(100 - 100 * errors[name], 1) for name in result.methods[:4]
+    assert [float(cell.removesuffix("% right")) for cell in drawn[-1][:5]] == [
+        round(100 - 100 * errors[name], 1) for name in result.methods[:5]
     ]
     assert not app.table
 
@@ -53,3 +57,40 @@ def test_the_new_case_has_each_trees_own_answer_and_reuses_the_tree_page(monkeyp
         assert result.case_answer(name) == alone.predict(problem.case.frame)[0]
     monkeypatch.delattr("engine.tree.model.grow")
     assert result.case_answer("ID3") == on_tree_page == "riparian"
+
+
+def people():
+    """Three odd rows, which leave the job blank, must not answer for someone who has only not said."""
+    jobs = {"clerk": "yes", "nurse": "yes", "pupil": "no"}
+    rows = [f"{job},{age},{votes}" for job, votes in jobs.items() for age in (20, 30, 40) * 4]
+    rows += [f",{age},maybe" for age in (20, 30, 40)]
+    analysis = uploaded("people", "\n".join(["job,age,votes", *rows]))
+    analysis.set_target("votes")
+    analysis.choices["new_case", "values", "age"] = 30
+    return analysis
+
+
+def test_a_tree_stops_at_a_field_that_is_not_filled_in():
+    analysis = people()
+    assert TreeResult(analysis).model.predict({"age": 30, "job": None})[0] == "maybe"
+    tree = opened("tree", analysis, "Python")
+    assert headline(tree) == "Predicted votes: yes" and "asks next for job" in texts(tree.warning)
+    assert "unknown=['job']" in tree.code[0].value
+
+    compare = opened("compare", analysis, "Try a case")
+    assert compare.dataframe[1].value.iloc[-3:, 1].tolist() == ["yes"] * 3
+    assert "fill in job" in texts(compare.warning)
+
+
+def test_the_report_gives_each_methods_own_settings_and_states_the_case():
+    analysis = people()
+    analysis.choices |= {COMPARES_LEARNED: True, ("tree", "balance"): True, ("neighbors", "k", "classify"): 4}
+    story = Compare(analysis)
+    settings = dict(story.facts().values())
+    assert settings["Column to predict"] == "votes" and settings["kNN: Neighbours (k)"] == "4"
+    assert settings["Learned kNN: Neighbours (k)"] == str(story.result.learned.model.settings.k)
+    assert settings["Trees: Balance the classes"] == "on" and not any("Algorithm" in label for label in settings)
+
+    report_controls(story)[2].setting.set(True)
+    page = report(story)
+    assert "The trees balance the classes" in page and "Plain kNN has k = 4" in page and "The case: age 30." in page

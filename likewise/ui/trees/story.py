@@ -87,6 +87,8 @@ class Trees(Story):
         if (validation := result.validation()) is None:
             return shape
         sentences = [shape, trust.figure(validation, result.checking, "it is")]
+        if result.stopped_for:
+            sentences.append("That is for cases with every field filled in.")
         if not result.classifies and not self.case.is_example:
             sentences.insert(0, trust.why_no_range(validation))
         if model.is_balanced:
@@ -147,18 +149,21 @@ class Trees(Story):
         problem = self.result.problem
         settings = self.result.settings
         leaves = {"max_leaves": settings.chosen_leaves} if settings.chosen_leaves else {}
+        answer = "tree.predict(new)[0]"
+        if self.result.stopped_for:
+            answer = f"tree.node(tree.decision_path(new, unknown={self.case.unknown!r})[-1]).answer"
         lines = [
             f"tree = {call('DecisionTree', **settings.keywords, **settings.declared.keywords, **leaves)}",
             f"tree.fit({fit_arguments(problem, self.result.checking)})",
             f"new = {self.result.case.values!r}",
             "print(tree.rules())",
-            "print(tree.predict(new)[0])",
+            f"print({answer})",
         ]
         return Program(["DecisionTree"], lines, problem)
 
     def _range(self) -> Facts:
         result = self.result
-        if result.classifies or (validation := result.validation()) is None:
+        if result.classifies or result.stopped_for or (validation := result.validation()) is None:
             return {}
         return trust.range_fact(validation, result.estimate_range(validation))
 
@@ -172,13 +177,13 @@ class Trees(Story):
             sentences.append(
                 f"It was grown from {rows} like that, and on those is {error_words(stop.error, result.classifies)}."
             )
-        if change := result.smallest_change():
+        if not result.stopped_for and (change := result.smallest_change()):
             other = (exact if result.classifies else brief)(change.answer)
             sentences.append(f"The smallest change that alters it: if {listing(change.needs)}, the answer is {other}.")
         yield Text(" ".join(sentences))
-        if unknown := result.unknown_on_the_path:
+        if result.stopped_for:
             yield Text(
-                f"The tree asks for {listing(unknown)}, which you have not filled in, and goes on as for a blank.",
+                f"The tree asks next for {result.stopped_for}, which you have not filled in, so it stops there.",
                 "warning",
             )
         elif stop.stop_flag:
