@@ -7,6 +7,10 @@ from tests.browser.driver import CHROMIUM, Visitor, chromium, serving
 _FRUGAL = (
     # One renderer, so that Streamlit's scripts are fetched and compiled once.
     "--process-per-site",
+    # A script that is compiled as it arrives is parsed again by every tab.
+    "--disable-features=ScriptStreaming",
+    # That replaces Playwright's own list, which kept Chromium from calling its makers' services.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-gpu-compositing",
     # No tab lives long enough to repay the optimising compilers, or frequent collections of garbage.
     "--js-flags=--no-opt --no-maglev --min-semi-space-size=64",

@@ -120,7 +120,7 @@ class Visitor:
         return self.settle()
 
     def upload(self, name, raw):
-        """`raw` is the file's bytes, or its path."""
+        """`raw` is the file's bytes, or its path, which is much the quicker for a large one."""
         file = raw if isinstance(raw, Path) else {"name": name, "mimeType": "application/octet-stream", "buffer": raw}
         with self.page.expect_response(lambda response: "upload_file" in response.url):
             self.page.locator("input[type=file]").first.set_input_files(file)

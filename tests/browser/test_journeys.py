@@ -121,14 +121,16 @@ def test_two_visitors_are_kept_apart(arrive, log):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the server's write count from /proc")
-def test_an_upload_is_not_written_to_disk(arrive, server):
+def test_an_upload_is_not_written_to_disk(arrive, server, tmp_path):
     def written():
         return int(Path(f"/proc/{server.process.pid}/io").read_text().split("wchar:")[1].split()[0])
 
-    visitor, raw = arrive().open(), b"x,y\n" + b"1234567.5,7654321.5\n" * 800_000
+    large = tmp_path / "large.csv"
+    size = large.write_bytes(b"x,y\n" + b"1234567.5,7654321.5\n" * 800_000)
+    visitor = arrive().open()
     before = written()
-    visitor.upload("large.csv", raw).page.get_by_role("heading", name="800,000 rows").wait_for()
-    assert written() - before < len(raw) / 4
+    visitor.upload(large.name, large).page.get_by_role("heading", name="800,000 rows").wait_for()
+    assert written() - before < size / 4
 
 
 def test_the_command_listens_on_loopback_only(server, log):

@@ -110,7 +110,7 @@ class Wanderer:
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_the_controls_and_the_headline_stay_true_on_a_wander(arrive, tmp_path, seed):
+def test_the_controls_and_the_headline_stay_true_on_a_wander(arrive, tmp_path, seed, shared_calculations):
     visitor = arrive().open().upload("own.csv", OWN_TABLE.encode()).go("Similar cases")
     wanderer, choices, compared = Wanderer(visitor, seed), {}, 0
     for _ in range(16):

@@ -49,7 +49,7 @@ def test_forgotten_work_stays_gone(arrive):
     assert "Your earlier work has expired" in late.open("data").text and "heron" not in late.text
 
 
-def test_work_outlasts_its_session_and_long_work_ends_with_its_tab(browser):
+def test_work_outlasts_its_session_and_long_work_ends_with_its_tab(browser, tmp_path):
     with serving("--server.disconnectedSessionTTL=0") as server:
         visitor, sockets = Visitor(browser, server.url), []
         visitor.page.route_web_socket("**/stream", lambda socket: sockets.append((socket, socket.connect_to_server())))
@@ -61,7 +61,8 @@ def test_work_outlasts_its_session_and_long_work_ends_with_its_tab(browser):
         assert visitor.settle().settle().headline == headline and visitor.controls()["stSlider", "x"] == "5"
 
         noise = pd.DataFrame(np.random.default_rng(0).random((100_000, 20)).round(3)).add_prefix("x")
-        visitor.go("Data").upload("noise.csv", noise.to_csv(index=False).encode())
+        noise.to_csv(tmp_path / "noise.csv", index=False)
+        visitor.go("Data").upload("noise.csv", tmp_path / "noise.csv")
         visitor.page.goto(f"{server.url}/segments")
         visitor.page.get_by_text("More settings").click()
         visitor.page.get_by_label("Restarts (0 is automatic)", exact=True).fill("100")
