@@ -23,9 +23,10 @@ compile_always()  # Whatever numba's cache holds. tests/engine/compute checks th
 
 
 def pytest_xdist_setupnodes():
-    """Compile the kernels once, from both ends, or each worker and each server would do it for itself."""
+    """Compile the kernels once, half on each core, or each worker and each server would do it for itself."""
+    halves = (["search", "learning", "words and places"], ["trees", "groups", "screens"])
     with ThreadPoolExecutor() as pool:
-        pool.map(fill_kernel_cache, [["search", "learning", "words and places"], ["trees", "groups", "screens"]])
+        list(pool.map(fill_kernel_cache, halves))
 
 
 def pytest_collection_modifyitems(items):

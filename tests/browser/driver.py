@@ -79,6 +79,7 @@ class Visitor:
 
     def settle(self):
         """Wait until the app has no work under way, and check that it did not crash."""
+        self.page.bring_to_front()  # A tab that is behind another draws one frame a second.
         self.page.evaluate("untilQuiet()")
         crashes = self.page.get_by_test_id("stException").all_inner_texts()
         assert not crashes, crashes
@@ -95,6 +96,7 @@ class Visitor:
         return self.settle()
 
     def go(self, title):
+        self.page.bring_to_front()
         self.page.get_by_test_id("stPageLink-NavLink").filter(has_text=title).click()
         self.page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
         return self.settle()

@@ -7,6 +7,7 @@
   // Milliseconds. Widgets put off their work by less; a longer timer is a toast's or a spinner's.
   const LONGEST_DEBOUNCE = 350;
   const BETWEEN_LOOKS = 25;
+  const PATIENCE = 600_000;
   const STILL_FRAMES = 4;
 
   const { setTimeout: later, clearTimeout: cancel } = window;
@@ -55,7 +56,7 @@
     if (delay <= LONGEST_DEBOUNCE) underWay.add(timer);
     return timer;
   };
-  window.clearTimeout = timer => {
+  window.clearTimeout = window.clearInterval = timer => {
     underWay.delete(timer);
     cancel(timer);
   };
@@ -67,10 +68,12 @@
 
   // Stillness is counted in frames, because a tab that is short of processor time can be busy and change nothing.
   window.untilQuiet = async () => {
+    const deadline = performance.now() + PATIENCE;
     let stillFrames = 0;
     const changes = new MutationObserver(() => (stillFrames = 0));
     changes.observe(document.body, { subtree: true, childList: true, characterData: true });
     while (stillFrames < STILL_FRAMES) {
+      if (performance.now() > deadline) throw new Error(`The app never fell quiet. Under way: ${[...underWay]}`);
       if (isBusy()) {
         stillFrames = 0;
         await new Promise(resolve => later(resolve, BETWEEN_LOOKS));
