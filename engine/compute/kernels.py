@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -56,12 +55,8 @@ class Kernel:
 
     def is_cached(self) -> bool:
         """Whether numba's cache holds it, as its file now stands. Another process may put it there at any time."""
-        if self.cache_folder is None:
-            return False
-        code = self.source.__code__
-        file = Path(code.co_filename)
-        cached = Path(self.cache_folder).glob(f"{file.stem}.{code.co_name}-{code.co_firstlineno}.*.nbc")
-        return any(each.stat().st_mtime >= file.stat().st_mtime for each in cached)
+        # numba has no public way to ask without compiling. Its index reads as empty once the source has changed.
+        return self.cache_folder is not None and bool(self.compiled._cache._cache_file._load_index())
 
     def _run_plain(self, arguments: tuple[Any, ...]) -> Any:
         began = time.thread_time()

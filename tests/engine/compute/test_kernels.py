@@ -1,7 +1,6 @@
 """Kernels give the same answers as plain Python and compiled, and run plain only while that saves waiting."""
 
 import importlib.util
-import os
 from contextlib import contextmanager
 
 import numpy as np
@@ -115,8 +114,7 @@ def test_a_small_table_runs_plain_until_a_large_one_has_filled_the_cache(load_do
     assert not is_compiled_for(first, 10)
     assert is_compiled_for(first, 1_000_000)
     assert load_doubling().is_cached()
-    later = os.stat(tmp_path / "doubling.py").st_mtime + 60
-    os.utime(tmp_path / "doubling.py", (later, later))
+    (tmp_path / "doubling.py").write_text(DOUBLING + "# An edit.")
     assert not is_compiled_for(load_doubling(), 10)
 
 
