@@ -54,7 +54,8 @@ class Compare(Story):
         plain = self._neighbors.facts()
         trees = self._trees.facts(with_forced=False)
         shared = {name: fact for name, fact in plain.items() if name in trees}
-        del trees[self.result.trees.algorithm.name]
+        algorithm = self.result.trees.algorithm.name
+        shared[algorithm] = Fact("Shown on the Tree page", trees[algorithm].text)
         facts = _named(KNN, plain) | _named("Trees", trees) | shared
         if learned := self.result.learned:
             own = _named(LEARNED_KNN, NeighborControls(learned).facts())

@@ -89,7 +89,7 @@ def test_the_report_gives_each_methods_own_settings_and_states_the_case():
     settings = dict(story.facts().values())
     assert settings["Column to predict"] == "votes" and settings["kNN: Neighbours (k)"] == "4"
     assert settings["Learned kNN: Neighbours (k)"] == str(story.result.learned.model.settings.k)
-    assert settings["Trees: Balance the classes"] == "on" and not any("Algorithm" in label for label in settings)
+    assert settings["Trees: Balance the classes"] == "on" and settings["Shown on the Tree page"] == "CART"
 
     report_controls(story)[2].setting.set(True)
     page = report(story)
