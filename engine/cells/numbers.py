@@ -22,7 +22,7 @@ from engine.cells.text import (
     matches,
     replaced,
 )
-from engine.cells.units import CURRENCY, MONEY_DIGITS, units_among
+from engine.cells.units import CURRENCY, MONEY_DIGITS, groups_with_points, units_among
 from engine.compute import Bools, Floats
 from engine.words import brief, quoted
 
@@ -153,7 +153,10 @@ def _any_numbers(texts: Cells) -> Readings:
         for group_mark in ".,'’ ".replace(mark, ""):
             fitting = replaced(fitting, group_mark, "")
         by_mark[mark] = sign * _finite(replaced(fitting, ",", "."))
-    return Readings(by_mark, units)
+    readings = Readings(by_mark, units)
+    if groups_with_points(units) and "." not in readings.proven:
+        return Readings(by_mark | {".": np.where(matches(digits, r"\."), np.nan, by_mark["."])}, units)
+    return readings
 
 
 def _stripped(texts: Cells, bare: int) -> tuple[Cells, Floats, list[str]]:

@@ -23,6 +23,7 @@ UNIT = (
 )
 MONEY_DIGITS = r"[1-9]\d{0,2}(?:[.,' ]\d{3})+(?:[.,]\d\d?)?|\d+[.,]\d\d"
 
+_GROUPED_WITH_POINTS = {"Rp", "IDR", "đ", "₫", "VND", "CLP", "COP", "Ft", "HUF", "ISK"}
 _KNOWN = rf"^(?:{CURRENCY}|%)?\|(?:{UNIT})?$"
 _SPELLING_OF_UNIT = r"^[\pL\p{Sc}°/][\pL\pM\p{Sc}\p{No}°/.%\"״ ]*$"
 _MULTIPLIER = (
@@ -58,6 +59,11 @@ def units_among(before: Cells, digits: Cells, after: Cells, spaced: Bools, bare:
         if not any(_same_word(unit, other) for other in units):
             units.append(unit)
     return np.append(accepted, False)[codes], sorted(units)
+
+
+def groups_with_points(units: list[str]) -> bool:
+    """Whether they are money too small to have thousandths, whose users write 12.500 for twelve and a half thousand."""
+    return bool(units) and all(unit.removesuffix(".") in _GROUPED_WITH_POINTS for unit in units)
 
 
 def _same_word(first: str, second: str) -> bool:
