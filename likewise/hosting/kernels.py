@@ -7,7 +7,6 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from subprocess import PIPE
 from typing import Any
 
 import numpy as np
@@ -38,19 +37,22 @@ def fill_kernel_cache(parts: Sequence[str] = ()) -> None:
     """Compile in another process, which gives way to this one and takes the compiler's 100 MB with it when it ends."""
     if not uncached_kernels():
         return
-    program = f"{_END_QUIETLY}; import {__name__} as kernels; kernels.compile_for_parent({list(parts)})"
-    with subprocess.Popen([sys.executable, "-c", program], cwd=Path(__file__).parents[2], stdin=PIPE) as compiler:
-        with suppress(psutil.AccessDenied):  # If this process has a lower priority still.
-            psutil.Process(compiler.pid).nice(_LOW_PRIORITY)
-        compiler.wait()
+    program = f"{_END_QUIETLY}; import {__name__} as kernels; kernels.compile_for({os.getpid()}, {list(parts)})"
+    compiler = subprocess.Popen([sys.executable, "-c", program], cwd=Path(__file__).parents[2])
+    with suppress(psutil.AccessDenied):  # If this process has a lower priority still.
+        psutil.Process(compiler.pid).nice(_LOW_PRIORITY)
+    compiler.wait()
 
 
-def compile_for_parent(parts: Sequence[str]) -> None:
-    def end_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)  # Nothing is ever written, and the pipe closes however the parent ends.
+def compile_for(server: int, parts: Sequence[str]) -> None:
+    """What that other process does, for as long as the one with this id lives."""
+
+    def end_with_server() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(server).wait()
         os._exit(0)
 
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_server, daemon=True).start()
     exempt_libraries_from_collection()
     compile_kernels(parts)
 

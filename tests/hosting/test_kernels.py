@@ -30,3 +30,11 @@ def test_the_textbook_examples_need_no_compiled_code(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", FIRST_ANSWERS], cwd=ROOT, env=environment, text=True)
     assert printed.split() == ["5", "triangle", "riparian", "0"]
+
+
+def test_the_compiling_process_ends_with_its_server(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", ""]) as server:
+        server.wait()
+    program = f"from likewise.hosting.kernels import compile_for; compile_for({server.pid}, []); print('compiled')"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, env=environment) == b""

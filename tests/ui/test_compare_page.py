@@ -10,7 +10,7 @@ from likewise.ui import filling
 from likewise.ui.compare import Compare
 from likewise.ui.report import report, report_controls
 from tests.awkward import uploaded
-from tests.ui.driving import checked, headline, opened, texts
+from tests.ui.driving import checked, headline, labelled, opened, texts
 
 
 @pytest.fixture
@@ -94,3 +94,11 @@ def test_the_report_gives_each_methods_own_settings_and_states_the_case():
     report_controls(story)[2].setting.set(True)
     page = report(story)
     assert "The trees balance the classes" in page and "Plain kNN has k = 4" in page and "The case: age 30." in page
+
+
+def test_a_dropdown_stays_the_same_widget_when_it_is_changed():
+    """The browser would keep the old one beside a new one for as long as the run lasts, and move all below it."""
+    app = opened("compare", open_example("vegetation"))
+    before = labelled(app.selectbox, "Column to predict")
+    after = labelled(checked(before.select("SLOPE")).selectbox, "Column to predict")
+    assert after.key == before.key and "SLOPE" in headline(app)

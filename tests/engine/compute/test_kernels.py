@@ -53,7 +53,7 @@ def test_neighbours_are_the_same_both_ways(seed, numeric, metric, missing):
 
     def work():
         model = Neighbors(3, metric=metric, missing=missing).fit(X, y)
-        return model.search(X[:5]), model.answers(X[:5]), model.error_by_k(2)
+        return model.search(X[:5]), model.answers(X[:5]), model.error_by_k(2), model.resembling(list(X.index[::2]))
 
     assert_same_both_ways(work)
 
